@@ -1,0 +1,79 @@
+//! What makes a case well formed. Its configs may still be invalid: refusing those is up to the
+//! engines, and is compared.
+
+use super::{Case, Op, Step};
+use crate::schema::{Block, Problem, Schema, Sdk, Type};
+use crate::value::{Literal, Path, Segment};
+
+impl Case {
+    pub fn check(&self) -> Result<(), Problem> {
+        if self.schemas.is_empty() {
+            return Err(Problem::new(&Path::key("schemas"), "a case needs at least one schema"));
+        }
+        if self.steps.is_empty() {
+            return Err(Problem::new(&Path::key("steps"), "a case needs at least one step"));
+        }
+        for (index, schema) in self.schemas.iter().enumerate() {
+            schema.check(&mut Path::key("schemas").join(index))?;
+        }
+        let mut steps = self.steps.iter().enumerate();
+        steps.try_for_each(|(index, step)| self.check_step(index, step, &Path::key("steps").join(index)))
+    }
+
+    fn check_step(&self, index: usize, step: &Step, path: &Path) -> Result<(), Problem> {
+        let refuse = |key: &str, cause: &str| Err(Problem::new(&path.join(key), cause));
+        let Some(schema) = self.schemas.get(step.schema) else {
+            return refuse("schema", &format!("the last index of `schemas` is {}", self.schemas.len() - 1));
+        };
+        match step.op {
+            Op::Refresh if index == 0 => return refuse("op", "there is nothing to refresh yet"),
+            Op::Import if index > 0 => return refuse("op", "only the first step can import"),
+            Op::Refresh if !step.config.is_empty() => return refuse("config", "a refresh takes no config"),
+            Op::Refresh | Op::Import if !step.ignore_changes.is_empty() => {
+                return refuse("ignore_changes", "only `up` can ignore changes");
+            }
+            _ => {}
+        }
+        for (name, literal) in &step.config {
+            if literal.any(&mut |inner| *inner == Literal::Unknown) {
+                return Err(Problem::new(&path.join("config").join(name), "an unknown in a config needs `then`"));
+            }
+        }
+        for (position, ignored) in step.ignore_changes.iter().enumerate() {
+            if !can_ignore(&schema.root, ignored.segments()) {
+                let cause = format!("`{ignored}` is not a path of the schema outside its sets");
+                return Err(Problem::new(&path.join("ignore_changes").join(position), cause));
+            }
+        }
+        check_writes(schema, step, &mut path.join("writes"))
+    }
+}
+
+fn check_writes(schema: &Schema, step: &Step, path: &mut Path) -> Result<(), Problem> {
+    schema.root.fit(&step.writes, path)?;
+    let mut unwritable = |literal: &Literal| match literal {
+        Literal::Later(_) | Literal::Secret(_) => true,
+        Literal::Unknown => schema.sdk == Sdk::Sdkv2,
+        _ => false,
+    };
+    match step.writes.iter().find(|(_, literal)| literal.any(&mut unwritable)) {
+        Some((name, _)) => Err(Problem::new(&path.join(name), "this SDK cannot write that marker")),
+        None => Ok(()),
+    }
+}
+
+fn can_ignore(block: &Block, path: &[Segment]) -> bool {
+    let [Segment::Key(name), rest @ ..] = path else { return false };
+    block.find(name).is_some_and(|field| leads_into(&field.ty, rest))
+}
+
+fn leads_into(ty: &Type, path: &[Segment]) -> bool {
+    match (ty, path) {
+        (_, []) => true,
+        (Type::Object(block), _) => can_ignore(block, path),
+        (Type::List(element), [Segment::Index(_), rest @ ..]) | (Type::Map(element), [Segment::Key(_), rest @ ..]) => {
+            leads_into(element, rest)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,83 @@
+//! A case, which is what both sides are asked to do, and a trace, which is what one side did.
+
+mod check;
+mod class;
+mod json;
+mod trace;
+
+use serde::{Deserialize, Serialize};
+
+pub use class::Class;
+pub use json::read_cases;
+pub use trace::{
+    Action, Call, CallKind, Calls, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, StepTrace, TerraformStep,
+    TerraformTrace, TerraformView, Trace,
+};
+
+use crate::schema::{Schema, Sdk};
+use crate::value::{Literals, Path};
+
+/// The ID of the one resource in every case.
+pub const RESOURCE_ID: &str = "id0";
+/// The resource's Pulumi name, and so the value that auto-naming supplies.
+pub const RESOURCE_NAME: &str = "auto";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Case {
+    pub title: Option<String>,
+    pub source: Option<String>,
+    /// Releases of the provider. Never empty.
+    pub schemas: Vec<Schema>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Op {
+    Up,
+    Refresh,
+    Import,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a step")]
+pub struct Step {
+    pub op: Op,
+    #[serde(default)]
+    pub schema: usize,
+    /// In Terraform's shape. It may be invalid on purpose.
+    #[serde(default)]
+    pub config: Literals,
+    /// Top-level values that the provider sets in this step's create, update or read.
+    #[serde(default)]
+    pub writes: Literals,
+    #[serde(default)]
+    pub ignore_changes: Vec<Path>,
+}
+
+impl Case {
+    pub fn new(schemas: Vec<Schema>, steps: Vec<Step>) -> Self {
+        Self { title: None, source: None, schemas, steps }
+    }
+
+    pub fn schema_of(&self, step: &Step) -> &Schema {
+        &self.schemas[step.schema]
+    }
+
+    /// The SDK that the case starts on.
+    pub fn sdk(&self) -> Sdk {
+        self.schemas[0].sdk
+    }
+
+    /// The declared fields of the largest schema, at any depth.
+    pub fn field_count(&self) -> usize {
+        self.schemas.iter().map(Schema::field_count).max().unwrap_or(0)
+    }
+}
+
+impl Step {
+    pub fn new(op: Op, config: Literals) -> Self {
+        Self { op, schema: 0, config, writes: Literals::new(), ignore_changes: Vec::new() }
+    }
+}

@@ -1,0 +1,157 @@
+//! What one side did with a case.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::schema::Naming;
+use crate::value::{Path, Properties, Value};
+
+pub type TerraformTrace = Trace<TerraformView>;
+pub type TerraformStep = StepTrace<TerraformView>;
+pub type PulumiTrace = Trace<PulumiView>;
+pub type PulumiStep = StepTrace<PulumiView>;
+
+/// Ends at its first step that is not ok.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Trace<View> {
+    pub steps: Vec<StepTrace<View>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct StepTrace<View> {
+    pub outcome: Outcome,
+    /// Only an `up` that ends ok has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<Action>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(flatten)]
+    pub view: View,
+    pub calls: Calls,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Ok,
+    /// Refused before anything was applied.
+    Rejected,
+    Error,
+    Crash,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Action {
+    None,
+    Create,
+    Update,
+    Replace,
+}
+
+/// What Terraform shows after a step that ends ok.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct TerraformView {
+    /// Absent once the resource is gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Value>,
+    /// The state that an `up` planned before applying.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<Value>,
+}
+
+/// What Pulumi shows after a step. All but the naming and the messages need it to end ok.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct PulumiView {
+    /// The outputs, without the bridge's own `__` keys.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<Properties>,
+    /// The stored inputs, without the bridge's own `__` keys.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Properties>,
+    /// After a refresh or import: the stored inputs fail Check.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub inputs_rejected: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<Preview>,
+    /// What the bridge logged for the user to read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
+    #[serde(skip)]
+    pub naming: Arc<Naming>,
+}
+
+/// What the preview of an `up` showed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Preview {
+    pub action: Action,
+    pub outputs: Properties,
+    /// The detailed diff's paths, sorted and cut at their first index, if the bridge gave one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Path>>,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum CallKind {
+    Upgrade,
+    Read,
+    Plan,
+    Create,
+    Update,
+    Delete,
+}
+
+/// The raw values that the provider's own code was given. An upgrader's input is its `prior`,
+/// which is untyped, since the schema that wrote it is gone.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Call {
+    #[serde(rename = "call")]
+    pub kind: CallKind,
+    pub config: Value,
+    pub plan: Value,
+    pub prior: Value,
+}
+
+/// The first call of each kind in a step, sorted by kind.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Calls(Vec<Call>);
+
+impl Calls {
+    pub fn record(&mut self, kind: CallKind, config: &Value, plan: &Value, prior: &Value) {
+        if let Err(position) = self.0.binary_search_by_key(&kind, |call| call.kind) {
+            self.0.insert(position, Call { kind, config: config.clone(), plan: plan.clone(), prior: prior.clone() });
+        }
+    }
+
+    pub fn get(&self, kind: CallKind) -> Option<&Call> {
+        self.0.iter().find(|call| call.kind == kind)
+    }
+}
+
+impl<View> StepTrace<View> {
+    pub fn ok(action: Option<Action>, view: View, calls: Calls) -> Self {
+        Self { outcome: Outcome::Ok, action, error: None, view, calls }
+    }
+
+    pub fn failed(outcome: Outcome, error: String, view: View, calls: Calls) -> Self {
+        Self { outcome, action: None, error: Some(error), view, calls }
+    }
+}

@@ -1,0 +1,101 @@
+//! What the Pulumi engine asks of a bridged provider. The translator answers from its models, and
+//! the probe from a real bridge.
+
+use std::sync::Arc;
+
+use crate::case::Calls;
+use crate::schema::{Naming, Schema};
+use crate::value::{Literals, Path, Phase, Properties, Text};
+
+pub type Reply<T> = Result<T, Failure>;
+
+#[derive(Clone, Debug)]
+pub enum Failure {
+    /// An error reply, or Check's failures.
+    Error(String),
+    Panic(String),
+    /// No reply at all: the harness broke, which says nothing about the case.
+    Lost(String),
+}
+
+/// A resource as its provider last described it.
+#[derive(Clone, Debug)]
+pub struct Resource<Private> {
+    /// Empty in a preview, or when the provider gave none.
+    pub id: Text,
+    pub outputs: Properties,
+    /// Whatever the provider keeps in the state besides the outputs.
+    pub private: Private,
+}
+
+/// The arguments that Diff and Update share.
+pub struct Change<'a, Private> {
+    pub resource: &'a Resource<Private>,
+    pub old_inputs: &'a Properties,
+    pub new_inputs: &'a Properties,
+    /// Pulumi paths.
+    pub ignore_changes: &'a [Path],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The provider left the decision to the engine, which then compares inputs.
+    Undecided,
+    Same,
+    Update,
+    Replace,
+}
+
+pub struct Diff<Private> {
+    pub verdict: Verdict,
+    /// The detailed diff's paths, without the bridge's own `__` keys, if there is a detailed diff.
+    pub paths: Option<Vec<Path>>,
+    /// The resource as it should be stored when nothing changes. Pulumi's protocol has no room for
+    /// this, so it is set only while that inherent loss is switched off to find a cause.
+    pub restated: Option<Resource<Private>>,
+}
+
+/// What a Read returns for a resource that exists.
+pub struct Reading<Private> {
+    pub resource: Resource<Private>,
+    pub inputs: Properties,
+}
+
+/// What the provider saw and said during a step.
+#[derive(Default)]
+pub struct Record {
+    pub calls: Calls,
+    pub messages: Vec<String>,
+}
+
+/// Requests hold no secrets: the engine unwraps them, and marks the replies again.
+pub trait Provider<'case> {
+    type Private: Clone;
+
+    /// Starts a step on one release of the provider.
+    fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>>;
+
+    fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties>;
+
+    fn diff(&mut self, change: &Change<Self::Private>) -> Reply<Diff<Self::Private>>;
+
+    fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Resource<Self::Private>>;
+
+    /// The reply keeps the resource's ID.
+    fn update(&mut self, change: &Change<Self::Private>, phase: Phase) -> Reply<Resource<Self::Private>>;
+
+    fn delete(&mut self, resource: &Resource<Self::Private>, inputs: &Properties) -> Reply<()>;
+
+    /// `None` if the resource is gone.
+    fn refresh(
+        &mut self,
+        resource: &Resource<Self::Private>,
+        inputs: &Properties,
+    ) -> Reply<Option<Reading<Self::Private>>>;
+
+    /// A Read with an ID and nothing else.
+    fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>>;
+
+    /// Ends the step.
+    fn finish(&mut self) -> Reply<Record>;
+}

@@ -1,0 +1,254 @@
+//! One field of a schema, and its type.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Block, ID, Sdk};
+use crate::value::{Literal, Path, Text, Value};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    String,
+    Bool,
+    Int,
+    Float,
+    Dynamic,
+    List(Box<Type>),
+    Set(Box<Type>),
+    Map(Box<Type>),
+    Object(Block),
+}
+
+/// How a field's nested objects are declared and written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Block,
+    /// Also the mode of every field that has no nested objects.
+    Attribute,
+    /// Framework only: the nested fields have types and nothing else.
+    Plain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Presence {
+    Required,
+    Optional,
+    OptionalComputed,
+    Computed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PlanModifier {
+    RequiresReplace,
+    UseStateForUnknown,
+}
+
+/// Validation beyond presence and size. Paths start at the resource.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rules {
+    pub conflicts_with: Vec<Path>,
+    pub exactly_one_of: Vec<Path>,
+    pub required_with: Vec<Path>,
+    pub non_empty: bool,
+}
+
+/// What the bridged provider says about a field, on top of the Terraform provider.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Override {
+    pub name: Option<Text>,
+    pub max_items_one: Option<bool>,
+    pub default: Option<Literal>,
+    pub auto_name: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub name: Text,
+    pub ty: Type,
+    pub mode: Mode,
+    pub presence: Presence,
+    /// SDKv2 only; the framework has a plan modifier for it.
+    pub force_new: bool,
+    pub sensitive: bool,
+    pub write_only: bool,
+    pub default: Option<Literal>,
+    pub min_items: usize,
+    pub max_items: Option<usize>,
+    pub rules: Rules,
+    pub plan_modifiers: Vec<PlanModifier>,
+    pub bridged: Override,
+    /// Added by the SDK rather than declared.
+    pub implicit: bool,
+}
+
+impl Type {
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::String | Self::Bool | Self::Int | Self::Float)
+    }
+
+    /// A list or a set.
+    pub fn is_sequence(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Set(_))
+    }
+
+    pub fn element(&self) -> Option<&Self> {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    pub fn element_mut(&mut self) -> Option<&mut Self> {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The block of an object, or of a collection's object elements.
+    pub fn nested(&self) -> Option<&Block> {
+        match self.element().unwrap_or(self) {
+            Self::Object(block) => Some(block),
+            _ => None,
+        }
+    }
+
+    /// The block under any number of collections.
+    pub fn innermost_block(&self) -> Option<&Block> {
+        match self {
+            Self::Object(block) => Some(block),
+            other => other.element()?.innermost_block(),
+        }
+    }
+
+    pub fn innermost_block_mut(&mut self) -> Option<&mut Block> {
+        match self {
+            Self::Object(block) => Some(block),
+            other => other.element_mut()?.innermost_block_mut(),
+        }
+    }
+
+    /// A list or set of this type.
+    pub fn sequence(&self, items: impl IntoIterator<Item = Value>) -> Value {
+        match self {
+            Self::Set(_) => Value::set(items),
+            _ => Value::List(items.into_iter().collect()),
+        }
+    }
+
+    /// The empty collection, or null for any other type.
+    pub fn empty(&self) -> Value {
+        match self {
+            Self::List(_) => Value::List(Default::default()),
+            Self::Set(_) => Value::Set(Default::default()),
+            Self::Map(_) => Value::Map(Default::default()),
+            _ => Value::Null,
+        }
+    }
+
+    /// A value of this type with each of its outermost objects replaced.
+    pub fn map_objects(&self, value: &Value, change: &mut impl FnMut(&Block, &Value) -> Value) -> Value {
+        match (self, self.element()) {
+            (Self::Object(block), _) if matches!(value, Value::Object(_)) => change(block, value),
+            (_, Some(element)) if element.innermost_block().is_some() => {
+                value.map_children(|_, _, child| element.map_objects(child, change))
+            }
+            _ => value.clone(),
+        }
+    }
+}
+
+impl Presence {
+    pub fn is_computed(self) -> bool {
+        matches!(self, Self::OptionalComputed | Self::Computed)
+    }
+
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::Optional | Self::OptionalComputed)
+    }
+
+    /// Whether a config may set the field.
+    pub fn is_settable(self) -> bool {
+        self != Self::Computed
+    }
+}
+
+impl Rules {
+    pub fn references(&self) -> impl Iterator<Item = &Path> {
+        self.conflicts_with.iter().chain(&self.exactly_one_of).chain(&self.required_with)
+    }
+}
+
+impl Field {
+    pub fn new(name: impl Into<Text>, ty: Type, presence: Presence) -> Self {
+        Self {
+            name: name.into(),
+            mode: if ty.nested().is_some() { Mode::Block } else { Mode::Attribute },
+            ty,
+            presence,
+            force_new: false,
+            sensitive: false,
+            write_only: false,
+            default: None,
+            min_items: 0,
+            max_items: None,
+            rules: Rules::default(),
+            plan_modifiers: Vec::new(),
+            bridged: Override::default(),
+            implicit: false,
+        }
+    }
+
+    pub(super) fn implicit_id(sdk: Sdk) -> Self {
+        let (presence, plan_modifiers) = match sdk {
+            Sdk::Sdkv2 => (Presence::OptionalComputed, vec![]),
+            Sdk::Framework => (Presence::Computed, vec![PlanModifier::UseStateForUnknown]),
+        };
+        Self { plan_modifiers, implicit: true, ..Self::new(ID, Type::String, presence) }
+    }
+
+    pub(super) fn resolve(&mut self, sdk: Sdk, parent: Mode) {
+        // Only blocks hold blocks, and a block is something that a config writes.
+        let cannot_be_block = self.presence == Presence::Computed || matches!(self.ty, Type::Map(_));
+        self.mode = match self.ty.nested() {
+            None => Mode::Attribute,
+            Some(_) if cannot_be_block => self.mode.max(parent).max(Mode::Attribute),
+            Some(_) => self.mode.max(parent),
+        };
+        if sdk == Sdk::Framework {
+            if std::mem::take(&mut self.force_new) && !self.requires_replace() {
+                self.plan_modifiers.push(PlanModifier::RequiresReplace);
+            }
+            if self.default.is_some() && self.presence == Presence::Optional {
+                self.presence = Presence::OptionalComputed;
+            }
+        }
+    }
+
+    pub fn is_block(&self) -> bool {
+        self.mode == Mode::Block
+    }
+
+    pub fn is_computed(&self) -> bool {
+        self.presence.is_computed()
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.presence == Presence::Required
+    }
+
+    pub fn requires_replace(&self) -> bool {
+        self.force_new || self.plan_modifiers.contains(&PlanModifier::RequiresReplace)
+    }
+
+    /// Whether this many elements respect the field's size limits.
+    pub fn allows_size(&self, size: usize) -> bool {
+        size >= self.min_items && self.max_items.is_none_or(|max| size <= max)
+    }
+
+    /// What Terraform makes of the field when a config leaves it out.
+    pub fn omitted(&self) -> Value {
+        if self.is_block() { self.ty.empty() } else { Value::Null }
+    }
+}

@@ -1,0 +1,132 @@
+//! A schema as a case file spells it.
+
+mod read;
+mod write;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use write::type_name;
+
+use super::{Mode, PlanModifier, Sdk};
+use crate::value::{Literal, Path, Text};
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a schema")]
+pub struct SchemaJson {
+    #[serde(default, skip_serializing_if = "is_default")]
+    version: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sdk: Option<Sdk>,
+    fields: BTreeMap<Text, FieldJson>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    bridge: BridgeJson,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(in crate::schema) enum TypeName {
+    String,
+    Bool,
+    Int,
+    Float,
+    Dynamic,
+    List,
+    Set,
+    Map,
+    Object,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Validator {
+    NonEmpty,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an element type")]
+struct TypeJson {
+    #[serde(rename = "type")]
+    name: TypeName,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elem: Option<Box<TypeJson>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fields: Option<BTreeMap<Text, FieldJson>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a field")]
+struct FieldJson {
+    #[serde(rename = "type")]
+    name: TypeName,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elem: Option<Box<TypeJson>>,
+    #[serde(skip_serializing_if = "is_default")]
+    mode: Option<Mode>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    required: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    optional: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    computed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    force_new: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sensitive: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    write_only: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    default: Option<Literal>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    min_items: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    max_items: usize,
+    #[serde(default, skip_serializing_if = "is_default", serialize_with = "dotted")]
+    conflicts_with: Vec<Path>,
+    #[serde(default, skip_serializing_if = "is_default", serialize_with = "dotted")]
+    exactly_one_of: Vec<Path>,
+    #[serde(default, skip_serializing_if = "is_default", serialize_with = "dotted")]
+    required_with: Vec<Path>,
+    #[serde(skip_serializing_if = "is_default")]
+    validate: Option<Validator>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    plan_modifiers: Vec<PlanModifier>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fields: Option<BTreeMap<Text, FieldJson>>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a bridge section")]
+struct BridgeJson {
+    #[serde(skip_serializing_if = "is_default")]
+    plan_resource_change: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    accurate_preview: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    fields: BTreeMap<Text, OverrideJson>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a field's overrides")]
+struct OverrideJson {
+    #[serde(skip_serializing_if = "is_default")]
+    name: Option<Text>,
+    #[serde(skip_serializing_if = "is_default")]
+    max_items_one: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    default: Option<Literal>,
+    #[serde(skip_serializing_if = "is_default")]
+    auto_name: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    fields: BTreeMap<Text, OverrideJson>,
+}
+
+fn dotted<S: serde::Serializer>(paths: &[Path], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(paths.iter().map(Path::dotted))
+}

@@ -1,0 +1,181 @@
+//! Resource schemas, and what follows from a schema alone.
+
+mod check;
+mod field;
+mod json;
+mod naming;
+mod problem;
+mod shape;
+
+use serde::{Deserialize, Serialize};
+
+pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
+pub use json::SchemaJson;
+pub use naming::{FieldNaming, Naming};
+pub use problem::{Problem, read_documents};
+pub use shape::{Omitted, fit, shape, shape_object, untyped};
+
+use crate::value::{Path, Segment, Text, Value};
+
+/// The field that both SDKs give every resource.
+pub const ID: &str = "id";
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Sdk {
+    Sdkv2,
+    Framework,
+}
+
+/// One release of a provider's resource.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Schema {
+    pub sdk: Sdk,
+    pub version: u32,
+    pub flags: BridgeFlags,
+    /// The declared fields, and the implicit `id` unless one is declared.
+    pub root: Block,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BridgeFlags {
+    /// Matters only before v3.91.0, where planning through the SDK's own server was opt-in.
+    pub plan_resource_change: bool,
+    pub accurate_preview: bool,
+}
+
+/// The fields of a resource or nested object, sorted by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Block {
+    pub fields: Vec<Field>,
+}
+
+impl Schema {
+    pub fn new(sdk: Sdk, fields: Vec<Field>) -> Self {
+        let mut schema = Self { sdk, version: 0, flags: BridgeFlags::default(), root: Block { fields } };
+        schema.resolve();
+        schema
+    }
+
+    /// Spells out what the SDK implies. Call it after changing the fields or the SDK.
+    pub fn resolve(&mut self) {
+        self.root.fields.retain(|field| !field.implicit);
+        if !self.root.fields.iter().any(|field| field.name == ID) {
+            self.root.fields.push(Field::implicit_id(self.sdk));
+        }
+        self.root.resolve(self.sdk, Mode::Block);
+    }
+
+    /// The number of declared fields, at any depth.
+    pub fn field_count(&self) -> usize {
+        let mut count = 0;
+        self.root.visit(&mut |field| count += usize::from(!field.implicit));
+        count
+    }
+}
+
+impl Block {
+    fn resolve(&mut self, sdk: Sdk, parent: Mode) {
+        self.fields.sort_by(|a, b| a.name.cmp(&b.name));
+        for field in &mut self.fields {
+            field.resolve(sdk, parent);
+            let inside = match (sdk, field.ty.nested()) {
+                (Sdk::Framework, None) => Mode::Plain,
+                _ => field.mode,
+            };
+            if let Some(block) = field.ty.innermost_block_mut() {
+                block.resolve(sdk, inside);
+            }
+        }
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.fields.binary_search_by(|field| field.name.as_str().cmp(name)).ok()
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Field> {
+        self.position(name).map(|index| &self.fields[index])
+    }
+
+    pub fn declared(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| !field.implicit)
+    }
+
+    /// Visits every field at any depth, parents first.
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Field)) {
+        for field in &self.fields {
+            visit(field);
+            if let Some(block) = field.ty.innermost_block() {
+                block.visit(visit);
+            }
+        }
+    }
+
+    /// Whether a field at any depth passes the test.
+    pub fn any(&self, test: &impl Fn(&Field) -> bool) -> bool {
+        let inside = |field: &Field| field.ty.innermost_block().is_some_and(|block| block.any(test));
+        self.fields.iter().any(|field| test(field) || inside(field))
+    }
+
+    /// The fields that a path passes through, as far as the schema has them.
+    pub fn fields_along(&self, path: &Path) -> Vec<&Field> {
+        let mut fields = Vec::new();
+        let mut ty: Option<&Type> = None;
+        for segment in path.segments() {
+            let block = match ty {
+                None => self,
+                Some(Type::Object(block)) => block,
+                Some(collection) => match collection.element() {
+                    None => break,
+                    element => {
+                        ty = element;
+                        continue;
+                    }
+                },
+            };
+            let Segment::Key(name) = segment else { break };
+            let Some(field) = block.find(name) else { break };
+            fields.push(field);
+            ty = Some(&field.ty);
+        }
+        fields
+    }
+
+    /// An object of this block, from a value for each field and its position.
+    pub fn object(&self, mut value: impl FnMut(usize, &Field) -> Value) -> Value {
+        let entries = self.fields.iter().enumerate();
+        Value::Object(entries.map(|(index, field)| (field.name.clone(), value(index, field))).collect())
+    }
+
+    pub fn try_object<E>(&self, mut value: impl FnMut(usize, &Field) -> Result<Value, E>) -> Result<Value, E> {
+        let mut entries: Vec<(Text, Value)> = Vec::with_capacity(self.fields.len());
+        for (index, field) in self.fields.iter().enumerate() {
+            entries.push((field.name.clone(), value(index, field)?));
+        }
+        Ok(Value::Object(entries.into()))
+    }
+
+    /// Replaces the value of each field, at any depth, for which `replace` has an answer.
+    pub fn rewrite(&self, object: &Value, replace: &impl Fn(&Field, &Value) -> Option<Value>) -> Value {
+        object.map_children(|index, _, value| {
+            let field = &self.fields[index];
+            replace(field, value)
+                .unwrap_or_else(|| field.ty.map_objects(value, &mut |block, object| block.rewrite(object, replace)))
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Reading users' JSON, and saying where it is wrong.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::value::{Path, Segment};
+
+/// What is wrong with a document, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Problem {
+    pub path: Path,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn new(path: &Path, cause: impl Into<String>) -> Self {
+        Self { path: path.clone(), cause: cause.into() }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.path.is_empty() {
+            write!(f, "at the top level: {}", self.cause)
+        } else {
+            write!(f, "at {}: {}", self.path, self.cause)
+        }
+    }
+}
+
+/// The documents of a JSON stream. Stop at the first problem: what follows it is meaningless.
+pub fn read_documents<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Problem>> {
+    // Maps would silently keep the last of two equal keys, so those are looked for first.
+    stream::<UniqueKeys>(text).zip(stream::<T>(text)).map(|(keys, document)| keys.and(document))
+}
+
+fn stream<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Problem>> {
+    serde_json::Deserializer::from_str(text).into_iter::<Located<T>>().map(|document| match document {
+        Ok(Located(result)) => result,
+        Err(error) => Err(Problem::new(&Path::default(), error.to_string())),
+    })
+}
+
+struct Located<T>(Result<T, Problem>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use serde_path_to_error::Segment as Step;
+        Ok(Self(serde_path_to_error::deserialize(deserializer).map_err(|error| {
+            let segments = error.path().iter().filter_map(|step| match step {
+                Step::Seq { index } => Some(Segment::Index(*index)),
+                Step::Map { key } => Some(Segment::Key(key.into())),
+                Step::Enum { .. } | Step::Unknown => None,
+            });
+            Problem { path: segments.collect(), cause: error.inner().to_string() }
+        })))
+    }
+}
+
+/// Any JSON in which no object repeats a key.
+struct UniqueKeys;
+
+impl<'de> Deserialize<'de> for UniqueKeys {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self)
+    }
+}
+
+macro_rules! accept {
+    ($($method:ident($ty:ty)),*) => {
+        $(fn $method<E>(self, _: $ty) -> Result<Self, E> { Ok(self) })*
+    };
+}
+
+impl<'de> Visitor<'de> for UniqueKeys {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    accept!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
+        while items.next_element::<Self>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
+        let mut seen = HashSet::new();
+        while let Some(key) = entries.next_key::<String>()? {
+            if let Some(key) = seen.replace(key) {
+                return Err(de::Error::custom(format!("the key `{key}` appears twice")));
+            }
+            entries.next_value::<Self>()?;
+        }
+        Ok(self)
+    }
+}
