@@ -1,0 +1,112 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// bridge holds the bridged provider of the current step.
+type bridge struct {
+	engine stubEngine
+	script script
+
+	schema json.RawMessage // what server was built from; nil if it must not be reused
+	server pulumirpc.ResourceProviderServer
+	names  names
+}
+
+// begin starts a step, and returns the bridge's names for the schema's fields.
+func (b *bridge) begin(schema json.RawMessage, w writes) (names, error) {
+	b.script.begin(w)
+	if b.schema == nil || !bytes.Equal(schema, b.schema) {
+		b.schema, b.server = nil, nil
+		if err := b.build(schema); err != nil {
+			return nil, err
+		}
+		b.schema = schema
+	}
+	return b.names, nil
+}
+
+// discard keeps a provider that panicked, perhaps holding a lock, out of later steps.
+func (b *bridge) discard() { b.schema = nil }
+
+func (b *bridge) build(schema json.RawMessage) error {
+	var spec schemaSpec
+	if err := decodeExact(schema, &spec); err != nil {
+		return fail(failureProbe, "reading the schema: %v", err)
+	}
+	host, err := b.engine.connect()
+	if err != nil {
+		return fail(failureProbe, "starting the stub engine: %v", err)
+	}
+
+	var server pulumirpc.ResourceProviderServer
+	var info tfbridge.ProviderInfo
+	switch spec.SDK {
+	case sdkV2:
+		server, info = bridgeSDKv2(&spec, &b.script, host)
+	case sdkFramework:
+		server, info, err = bridgeFramework(&spec, &b.script, host)
+	default:
+		err = unsupportedSDK(spec.SDK)
+	}
+	if err != nil {
+		return err
+	}
+
+	configure := pulumirpc.ConfigureRequest{Args: &structpb.Struct{}, AcceptSecrets: true}
+	if _, err := server.Configure(context.Background(), &configure); err != nil {
+		return err
+	}
+	b.server = server
+	b.names = nameFields(info.P.ResourcesMap().Get(bridgedType).Schema(), info.Resources[bridgedType].Fields)
+	return nil
+}
+
+func unsupportedSDK(s sdk) *failure {
+	return fail(failureUnsupported, "this release of the bridge cannot run %s resources", s)
+}
+
+func (b *bridge) forward(method op, request json.RawMessage) (json.RawMessage, error) {
+	if b.server == nil {
+		return nil, fail(failureProbe, "%q came before a step began", method)
+	}
+	switch method {
+	case opCheck:
+		return invoke(b.server.Check, &pulumirpc.CheckRequest{}, request)
+	case opDiff:
+		return invoke(b.server.Diff, &pulumirpc.DiffRequest{}, request)
+	case opCreate:
+		return invoke(b.server.Create, &pulumirpc.CreateRequest{}, request)
+	case opUpdate:
+		return invoke(b.server.Update, &pulumirpc.UpdateRequest{}, request)
+	case opRead:
+		return invoke(b.server.Read, &pulumirpc.ReadRequest{}, request)
+	case opDelete:
+		return invoke(b.server.Delete, &pulumirpc.DeleteRequest{}, request)
+	default:
+		return nil, fail(failureProbe, "there is no operation %q", method)
+	}
+}
+
+func invoke[Request, Response proto.Message](
+	method func(context.Context, Request) (Response, error), request Request, encoded json.RawMessage,
+) (json.RawMessage, error) {
+	// Older releases lack some of the fields that today's engine sends.
+	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(encoded, request); err != nil {
+		return nil, fail(failureProbe, "reading the request: %v", err)
+	}
+	response, err := method(context.Background(), request)
+	if err != nil {
+		return nil, err
+	}
+	return protojson.Marshal(response)
+}

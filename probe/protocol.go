@@ -1,0 +1,89 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+type op string
+
+const (
+	// One step of a case, through the bridge.
+	opBegin op = "begin"
+	opCalls op = "calls"
+
+	// Pulumi's calls.
+	opCheck  op = "check"
+	opDiff   op = "diff"
+	opCreate op = "create"
+	opUpdate op = "update"
+	opRead   op = "read"
+	opDelete op = "delete"
+
+	// One step of many cases, under OpenTofu.
+	opListen  op = "listen"
+	opServe   op = "serve"
+	opCollect op = "collect"
+)
+
+type request struct {
+	Op        op              `json:"op"`
+	Schema    json.RawMessage `json:"schema"`    // begin
+	Writes    writes          `json:"writes"`    // begin
+	Request   json.RawMessage `json:"request"`   // Pulumi's calls, as protojson
+	Resources []resourceSpec  `json:"resources"` // serve
+}
+
+type reply struct {
+	Result   any      `json:"result,omitempty"`
+	Failure  *failure `json:"failure,omitempty"`
+	Messages []string `json:"messages,omitempty"`
+}
+
+type failureKind string
+
+const (
+	// The subject returned an error, or panicked.
+	failureError failureKind = "error"
+	failurePanic failureKind = "panic"
+	// The SDK refuses the schema.
+	failureInvalidSchema failureKind = "invalid_schema"
+	// This release of the bridge, or its SDK, lacks something that the schema needs.
+	failureUnsupported failureKind = "unsupported"
+	// The probe itself could not do what was asked.
+	failureProbe failureKind = "probe"
+)
+
+type failure struct {
+	Kind failureKind `json:"kind"`
+	Text string      `json:"text"`
+}
+
+func (f *failure) Error() string { return f.Text }
+
+func fail(kind failureKind, format string, args ...any) *failure {
+	return &failure{kind, fmt.Sprintf(format, args...)}
+}
+
+// refuse abandons a schema from deep inside its builder. It must run under guard.
+func refuse(kind failureKind, format string, args ...any) {
+	panic(fail(kind, format, args...))
+}
+
+// guard runs f, and turns its error or panic into a failure.
+func guard(f func() error) (result *failure) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *failure:
+			result = cause
+		default:
+			result = fail(failurePanic, "%v", cause)
+		}
+	}()
+	if err := f(); err != nil && !errors.As(err, &result) {
+		return fail(failureError, "%v", err)
+	}
+	return result
+}

@@ -1,0 +1,97 @@
+//go:build !no_framework
+
+package main
+
+import (
+	"context"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"github.com/hashicorp/terraform-plugin-framework/providerserver"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+)
+
+// frameworkServer serves Plugin Framework resources over protocol 6.
+type frameworkServer struct {
+	tfprotov6.ProviderServer
+	served    map[string]*servedResource
+	resources map[string]*frameworkResource
+}
+
+func newFrameworkServer() tofuServer { return &frameworkServer{} }
+
+func (s *frameworkServer) clear() {
+	s.served, s.resources = map[string]*servedResource{}, map[string]*frameworkResource{}
+}
+
+func (s *frameworkServer) add(r *servedResource) {
+	s.resources[r.Type] = newFrameworkResource(r.Type, &r.Schema, &r.script)
+	s.served[r.Type] = r
+}
+
+func (s *frameworkServer) publish() {
+	p := &frameworkProvider{name: string(sdkFramework)}
+	for _, r := range s.resources {
+		p.resources = append(p.resources, r)
+	}
+	s.ProviderServer = providerserver.NewProtocol6(p)()
+}
+
+func (s *frameworkServer) run(ctx context.Context, attach chan *plugin.ReattachConfig) error {
+	self := func() tfprotov6.ProviderServer { return s }
+	quiet := tf6server.WithGoPluginLogger(hclog.NewNullLogger())
+	return tf6server.Serve(string(sdkFramework), self, tf6server.WithDebug(ctx, attach, nil), quiet)
+}
+
+func (s *frameworkServer) ValidateResourceConfig(
+	ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest,
+) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ValidateResourceConfig, req)
+}
+
+func (s *frameworkServer) UpgradeResourceState(
+	ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest,
+) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.UpgradeResourceState, req)
+}
+
+func (s *frameworkServer) ReadResource(
+	ctx context.Context, req *tfprotov6.ReadResourceRequest,
+) (*tfprotov6.ReadResourceResponse, error) {
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ReadResource, req)
+}
+
+func (s *frameworkServer) ApplyResourceChange(
+	ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest,
+) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ApplyResourceChange, req)
+}
+
+func (s *frameworkServer) ImportResourceState(
+	ctx context.Context, req *tfprotov6.ImportResourceStateRequest,
+) (*tfprotov6.ImportResourceStateResponse, error) {
+	s.served[req.TypeName].note(func(o *observations) { o.Imported = true })
+
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ImportResourceState, req)
+}
+
+func (s *frameworkServer) PlanResourceChange(
+	ctx context.Context, req *tfprotov6.PlanResourceChangeRequest,
+) (*tfprotov6.PlanResourceChangeResponse, error) {
+	r := s.served[req.TypeName]
+	if r.Import {
+		// An import is only a Read. The flag keeps OpenTofu from checking this plan against the config.
+		return &tfprotov6.PlanResourceChangeResponse{
+			PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, UnsafeToUseLegacyTypeSystem: true,
+		}, nil
+	}
+	resp, err := shield(ctx, r, s.ProviderServer.PlanResourceChange, req)
+	if err == nil && resp.PlannedState != nil {
+		valueType := s.resources[req.TypeName].valueType
+		if state, err := resp.PlannedState.Unmarshal(valueType); err == nil {
+			r.notePlanned(recordedValue(valueType, state))
+		}
+	}
+	return resp, err
+}
