@@ -1,0 +1,189 @@
+//! Builds the probe against a bridge, and keeps the result in a cache that runs can share.
+
+use std::env::{self, consts::EXE_SUFFIX};
+use std::fmt;
+use std::fs::{self, File, TryLockError};
+use std::hash::{Hash, Hasher};
+use std::io;
+use std::path::{self, Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+use super::go::Go;
+use super::module::{BRIDGE_MODULE, BridgeModule, Origin, build_tags, go_mod};
+use crate::engine::EngineError;
+
+static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/probe");
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum BridgeSource {
+    /// A tag such as `v3.137.0`, or a Go pseudo-version.
+    Release(String),
+    Checkout(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ProbeBinary {
+    pub(super) path: PathBuf,
+}
+
+impl fmt::Display for BridgeSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Release(release) => f.write_str(release),
+            Self::Checkout(directory) => directory.display().fmt(f),
+        }
+    }
+}
+
+/// The probe for a bridge. A release is built once; a checkout every time, as it may have changed.
+pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
+    let checkout;
+    let (origin, label) = match source {
+        BridgeSource::Release(release) => (Origin::Release(exact_release(release)?), release.as_str()),
+        BridgeSource::Checkout(directory) => {
+            checkout = checkout_path(directory)?;
+            (Origin::Checkout(&checkout), "checkout")
+        }
+    };
+    let cache = cache_directory()?;
+    let name = format!("probe-{label}-{:016x}", fingerprint(origin));
+    let binary = ProbeBinary { path: cache.join(format!("{name}{EXE_SUFFIX}")) };
+    let cached = || matches!(origin, Origin::Release(_)) && binary.path.is_file();
+    if cached() {
+        return Ok(binary);
+    }
+
+    let unusable = |error| {
+        EngineError(format!("cannot write to {}: {error}; set BRIDGEFUZZ_CACHE to another directory", cache.display()))
+    };
+    fs::create_dir_all(&cache).map_err(unusable)?;
+    let _lock = lock(&cache.join(format!("{name}.lock")), source).map_err(unusable)?;
+    if !cached() {
+        // Built beside its destination, so that the rename is atomic.
+        let work = tempfile::tempdir_in(&cache).map_err(unusable)?;
+        let built = compile(source, origin, work.path())?;
+        fs::rename(built, &binary.path).map_err(unusable)?;
+    }
+    Ok(binary)
+}
+
+/// Go also takes queries such as `v3.137` and `latest`, whose meaning would change under the cache.
+fn exact_release(release: &str) -> Result<&str, EngineError> {
+    let (numbers, suffix) = release.split_once('-').unwrap_or((release, ""));
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let exact = numbers.strip_prefix("v3.").and_then(|rest| rest.split_once('.'));
+    if exact.is_some_and(|(minor, patch)| is_number(minor) && is_number(patch))
+        && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
+    {
+        Ok(release)
+    } else {
+        Err(EngineError(format!("`{release}` is not a release of the bridge, such as v3.137.0")))
+    }
+}
+
+fn checkout_path(directory: &Path) -> Result<String, EngineError> {
+    let refuse = |cause: &str| EngineError(format!("cannot build the bridge in {}: {cause}", directory.display()));
+    if !directory.join("go.mod").is_file() {
+        return Err(refuse("there is no go.mod there"));
+    }
+    let absolute = path::absolute(directory).map_err(|error| refuse(&error.to_string()))?;
+    absolute.into_os_string().into_string().map_err(|_| refuse("Go needs a path that is valid Unicode"))
+}
+
+fn cache_directory() -> Result<PathBuf, EngineError> {
+    let chosen = env::var_os("BRIDGEFUZZ_CACHE").filter(|directory| !directory.is_empty()).map(PathBuf::from);
+    let directory = chosen.or_else(|| Some(dirs::cache_dir()?.join("bridgefuzz")));
+    directory
+        .and_then(|directory| path::absolute(directory).ok())
+        .ok_or_else(|| EngineError("there is no cache directory to build the probe in; set BRIDGEFUZZ_CACHE".into()))
+}
+
+fn go_files() -> impl Iterator<Item = &'static include_dir::File<'static>> {
+    SOURCES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "go"))
+}
+
+fn fingerprint(origin: Origin) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    let (Origin::Release(bridge) | Origin::Checkout(bridge)) = origin;
+    bridge.hash(&mut hasher);
+    go_files().for_each(|file| file.contents().hash(&mut hasher));
+    hasher.finish()
+}
+
+/// Held until the file is dropped, or the process dies.
+fn lock(path: &Path, source: &BridgeSource) -> io::Result<File> {
+    let file = File::create(path)?;
+    match file.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::Error(error)) => return Err(error),
+        Err(TryLockError::WouldBlock) => {
+            eprintln!("Waiting for another run to build the probe for {source}");
+            file.lock()?;
+        }
+    }
+    Ok(file)
+}
+
+fn compile(source: &BridgeSource, origin: Origin, work: &Path) -> Result<PathBuf, EngineError> {
+    let unwritable = |error| EngineError(format!("cannot write the probe's sources to {}: {error}", work.display()));
+    let go = Go::start(work, format!("Building the probe for {source}; a first build takes a few minutes"));
+    // Until it has a module of its own, Go would look for one around the cache.
+    fs::write(work.join("go.mod"), "module bridgefuzz/probe\n").map_err(unwritable)?;
+
+    let bridge = match origin {
+        Origin::Release(release) => download(&go, release)?,
+        Origin::Checkout(directory) => directory.into(),
+    };
+    let module: BridgeModule = go.query(&["mod", "edit", "-json", &bridge.join("go.mod").to_string_lossy()])?;
+    if module.module.path != BRIDGE_MODULE {
+        return Err(EngineError(format!("{source} holds the module {}, not {BRIDGE_MODULE}", module.module.path)));
+    }
+
+    fs::write(work.join("go.mod"), go_mod(&module, origin)).map_err(unwritable)?;
+    // The bridge's checksums spare Go a lookup for each dependency.
+    fs::write(work.join("go.sum"), fs::read(bridge.join("go.sum")).unwrap_or_default()).map_err(unwritable)?;
+    go_files().try_for_each(|file| fs::write(work.join(file.path()), file.contents())).map_err(unwritable)?;
+
+    let (tags, output) = (build_tags(&bridge).join(","), format!("probe{EXE_SUFFIX}"));
+    go.run(&["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output, "."])?;
+    Ok(work.join(output))
+}
+
+/// Where Go has put a release's sources.
+fn download(go: &Go, release: &str) -> Result<PathBuf, EngineError> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "PascalCase")]
+    struct Download {
+        dir: Option<PathBuf>,
+        #[serde(default)]
+        error: String,
+    }
+
+    let Download { dir, error } = go.query(&["mod", "download", "-json", &format!("{BRIDGE_MODULE}@{release}")])?;
+    dir.filter(|_| error.is_empty())
+        .ok_or_else(|| EngineError(format!("cannot download {release} of the bridge: {error}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_exact_versions_are_releases() {
+        for release in ["v3.137.0", "v3.137.1-0.20260101120000-0123456789ab"] {
+            assert!(exact_release(release).is_ok(), "{release}");
+        }
+        for other in ["", "latest", "3.137.0", "v3.137", "v2.1.0", "v3.1.0-../../x", "v3.1.0 x"] {
+            assert!(exact_release(other).is_err(), "{other}");
+        }
+    }
+
+    #[test]
+    fn a_directory_without_a_module_is_no_checkout() {
+        let empty = tempfile::tempdir().unwrap();
+        let error = build(&BridgeSource::Checkout(empty.path().into())).unwrap_err();
+        assert!(error.0.contains("no go.mod"), "{error}");
+    }
+}

@@ -1,0 +1,77 @@
+//! Runs the user's Go toolchain, and shows that something is happening.
+
+use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::de::DeserializeOwned;
+
+use super::tail;
+use crate::engine::EngineError;
+
+pub(super) struct Go<'a> {
+    directory: &'a Path,
+    /// Hidden unless standard error is a terminal.
+    spinner: ProgressBar,
+}
+
+impl<'a> Go<'a> {
+    /// Go at work in a directory, on a task that is announced on standard error.
+    pub(super) fn start(directory: &'a Path, task: String) -> Self {
+        if !io::stderr().is_terminal() {
+            eprintln!("{task}");
+            return Self { directory, spinner: ProgressBar::hidden() };
+        }
+        let style = ProgressStyle::with_template("{spinner} {prefix} [{elapsed}] {wide_msg:.dim}");
+        let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid")).with_prefix(task);
+        spinner.enable_steady_tick(Duration::from_millis(120));
+        Self { directory, spinner }
+    }
+
+    /// Runs a command that answers in JSON.
+    pub(super) fn query<T: DeserializeOwned>(&self, arguments: &[&str]) -> Result<T, EngineError> {
+        let output = self.command(arguments).output().map_err(not_started)?;
+        serde_json::from_slice(&output.stdout).map_err(|_| failed(arguments, &String::from_utf8_lossy(&output.stderr)))
+    }
+
+    /// Runs a long command, showing the last line that it printed.
+    pub(super) fn run(&self, arguments: &[&str]) -> Result<(), EngineError> {
+        let mut command = self.command(arguments);
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(not_started)?;
+        let mut printed = String::new();
+        for line in BufReader::new(child.stderr.take().expect("it is piped")).split(b'\n').map_while(Result::ok) {
+            let line = String::from_utf8_lossy(&line).into_owned();
+            printed.extend([line.as_str(), "\n"]);
+            self.spinner.set_message(line);
+        }
+        if child.wait().is_ok_and(|status| status.success()) { Ok(()) } else { Err(failed(arguments, &printed)) }
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new("go");
+        // A workspace around the cache must not take over the probe's module.
+        command.args(arguments).current_dir(self.directory).env("GOWORK", "off").stdin(Stdio::null());
+        command
+    }
+}
+
+impl Drop for Go<'_> {
+    fn drop(&mut self) {
+        self.spinner.finish_and_clear();
+    }
+}
+
+fn not_started(error: io::Error) -> EngineError {
+    EngineError(match error.kind() {
+        io::ErrorKind::NotFound => "a real bridge has to be built with Go, and there is no `go` on PATH: \
+                                    install Go 1.21 or later from https://go.dev/dl/"
+            .to_owned(),
+        _ => format!("cannot run `go`: {error}"),
+    })
+}
+
+fn failed(arguments: &[&str], printed: &str) -> EngineError {
+    EngineError(format!("`go {}` failed:\n{}", arguments.join(" "), tail(printed)))
+}

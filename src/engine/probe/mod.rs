@@ -1,0 +1,17 @@
+//! The Go probe: building it against a bridge, and talking to it over a pipe.
+
+mod batch;
+mod build;
+mod go;
+mod module;
+mod process;
+mod property_path;
+mod provider;
+mod recorded;
+mod wire;
+
+pub(crate) use batch::{Observations, Served};
+pub(crate) use build::{BridgeSource, ProbeBinary, build};
+pub(crate) use process::{Process, command_without_settings, tail};
+pub(crate) use provider::{Probe, Refusal};
+pub(crate) use recorded::recorded_object;

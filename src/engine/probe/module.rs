@@ -1,0 +1,133 @@
+//! The Go module that links the probe to one bridge.
+
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+
+pub(super) const BRIDGE_MODULE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
+
+/// The bridge's own `go.mod`, as `go mod edit -json` prints it.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub(super) struct BridgeModule {
+    pub module: Module,
+    go: Option<String>,
+    replace: Option<Vec<Replace>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Replace {
+    old: Module,
+    new: Module,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub(super) struct Module {
+    pub path: String,
+    /// Absent when the path is a directory, or stands for every version.
+    version: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Origin<'a> {
+    Release(&'a str),
+    /// An absolute path.
+    Checkout(&'a str),
+}
+
+/// The probe's `go.mod`. Go ignores a dependency's `replace` directives, and the bridge does not
+/// compile without Pulumi's fork of the SDK, so they are repeated here.
+pub(super) fn go_mod(bridge: &BridgeModule, origin: Origin) -> String {
+    let version = match origin {
+        Origin::Release(release) => release,
+        Origin::Checkout(_) => "v3.0.0",
+    };
+    let mut lines = vec![
+        "module bridgefuzz/probe".to_owned(),
+        format!("go {}", bridge.go.as_deref().unwrap_or("1.18")),
+        format!("require {BRIDGE_MODULE} {version}"),
+    ];
+    if let Origin::Checkout(directory) = origin {
+        lines.push(format!("replace {BRIDGE_MODULE} => {}", quoted(directory)));
+    }
+    for Replace { old, new } in bridge.replace.iter().flatten() {
+        let target = match origin {
+            _ if new.version.is_some() => spelt(new),
+            Origin::Checkout(directory) => quoted(&Path::new(directory).join(&new.path).to_string_lossy()),
+            // A release's archive leaves out nested modules; their published versions are used.
+            Origin::Release(_) => continue,
+        };
+        lines.push(format!("replace {} => {target}", spelt(old)));
+    }
+    lines.join("\n") + "\n"
+}
+
+fn spelt(module: &Module) -> String {
+    match &module.version {
+        Some(version) => format!("{} {version}", quoted(&module.path)),
+        None => quoted(&module.path),
+    }
+}
+
+/// Every JSON string is also a Go string.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// The tags that adapt the probe to the bridge in a directory. `probe/main.go` lists them.
+pub(super) fn build_tags(bridge: &Path) -> Vec<&'static str> {
+    let mentions = |file, text| fs::read_to_string(bridge.join(file)).is_ok_and(|source| source.contains(text));
+    let tags = [
+        ("host_in_pkg", mentions("pkg/tfbridge/provider.go", "pulumi/pkg/v3/resource/provider\"")),
+        ("no_framework", !bridge.join("pkg/pf/tfbridge").is_dir()),
+        ("plan_resource_change", mentions("pkg/tfshim/sdk-v2/provider_options.go", "func WithPlanResourceChange(")),
+    ];
+    tags.into_iter().filter_map(|(tag, applies)| applies.then_some(tag)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn bridge() -> BridgeModule {
+        let replace = json!([
+            {"Old": {"Path": "example.com/sdk"}, "New": {"Path": "example.com/fork", "Version": "v1.2.3"}},
+            {"Old": {"Path": "example.com/muxer"}, "New": {"Path": "./x/muxer"}},
+        ]);
+        serde_json::from_value(json!({"Module": {"Path": BRIDGE_MODULE}, "Go": "1.20", "Replace": replace})).unwrap()
+    }
+
+    #[test]
+    fn a_release_keeps_its_forks_and_drops_its_directories() {
+        let expected = format!(
+            "module bridgefuzz/probe\ngo 1.20\nrequire {BRIDGE_MODULE} v3.74.0\n\
+             replace \"example.com/sdk\" => \"example.com/fork\" v1.2.3\n"
+        );
+        assert_eq!(go_mod(&bridge(), Origin::Release("v3.74.0")), expected);
+    }
+
+    #[test]
+    fn a_checkouts_path_stays_text() {
+        let written = go_mod(&bridge(), Origin::Checkout("/my \"bridge\"\nrequire x"));
+        assert!(written.contains(&format!(r#"replace {BRIDGE_MODULE} => "/my \"bridge\"\nrequire x""#)));
+        assert!(written.contains(r#"replace "example.com/muxer" => "/my \"bridge\"\nrequire x/./x/muxer""#));
+        assert_eq!(written.lines().count(), 6);
+    }
+
+    #[test]
+    fn tags_follow_the_bridges_sources() {
+        let bridge = tempfile::tempdir().unwrap();
+        assert_eq!(build_tags(bridge.path()), ["no_framework"]);
+
+        fs::create_dir_all(bridge.path().join("pkg/pf/tfbridge")).unwrap();
+        fs::create_dir_all(bridge.path().join("pkg/tfbridge")).unwrap();
+        let import = r#"import "github.com/pulumi/pulumi/pkg/v3/resource/provider""#;
+        fs::write(bridge.path().join("pkg/tfbridge/provider.go"), import).unwrap();
+        assert_eq!(build_tags(bridge.path()), ["host_in_pkg"]);
+    }
+}

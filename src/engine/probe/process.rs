@@ -1,0 +1,187 @@
+//! A running probe, and the lines of JSON exchanged with it. `probe/protocol.go` is the other end.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+use super::{ProbeBinary, Served};
+use crate::engine::EngineError;
+use crate::schema::SchemaJson;
+use crate::value::Literals;
+
+const STDERR_FILE: &str = "stderr";
+
+/// One probe to a core is fastest, and it allocates far more than it keeps.
+const GO_SETTINGS: [(&str, &str); 3] = [("GOMAXPROCS", "1"), ("GOGC", "800"), ("GOMEMLIMIT", "768MiB")];
+const SDK_LOGS: [&str; 4] = ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_FRAMEWORK"];
+
+#[derive(Serialize)]
+#[serde(tag = "op", rename_all = "lowercase")]
+pub(super) enum Request<'a> {
+    Begin { schema: SchemaJson, writes: &'a Literals },
+    Calls,
+    Check { request: Json },
+    Diff { request: Json },
+    Create { request: Json },
+    Update { request: Json },
+    Read { request: Json },
+    Delete { request: Json },
+    Listen,
+    Serve { resources: &'a [Served<'a>] },
+    Collect,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Response<T> {
+    result: Option<T>,
+    failure: Option<Fault>,
+    /// What the bridge logged for the user since the last response.
+    #[serde(default)]
+    pub messages: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Fault {
+    pub kind: FaultKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum FaultKind {
+    Error,
+    Panic,
+    InvalidSchema,
+    Unsupported,
+    Probe,
+}
+
+impl<T> Response<T> {
+    pub(super) fn into_result(self) -> Result<T, Fault> {
+        let empty = || Fault { kind: FaultKind::Probe, text: "the response is empty".into() };
+        self.result.ok_or_else(|| self.failure.unwrap_or_else(empty))
+    }
+}
+
+impl From<Fault> for EngineError {
+    fn from(Fault { kind, text }: Fault) -> Self {
+        Self(match kind {
+            FaultKind::InvalidSchema => format!("the SDK refuses the schema: {text}"),
+            FaultKind::Unsupported => text,
+            FaultKind::Error | FaultKind::Panic | FaultKind::Probe => format!("the probe failed: {text}"),
+        })
+    }
+}
+
+pub(crate) struct Process {
+    child: Child,
+    requests: ChildStdin,
+    responses: BufReader<ChildStdout>,
+    /// Holds the probe's standard error and its sockets.
+    directory: TempDir,
+}
+
+impl Process {
+    pub(crate) fn start(binary: &ProbeBinary) -> Result<Self, EngineError> {
+        Self::spawn(&binary.path)
+            .map_err(|error| EngineError(format!("cannot start the probe {}: {error}", binary.path.display())))
+    }
+
+    fn spawn(binary: &Path) -> io::Result<Self> {
+        let directory = tempfile::Builder::new().prefix("bridgefuzz-").tempdir()?;
+        let mut child = command_without_settings(binary)
+            .envs(GO_SETTINGS)
+            .envs(SDK_LOGS.map(|log| (log, "off")))
+            .env("TMPDIR", directory.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            // A file, unlike a pipe, needs no thread to keep it from filling up.
+            .stderr(File::create(directory.path().join(STDERR_FILE))?)
+            .spawn()?;
+        let requests = child.stdin.take().expect("it is piped");
+        let responses = BufReader::new(child.stdout.take().expect("it is piped"));
+        Ok(Self { child, requests, responses, directory })
+    }
+
+    pub(super) fn exchange<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Response<T>, EngineError> {
+        let mut line = serde_json::to_vec(request).expect("requests have only string keys");
+        line.push(b'\n');
+        let sent = self.requests.write_all(&line);
+        line.clear();
+        if sent.and_then(|()| self.responses.read_until(b'\n', &mut line)).is_err() || !line.ends_with(b"\n") {
+            return Err(self.death());
+        }
+        serde_json::from_slice(&line).map_err(|error| EngineError(format!("cannot read the probe's response: {error}")))
+    }
+
+    fn death(&mut self) -> EngineError {
+        let status = self.stop().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let printed = fs::read(self.directory.path().join(STDERR_FILE)).unwrap_or_default();
+        let message = format!("the probe stopped ({status})\n{}", tail(&String::from_utf8_lossy(&printed)));
+        EngineError(message.trim_end().to_owned())
+    }
+
+    fn stop(&mut self) -> io::Result<std::process::ExitStatus> {
+        self.child.kill()?;
+        self.child.wait()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop().ok();
+    }
+}
+
+/// A command that none of the user's Terraform or Pulumi settings reach, so that a case means the
+/// same on every machine.
+pub(crate) fn command_without_settings(binary: &Path) -> Command {
+    let mut command = Command::new(binary);
+    for (name, _) in env::vars_os() {
+        if ["TF_", "TOFU_", "PULUMI_"].iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes())) {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// The end of what a Go program printed. If it crashed, the end is a long dump of its stacks, so
+/// the lines from the start of the crash are kept instead.
+pub(crate) fn tail(printed: &str) -> String {
+    const LINES: usize = 30;
+    let lines: Vec<_> = printed.lines().collect();
+    let crash = lines.iter().position(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "));
+    let start = lines.len().saturating_sub(LINES).min(crash.unwrap_or(usize::MAX));
+    lines[start..lines.len().min(start + LINES)].join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tail_keeps_the_cause_of_a_crash() {
+        let noise = "noise\n".repeat(100);
+        assert!(tail(&format!("{noise}last")).ends_with("noise\nlast"));
+        assert!(tail(&format!("{noise}fatal error: stack overflow\n{noise}")).starts_with("fatal error"));
+        assert_eq!(tail(&noise).lines().count(), 30);
+        assert_eq!(tail(""), "");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_dead_probe_is_an_error_with_its_last_words() {
+        // A shell stands in for the probe.
+        let mut process = Process::spawn(Path::new("/bin/sh")).unwrap();
+        process.requests.write_all(b"echo last words >&2; exit 3\n").unwrap();
+        let error = process.exchange::<Json>(&Request::Calls).err().unwrap();
+        assert!(error.0.starts_with("the probe stopped") && error.0.ends_with("last words"), "{error}");
+    }
+}

@@ -1,0 +1,170 @@
+//! A real bridge as the Pulumi engine's provider.
+
+use std::collections::HashMap;
+use std::mem;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value as Json, json};
+
+use super::process::{Fault, FaultKind, Process, Request};
+use super::recorded::RecordedCalls;
+use super::wire::{CheckReply, DiffReply, StateReply, decode, encode, encode_state};
+use super::{ProbeBinary, property_path};
+use crate::case::RESOURCE_NAME;
+use crate::engine::EngineError;
+use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource};
+use crate::schema::{Block, FieldNaming, Naming, Schema};
+use crate::value::{Literals, Phase, Properties, Text};
+
+/// Its token is the one in `probe/bridge_info.go`.
+fn urn() -> String {
+    format!("urn:pulumi:stack::project::fuzz:index/resource:Resource::{RESOURCE_NAME}")
+}
+
+pub(crate) struct Probe {
+    process: Process,
+    /// The fields of the current step, which give the recorded calls their types.
+    root: Block,
+    messages: Vec<String>,
+}
+
+/// Why a probe cannot run a schema at all.
+#[derive(Debug)]
+pub(crate) enum Refusal {
+    /// The SDK's own validation fails.
+    InvalidSchema(String),
+    /// This release of the bridge is too old for it.
+    Unsupported(String),
+}
+
+/// The bridge's names for an object's fields, by Terraform name.
+type Names = HashMap<Text, Name>;
+
+#[derive(Deserialize)]
+struct Name {
+    name: Text,
+    max_items_one: bool,
+    #[serde(default)]
+    fields: Names,
+}
+
+impl Probe {
+    pub(crate) fn start(binary: &ProbeBinary) -> Result<Self, EngineError> {
+        Ok(Self { process: Process::start(binary)?, root: Block::default(), messages: Vec::new() })
+    }
+
+    /// Asks ahead of a case, since within one a refused schema can only be [`Failure::Lost`].
+    pub(crate) fn refusal(&mut self, schema: &Schema) -> Result<Option<Refusal>, EngineError> {
+        let request = Request::Begin { schema: schema.into(), writes: &Literals::new() };
+        Ok(match self.process.exchange::<IgnoredAny>(&request)?.into_result() {
+            Err(Fault { kind: FaultKind::InvalidSchema, text }) => Some(Refusal::InvalidSchema(text)),
+            Err(Fault { kind: FaultKind::Unsupported, text }) => Some(Refusal::Unsupported(text)),
+            _ => None,
+        })
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, request: Request) -> Reply<T> {
+        let mut response = self.process.exchange(&request).map_err(|error| Failure::Lost(error.0))?;
+        self.messages.append(&mut response.messages);
+        response.into_result().map_err(|fault| match fault.kind {
+            FaultKind::Error => Failure::Error(fault.text),
+            FaultKind::Panic => Failure::Panic(fault.text),
+            _ => Failure::Lost(EngineError::from(fault).0),
+        })
+    }
+
+    /// `None` if the resource is gone.
+    fn read(&mut self, request: Json) -> Reply<Option<(Resource<Properties>, Option<Properties>)>> {
+        let reply: StateReply = self.ask(Request::Read { request })?;
+        Ok((!reply.id.is_empty()).then(|| (reply.resource(), reply.inputs.as_ref().map(decode))))
+    }
+}
+
+impl<'case> Provider<'case> for Probe {
+    /// The `__` keys of the state. Any release's probe can take over another's.
+    type Private = Properties;
+
+    fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>> {
+        if self.root != schema.root {
+            self.root = schema.root.clone();
+        }
+        self.messages.clear();
+        let names: Names = self.ask(Request::Begin { schema: schema.into(), writes })?;
+        Ok(Arc::new(naming(&schema.root, &names)))
+    }
+
+    fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
+        let olds = old_inputs.map(encode).unwrap_or_default();
+        let request = json!({"urn": urn(), "olds": olds, "news": encode(new_inputs)});
+        self.ask::<CheckReply>(Request::Check { request })?.into_result().map_err(Failure::Error)
+    }
+
+    fn diff(&mut self, change: &Change<Properties>) -> Reply<Diff<Properties>> {
+        self.ask::<DiffReply>(Request::Diff { request: change_request(change) }).map(Diff::from)
+    }
+
+    fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Resource<Properties>> {
+        let request = json!({"urn": urn(), "properties": encode(inputs), "preview": phase == Phase::Preview});
+        Ok(self.ask::<StateReply>(Request::Create { request })?.resource())
+    }
+
+    fn update(&mut self, change: &Change<Properties>, phase: Phase) -> Reply<Resource<Properties>> {
+        let mut request = change_request(change);
+        request["preview"] = (phase == Phase::Preview).into();
+        let reply: StateReply = self.ask(Request::Update { request })?;
+        Ok(Resource { id: change.resource.id.clone(), ..reply.resource() })
+    }
+
+    fn delete(&mut self, resource: &Resource<Properties>, inputs: &Properties) -> Reply<()> {
+        let request =
+            json!({"urn": urn(), "id": resource.id, "properties": encode_state(resource), "oldInputs": encode(inputs)});
+        self.ask::<IgnoredAny>(Request::Delete { request }).map(drop)
+    }
+
+    fn refresh(&mut self, resource: &Resource<Properties>, inputs: &Properties) -> Reply<Option<Reading<Properties>>> {
+        let request =
+            json!({"urn": urn(), "id": resource.id, "properties": encode_state(resource), "inputs": encode(inputs)});
+        let read = self.read(request)?;
+        // The engine keeps the old inputs when a provider returns none.
+        Ok(read.map(|(resource, new)| Reading { resource, inputs: new.unwrap_or_else(|| inputs.clone()) }))
+    }
+
+    fn import(&mut self, id: &str) -> Reply<Option<Reading<Properties>>> {
+        match self.read(json!({"urn": urn(), "id": id}))? {
+            None => Ok(None),
+            Some((resource, Some(inputs))) => Ok(Some(Reading { resource, inputs })),
+            Some((_, None)) => Err(Failure::Error("the provider returned no inputs to import".into())),
+        }
+    }
+
+    fn finish(&mut self) -> Reply<Record> {
+        let calls: RecordedCalls = self.ask(Request::Calls)?;
+        Ok(Record { calls: calls.typed(&self.root), messages: mem::take(&mut self.messages) })
+    }
+}
+
+fn change_request(change: &Change<Properties>) -> Json {
+    json!({
+        "urn": urn(),
+        "id": change.resource.id,
+        "olds": encode_state(change.resource),
+        "oldInputs": encode(change.old_inputs),
+        "news": encode(change.new_inputs),
+        "ignoreChanges": change.ignore_changes.iter().map(property_path::write).collect::<Json>(),
+    })
+}
+
+fn naming(block: &Block, names: &Names) -> Naming {
+    let fields = block.fields.iter().map(|field| match names.get(&field.name) {
+        Some(Name { name, max_items_one, fields }) => FieldNaming {
+            name: name.clone(),
+            flattened: *max_items_one,
+            nested: field.ty.innermost_block().map(|inner| naming(inner, fields)).unwrap_or_default(),
+        },
+        // SDKv2's implicit `id` is not in the schema that the bridge sees.
+        None => FieldNaming { name: field.name.clone(), flattened: false, nested: Naming::default() },
+    });
+    Naming { fields: fields.collect() }
+}
