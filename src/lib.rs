@@ -1,7 +1,12 @@
 //! Fuzzing and differential testing of the Pulumi Terraform bridge.
 
+mod bridge;
 mod case;
 mod engine;
+mod proposal;
+mod provider;
 mod pulumi;
+mod quirk;
 mod schema;
+mod terraform;
 mod value;

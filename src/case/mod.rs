@@ -19,8 +19,8 @@ use crate::value::{Literals, Path};
 
 /// The ID of the one resource in every case.
 pub const RESOURCE_ID: &str = "id0";
-/// The resource's Pulumi name, and so the value that auto-naming supplies.
-pub const RESOURCE_NAME: &str = "auto";
+/// The resource's Pulumi name.
+pub const RESOURCE_NAME: &str = crate::schema::AUTO_NAME;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Case {

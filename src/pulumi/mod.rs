@@ -1,5 +1,10 @@
 //! Pulumi programs, and the Pulumi engine's steps, written once over a provider trait.
 
+mod ignore;
+mod program;
 mod provider;
+mod secrets;
+mod steps;
 
 pub use provider::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
+pub use steps::{Lost, run};

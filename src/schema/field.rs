@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Block, ID, Sdk};
+use super::{AUTO_NAME, Block, ID, Sdk};
 use crate::value::{Literal, Path, Text, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -177,6 +177,17 @@ impl Presence {
 impl Rules {
     pub fn references(&self) -> impl Iterator<Item = &Path> {
         self.conflicts_with.iter().chain(&self.exactly_one_of).chain(&self.required_with)
+    }
+}
+
+impl Override {
+    /// Whether the bridge supplies a value when a program gives none.
+    pub fn supplies_value(&self) -> bool {
+        self.auto_name || self.default.is_some()
+    }
+
+    pub fn supplied_value(&self) -> Option<Literal> {
+        if self.auto_name { Some(AUTO_NAME.into()) } else { self.default.clone() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Resource schemas, and what follows from a schema alone.
 
 mod check;
+mod convert;
 mod field;
 mod json;
 mod naming;
@@ -9,9 +10,10 @@ mod shape;
 
 use serde::{Deserialize, Serialize};
 
+pub use convert::{Mismatch, convert};
 pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
 pub use json::SchemaJson;
-pub use naming::{FieldNaming, Naming};
+pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
 pub use problem::{Problem, read_documents};
 pub use shape::{Omitted, fit, shape, shape_object, untyped};
 
@@ -19,6 +21,8 @@ use crate::value::{Path, Segment, Text, Value};
 
 /// The field that both SDKs give every resource.
 pub const ID: &str = "id";
+/// What auto-naming supplies: the resource's Pulumi name, with no random part.
+pub const AUTO_NAME: &str = "auto";
 
 #[derive(
     Clone,

@@ -1,6 +1,7 @@
 //! What a bridge calls a schema's fields, and which lists it flattens.
 
-use crate::value::Text;
+use super::{Block, Field, Type};
+use crate::value::{Properties, Property, Text};
 
 /// One entry for each field of a block, in the block's order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,5 +22,83 @@ impl Naming {
     /// The position of the field that has this Pulumi name.
     pub fn position(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
+    }
+}
+
+/// A block together with its Pulumi names.
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub block: &'a Block,
+    pub naming: &'a Naming,
+}
+
+/// A type as Pulumi sees it at one place in a resource.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub ty: &'a Type,
+    pub flattened: bool,
+    nested: &'a Naming,
+}
+
+/// A field with its Pulumi name.
+#[derive(Clone, Copy)]
+pub struct NamedField<'a> {
+    pub field: &'a Field,
+    pub name: &'a Text,
+    pub place: Place<'a>,
+}
+
+impl<'a> Named<'a> {
+    pub fn field(self, index: usize) -> NamedField<'a> {
+        let (field, FieldNaming { name, flattened, nested }) = (&self.block.fields[index], &self.naming.fields[index]);
+        NamedField { field, name, place: Place { ty: &field.ty, flattened: *flattened, nested } }
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = NamedField<'a>> {
+        (0..self.block.fields.len()).map(move |index| self.field(index))
+    }
+
+    pub fn by_pulumi_name(self, name: &str) -> Option<NamedField<'a>> {
+        Some(self.field(self.naming.position(name)?))
+    }
+
+    pub fn by_terraform_name(self, name: &str) -> Option<NamedField<'a>> {
+        Some(self.field(self.block.position(name)?))
+    }
+}
+
+impl<'a> Place<'a> {
+    /// The place of a collection's elements.
+    pub fn element(self) -> Option<Self> {
+        Some(Self { ty: self.ty.element()?, flattened: false, nested: self.nested })
+    }
+
+    /// The place of the value that Pulumi holds here: the element's, if the list is flattened.
+    pub fn held(self) -> Self {
+        self.element().filter(|_| self.flattened).unwrap_or(self)
+    }
+
+    pub fn object(self) -> Option<Named<'a>> {
+        match self.ty {
+            Type::Object(block) => Some(Named { block, naming: self.nested }),
+            _ => None,
+        }
+    }
+
+    /// A Pulumi value at this place, with each of its outermost objects replaced.
+    pub fn map_objects(
+        self,
+        value: &Property,
+        change: &mut impl FnMut(Named<'a>, &Properties) -> Properties,
+    ) -> Property {
+        let held = if matches!(value, Property::Unflattened(_)) { self } else { self.held() };
+        match (value, held.object(), held.element()) {
+            (Property::Secret(inner), ..) => Property::secret(self.map_objects(inner, change)),
+            (Property::Object(entries), Some(named), _) => Property::Object(change(named, entries)),
+            (_, _, Some(element)) if element.ty.innermost_block().is_some() => {
+                value.map_children(|child| element.map_objects(child, change))
+            }
+            _ => value.clone(),
+        }
     }
 }

@@ -11,7 +11,7 @@ mod terraform;
 pub use literal::{Literal, Literals, Phase};
 pub use number::Number;
 pub use path::{Path, Segment};
-pub use property::{Properties, Property};
+pub use property::{Properties, Property, is_bridge_key};
 pub use terraform::Value;
 
 /// Names and string values. They are short and cloned often, so they are stored inline.

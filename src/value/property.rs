@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Number, SECRET_KEY, Text, UNKNOWN_KEY, marker};
+use super::{Literal, Number, SECRET_KEY, Segment, Text, UNKNOWN_KEY, marker};
 
 /// Immutable and cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,20 +17,48 @@ pub enum Property {
     Array(Arc<[Property]>),
     Object(Properties),
     Secret(Arc<Property>),
-    /// A flattened list that is empty rather than omitted. No real program can write this: it
-    /// appears only while that inherent loss is switched off to find a divergence's cause.
-    NoItem,
+    /// The items of a flattened list that its one element cannot stand for: none, several, or an
+    /// unknown one. Real Pulumi has no such value; it appears only while quirks are switched off.
+    Unflattened(Arc<[Property]>),
 }
 
 /// An object's entries, sorted by key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Properties(Arc<[(Text, Property)]>);
 
+/// Whether the bridge keeps this key for its own notes.
+pub fn is_bridge_key(key: &str) -> bool {
+    matches!(key, "__defaults" | "__meta" | "__pulumi_raw_state_delta")
+}
+
 impl Property {
     pub fn secret(inner: Self) -> Self {
         match inner {
             Self::Secret(_) => inner,
             plain => Self::Secret(Arc::new(plain)),
+        }
+    }
+
+    /// A scalar literal, such as a default, as Pulumi holds it.
+    pub fn scalar(literal: &Literal) -> Option<Self> {
+        match literal {
+            Literal::Bool(flag) => Some(Self::Bool(*flag)),
+            Literal::Number(number) => Some(Self::Number(number.rounded())),
+            Literal::String(text) => Some(Self::String(text.clone())),
+            _ => None,
+        }
+    }
+
+    /// Null, or its type's zero or empty value.
+    pub fn is_zero(&self) -> bool {
+        match self {
+            Self::Null | Self::Bool(false) => true,
+            Self::Unknown | Self::Bool(true) => false,
+            Self::Number(number) => *number == Number::ZERO,
+            Self::String(text) => text.is_empty(),
+            Self::Array(items) | Self::Unflattened(items) => items.is_empty(),
+            Self::Object(entries) => entries.iter().all(|(key, _)| is_bridge_key(key)),
+            Self::Secret(inner) => inner.is_zero(),
         }
     }
 
@@ -48,7 +76,7 @@ impl Property {
 
     pub fn items(&self) -> &[Self] {
         match self {
-            Self::Array(items) => items,
+            Self::Array(items) | Self::Unflattened(items) => items,
             _ => &[],
         }
     }
@@ -69,7 +97,7 @@ impl Property {
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self)
             || match self {
-                Self::Array(items) => items.iter().any(|item| item.any(test)),
+                Self::Array(items) | Self::Unflattened(items) => items.iter().any(|item| item.any(test)),
                 Self::Object(entries) => entries.any(test),
                 Self::Secret(inner) => inner.any(test),
                 _ => false,
@@ -81,11 +109,28 @@ impl Property {
     }
 
     pub fn without_secrets(&self) -> Self {
-        match self.bare() {
-            Self::Array(items) if self.has_secret() => Self::Array(items.iter().map(Self::without_secrets).collect()),
-            Self::Object(entries) => Self::Object(entries.without_secrets()),
-            other => other.clone(),
+        if self.has_secret() { self.bare().map_children(Self::without_secrets) } else { self.clone() }
+    }
+
+    /// The same kind of value with each child replaced.
+    pub fn map_children(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
+        match self {
+            Self::Array(items) => Self::Array(items.iter().map(change).collect()),
+            Self::Unflattened(items) => Self::Unflattened(items.iter().map(change).collect()),
+            Self::Object(entries) => Self::Object(entries.filter_map(|_, value| Some(change(value)))),
+            Self::Secret(inner) => Self::secret(change(inner)),
+            leaf => leaf.clone(),
         }
+    }
+
+    /// The value at a path, behind any secret marks on the way.
+    pub fn at(&self, path: &[Segment]) -> Option<&Self> {
+        path.iter().try_fold(self.bare(), |value, segment| {
+            Some(match segment {
+                Segment::Key(key) => value.as_object()?.find(key)?.bare(),
+                Segment::Index(index) => value.items().get(*index)?.bare(),
+            })
+        })
     }
 }
 
@@ -118,6 +163,26 @@ impl Properties {
         others.chain(value.map(|value| (key.clone(), value))).collect()
     }
 
+    /// The entries without those, at any depth, for which `unwanted` holds.
+    pub fn without(&self, unwanted: &impl Fn(&str, &Property) -> bool) -> Self {
+        fn inside(value: &Property, unwanted: &impl Fn(&str, &Property) -> bool) -> Property {
+            match value {
+                Property::Object(entries) => Property::Object(entries.without(unwanted)),
+                other => other.map_children(|child| inside(child, unwanted)),
+            }
+        }
+        let holds_one = |entries: &Self| entries.iter().any(|(key, value)| unwanted(key, value));
+        if !holds_one(self) && !self.any(&mut |value| value.as_object().is_some_and(holds_one)) {
+            return self.clone();
+        }
+        self.filter_map(|key, value| (!unwanted(key, value)).then(|| inside(value, unwanted)))
+    }
+
+    /// The entries that a user sees: all but the bridge's own.
+    pub fn visible(&self) -> Self {
+        self.without(&|key, _| is_bridge_key(key))
+    }
+
     pub fn without_secrets(&self) -> Self {
         if self.iter().any(|(_, value)| value.has_secret()) {
             self.filter_map(|_, value| Some(value.without_secrets()))
@@ -138,13 +203,13 @@ impl FromIterator<(Text, Property)> for Properties {
 impl Serialize for Property {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Null | Self::NoItem => serializer.serialize_none(),
+            Self::Null => serializer.serialize_none(),
             Self::Unknown => marker(serializer, UNKNOWN_KEY, &true),
             Self::Secret(inner) => marker(serializer, SECRET_KEY, inner),
             Self::Bool(flag) => flag.serialize(serializer),
             Self::Number(number) => number.serialize(serializer),
             Self::String(text) => text.serialize(serializer),
-            Self::Array(items) => items.serialize(serializer),
+            Self::Array(items) | Self::Unflattened(items) => items.serialize(serializer),
             Self::Object(entries) => entries.serialize(serializer),
         }
     }

@@ -31,12 +31,12 @@ pub(super) fn encode(properties: &Properties) -> Struct {
 
 fn encode_value(property: &Property) -> Json {
     match property {
-        Property::Null | Property::NoItem => Json::Null,
+        Property::Null => Json::Null,
         Property::Unknown => UNKNOWNS[0].into(),
         Property::Bool(flag) => (*flag).into(),
         Property::Number(number) => number.to_f64().into(),
         Property::String(text) => text.as_str().into(),
-        Property::Array(items) => items.iter().map(encode_value).collect(),
+        Property::Array(items) | Property::Unflattened(items) => items.iter().map(encode_value).collect(),
         Property::Object(entries) => encode(entries).into(),
         Property::Secret(inner) => encode_value(inner),
     }

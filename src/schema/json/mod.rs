@@ -28,7 +28,7 @@ pub struct SchemaJson {
     bridge: BridgeJson,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub(in crate::schema) enum TypeName {

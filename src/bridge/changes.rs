@@ -1,0 +1,79 @@
+//! The paths of a detailed diff, down to the first list or set.
+
+use super::Bridge;
+use crate::provider::sdkv2::same_elements;
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Named, Place, Sdk, Type};
+use crate::value::{Path, Value};
+
+pub fn changed_paths(bridge: &Bridge, prior: &Value, planned: &Value) -> Vec<Path> {
+    let mut differ = Differ { switches: bridge.switches, sdk: bridge.schema().sdk, found: Vec::new() };
+    differ.object(bridge.root(), prior, planned, &mut Path::default());
+    differ.found.sort();
+    differ.found
+}
+
+struct Differ<'a> {
+    switches: &'a Switches,
+    sdk: Sdk,
+    found: Vec<Path>,
+}
+
+impl Differ<'_> {
+    fn object(&mut self, named: Named, old: &Value, new: &Value, path: &mut Path) {
+        for (index, field) in named.fields().enumerate() {
+            let (old, new) = (old.field(index), new.field(index));
+            if old != new {
+                path.within(field.name, |path| self.value(field.place, old, new, path));
+            }
+        }
+    }
+
+    fn value(&mut self, place: Place, old: &Value, new: &Value, path: &mut Path) {
+        if place.flattened && old.items().len().max(new.items().len()) < 2 {
+            return self.value(place.held(), flat(old), flat(new), path);
+        }
+        let changed = match (place.ty, place.element()) {
+            _ if old == new => false,
+            _ if old.is_null() || new.is_null() || new.is_unknown() => !self.both_absent(old, new),
+            (Type::Object(_), _) => {
+                return place.object().into_iter().for_each(|named| self.object(named, old, new, path));
+            }
+            (Type::Map(_), Some(element)) => {
+                let added = new.entries().iter().filter(|(key, _)| old.find(key).is_none());
+                for (key, _) in old.entries().iter().chain(added) {
+                    path.within(key, |path| self.value(element, old.get(key), new.get(key), path));
+                }
+                false
+            }
+            (Type::List(_), Some(element)) if element.object().is_some() => self.blocks_differ(element, old, new),
+            (Type::Set(element), _) if self.sdk == Sdk::Sdkv2 => {
+                !(same_elements(element, &old.rounded(), &new.rounded())
+                    && self.switches.fires(Quirk::DetailedDiffHashesSets))
+            }
+            _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
+        };
+        self.found.extend(changed.then(|| path.clone()));
+    }
+
+    fn both_absent(&self, old: &Value, new: &Value) -> bool {
+        let empty = |value: &Value| matches!(value, Value::List(items) | Value::Set(items) if items.is_empty());
+        (old.is_null() && new.is_null())
+            || (self.sdk == Sdk::Sdkv2
+                && (empty(old) || empty(new))
+                && !new.is_unknown()
+                && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
+    }
+
+    fn blocks_differ(&self, element: Place, old: &Value, new: &Value) -> bool {
+        let mut inner = Differ { found: Vec::new(), ..*self };
+        for (old, new) in old.items().iter().zip(new.items()) {
+            inner.value(element, old, new, &mut Path::default());
+        }
+        old.items().len() != new.items().len() || !inner.found.is_empty()
+    }
+}
+
+fn flat(list: &Value) -> &Value {
+    if list.is_unknown() { list } else { list.items().first().unwrap_or(&Value::Null) }
+}

@@ -1,0 +1,249 @@
+//! The translator: a correct bridge plus the quirks of a real one.
+
+mod changes;
+mod names;
+mod outputs;
+mod pairing;
+mod plural;
+mod reading;
+mod sdkv2;
+
+use std::sync::Arc;
+
+pub use names::naming;
+
+use crate::proposal::{ignore_changes, proposed_state};
+use crate::provider::{Fault, Plan, PlanRequest, ProviderModel, Stored};
+use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{ID, Named, Naming, Schema, Sdk};
+use crate::value::{Literals, Path, Phase, Properties, Text, Value};
+use outputs::Origin;
+
+/// The real bridge stores enough beside the outputs to recover the provider's own state exactly.
+type Bridged<'case> = Resource<Stored<'case>>;
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Error(message) => Self::Error(message),
+            Fault::Panic(message) => Self::Panic(message),
+        }
+    }
+}
+
+pub struct Translator<'case> {
+    switches: &'case Switches,
+    step: Option<Bridge<'case>>,
+}
+
+/// The translator during one step.
+struct Bridge<'case> {
+    switches: &'case Switches,
+    provider: ProviderModel<'case>,
+    naming: Arc<Naming>,
+    /// The preview and the apply mostly ask the same things.
+    last_check: Option<(Option<Properties>, Properties, Properties)>,
+    last_config: Option<(Properties, Value)>,
+}
+
+/// A planned change, with all that applying it needs.
+struct Planned {
+    prior: Value,
+    config: Value,
+    plan: Plan,
+}
+
+impl<'case> Translator<'case> {
+    pub fn new(switches: &'case Switches) -> Self {
+        Self { switches, step: None }
+    }
+
+    fn bridge(&mut self) -> &mut Bridge<'case> {
+        self.step.as_mut().expect("the engine begins a step before it calls the provider")
+    }
+}
+
+impl<'case> Provider<'case> for Translator<'case> {
+    type Private = Stored<'case>;
+
+    fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>> {
+        let same_release = self.step.take().filter(|last| std::ptr::eq(last.provider.schema, schema));
+        let naming = same_release.map_or_else(|| Arc::new(naming(schema)), |last| last.naming);
+        let provider = ProviderModel::new(schema, writes);
+        self.step = Some(Bridge {
+            switches: self.switches,
+            provider,
+            naming: naming.clone(),
+            last_check: None,
+            last_config: None,
+        });
+        Ok(naming)
+    }
+
+    fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
+        let bridge = self.bridge();
+        match &bridge.last_check {
+            Some((old, new, checked)) if old.as_ref() == old_inputs && new == new_inputs => Ok(checked.clone()),
+            _ => {
+                let checked = outputs::with_sensitive_marked(bridge.root(), &bridge.check(old_inputs, new_inputs)?);
+                bridge.last_check = Some((old_inputs.cloned(), new_inputs.clone(), checked.clone()));
+                Ok(checked)
+            }
+        }
+    }
+
+    fn diff(&mut self, change: &Change<Self::Private>) -> Reply<Diff<Self::Private>> {
+        let bridge = self.bridge();
+        let planned = bridge.plan_change(change)?;
+        let (verdict, paths) = match bridge.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::judge(bridge, &change.resource.outputs, &planned)?,
+            Sdk::Framework => return Err(Failure::Error("the framework is not modelled".into())),
+        };
+        let stored = &change.resource.private;
+        let outdated = || !std::ptr::eq(stored.schema, bridge.schema()) || stored.state != planned.prior;
+        let restated = match verdict == Verdict::Same && outdated() && !bridge.switches.fires(Quirk::NoOpKeepsOldState)
+        {
+            true => Some(bridge.resource(planned.prior, Origin::State)?),
+            false => None,
+        };
+        Ok(Diff { verdict, paths, restated })
+    }
+
+    fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Bridged<'case>> {
+        let bridge = self.bridge();
+        let config = match bridge.schema().sdk {
+            Sdk::Sdkv2 => bridge.config(&sdkv2::without_nulls(bridge.root(), inputs, bridge.switches))?,
+            Sdk::Framework => bridge.config(inputs)?,
+        };
+        let request =
+            PlanRequest { prior: Value::Null, proposed: config.clone(), config: config.clone(), dropped: Vec::new() };
+        let plan = bridge.provider.plan(request)?;
+        bridge.carry_out(Planned { prior: Value::Null, config, plan }, phase)
+    }
+
+    fn update(&mut self, change: &Change<Self::Private>, phase: Phase) -> Reply<Bridged<'case>> {
+        let bridge = self.bridge();
+        let planned = bridge.plan_change(change)?;
+        Ok(Resource { id: change.resource.id.clone(), ..bridge.carry_out(planned, phase)? })
+    }
+
+    fn delete(&mut self, resource: &Bridged<'case>, _inputs: &Properties) -> Reply<()> {
+        let bridge = self.bridge();
+        let prior = bridge.prior(resource)?;
+        Ok(bridge.provider.delete(&prior)?)
+    }
+
+    fn refresh(&mut self, resource: &Bridged<'case>, inputs: &Properties) -> Reply<Option<Reading<Self::Private>>> {
+        let bridge = self.bridge();
+        let prior = bridge.prior(resource)?;
+        let Some(resource) = bridge.read(&prior)? else { return Ok(None) };
+        let inputs = reading::refreshed_inputs(bridge, inputs, &prior, &resource);
+        Ok(Some(Reading { resource, inputs }))
+    }
+
+    fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>> {
+        let bridge = self.bridge();
+        let Some(resource) = bridge.read(&bridge.provider.import(id))? else { return Ok(None) };
+        let inputs = reading::imported_inputs(bridge, &resource.outputs);
+        Ok(Some(Reading { resource, inputs }))
+    }
+
+    fn finish(&mut self) -> Reply<Record> {
+        Ok(Record { calls: std::mem::take(&mut self.bridge().provider.calls), messages: Vec::new() })
+    }
+}
+
+impl<'case> Bridge<'case> {
+    fn schema(&self) -> &'case Schema {
+        self.provider.schema
+    }
+
+    fn root(&self) -> Named<'_> {
+        Named { block: &self.schema().root, naming: &self.naming }
+    }
+
+    fn check(&self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
+        match self.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::check(self, old_inputs, new_inputs),
+            Sdk::Framework => Err(Failure::Error("the framework is not modelled".into())),
+        }
+    }
+
+    /// How much Check holds against these inputs.
+    fn fault_count(&self, inputs: &Properties) -> usize {
+        match self.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::complaints(self, inputs).map_or(usize::MAX, |complaints| complaints.0.len()),
+            Sdk::Framework => usize::from(self.check(Some(inputs), inputs).is_err()),
+        }
+    }
+
+    /// The Terraform config for checked inputs.
+    fn config(&mut self, inputs: &Properties) -> Reply<Value> {
+        if let Some((_, config)) = self.last_config.as_ref().filter(|(last, _)| last == inputs) {
+            return Ok(config.clone());
+        }
+        let config = match self.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::config(self, inputs)?,
+            Sdk::Framework => return Err(Failure::Error("the framework is not modelled".into())),
+        };
+        self.last_config = Some((inputs.clone(), config.clone()));
+        Ok(config)
+    }
+
+    /// The stored state, as this release of the provider reads it.
+    fn prior(&mut self, resource: &Bridged) -> Reply<Value> {
+        let stored = &resource.private;
+        if stored.schema.version > self.schema().version {
+            return Err(Failure::Error("a newer release of the provider wrote this state".into()));
+        }
+        match self.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::prior(self, stored),
+            Sdk::Framework => Ok(self.provider.upgrade(stored)?),
+        }
+    }
+
+    fn plan_change(&mut self, change: &Change<Stored>) -> Reply<Planned> {
+        let prior = self.prior(change.resource)?;
+        let config = self.config(change.new_inputs)?;
+        let ignored: Vec<_> =
+            change.ignore_changes.iter().filter_map(|path| names::terraform_path(self.root(), path)).collect();
+        let kept = match ignored.is_empty() || self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
+            true => config.clone(),
+            false => ignore_changes(&prior, &config, &ignored),
+        };
+        let proposed = proposed_state(self.schema(), &prior, &kept);
+        let request = PlanRequest { prior: prior.clone(), proposed, config: kept, dropped: Vec::new() };
+        let plan = match self.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::plan_ignoring(self, request, change, &ignored)?,
+            Sdk::Framework => self.provider.plan(request)?,
+        };
+        Ok(Planned { prior, config, plan })
+    }
+
+    fn carry_out(&mut self, Planned { prior, config, plan }: Planned, phase: Phase) -> Reply<Bridged<'case>> {
+        if phase == Phase::Preview {
+            return self.resource(plan.state, Origin::Plan);
+        }
+        match self.provider.apply(&prior, &plan.state, &config)? {
+            Value::Null => Err(Failure::Error("the provider returned no object after the apply".into())),
+            state => self.resource(state, Origin::State),
+        }
+    }
+
+    fn read(&mut self, prior: &Value) -> Reply<Option<Bridged<'case>>> {
+        match self.provider.read(prior)? {
+            Value::Null => Ok(None),
+            state => self.resource(state, Origin::State).map(Some),
+        }
+    }
+
+    fn resource(&self, state: Value, origin: Origin) -> Reply<Bridged<'case>> {
+        let id = if let Value::String(id) = state.get(ID) { id.clone() } else { Text::default() };
+        let outputs = outputs::outputs(self, &state, origin)?;
+        Ok(Resource { id, outputs, private: Stored { state, schema: self.schema() } })
+    }
+}
+
+/// What a Diff decides, and the paths of its detailed diff.
+type Judgement = (Verdict, Option<Vec<Path>>);

@@ -1,0 +1,92 @@
+//! From a provider's state to Pulumi's outputs.
+
+use super::Bridge;
+use crate::pulumi::{Failure, Reply};
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Named, Place, Sdk};
+use crate::value::{Properties, Property, Value};
+
+/// Where the value that is being translated comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Plan,
+    State,
+}
+
+pub fn outputs(bridge: &Bridge, state: &Value, origin: Origin) -> Reply<Properties> {
+    Projection { switches: bridge.switches, sdk: bridge.schema().sdk, origin }.object(bridge.root(), state)
+}
+
+struct Projection<'a> {
+    switches: &'a Switches,
+    sdk: Sdk,
+    origin: Origin,
+}
+
+impl Projection<'_> {
+    fn object(&self, named: Named, object: &Value) -> Reply<Properties> {
+        let mut entries = Vec::with_capacity(named.block.fields.len());
+        for (field, value) in named.fields().zip(object.children()) {
+            let output = self.value(Some(field.place), value)?;
+            // Only the SDKv2 bridge keeps nulls, and marks what it does not know yet.
+            if self.sdk == Sdk::Sdkv2 || !output.is_null() {
+                let secret = field.field.sensitive && (self.sdk == Sdk::Sdkv2 || !value.is_unknown());
+                entries.push((field.name.clone(), if secret { Property::secret(output) } else { output }));
+            }
+        }
+        Ok(entries.into_iter().collect())
+    }
+
+    /// There is no place inside a dynamic attribute.
+    fn value(&self, place: Option<Place>, value: &Value) -> Reply<Property> {
+        let element = place.and_then(Place::element);
+        Ok(match value {
+            Value::Null | Value::TypedNull(_) => Property::Null,
+            Value::Unknown => Property::Unknown,
+            Value::Bool(flag) => Property::Bool(*flag),
+            Value::String(text) => Property::String(text.clone()),
+            Value::Number(number) => {
+                Property::Number(self.switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()))
+            }
+            Value::List(items) | Value::Set(items) => {
+                let mut items = items.iter().map(|item| self.value(element, item));
+                match (place.is_some_and(|place| place.flattened), items.len()) {
+                    (false, _) => Property::Array(items.collect::<Reply<_>>()?),
+                    (true, 0 | 1) => items.next().unwrap_or(Ok(Property::Null))?,
+                    (true, _) => self.overflow(items.collect::<Reply<_>>()?)?,
+                }
+            }
+            Value::Map(entries) | Value::Object(entries) => Property::Object(match place.and_then(Place::object) {
+                Some(named) => self.object(named, value)?,
+                None => entries
+                    .iter()
+                    .map(|(key, value)| Ok((key.clone(), self.value(element, value)?)))
+                    .collect::<Reply<_>>()?,
+            }),
+        })
+    }
+
+    fn overflow(&self, items: Vec<Property>) -> Reply<Property> {
+        let quirk = match self.origin {
+            Origin::Plan => Quirk::PlannedOverflowPanics,
+            Origin::State => Quirk::ReturnedOverflowPanics,
+        };
+        if self.switches.fires(quirk) { Err(overflow_panic()) } else { Ok(Property::Unflattened(items.into())) }
+    }
+}
+
+pub fn overflow_panic() -> Failure {
+    Failure::Panic("a list with MaxItems=1 has several elements".into())
+}
+
+/// Inputs with a secret mark on each sensitive field.
+pub fn with_sensitive_marked(named: Named, inputs: &Properties) -> Properties {
+    if !named.block.any(&|field| field.sensitive) {
+        return inputs.clone();
+    }
+    inputs.filter_map(|name, input| {
+        let Some(field) = named.by_pulumi_name(name) else { return Some(input.clone()) };
+        let inner = field.place.map_objects(input, &mut with_sensitive_marked);
+        Some(if field.field.sensitive { Property::secret(inner) } else { inner })
+    })
+}

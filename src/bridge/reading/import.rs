@@ -1,0 +1,36 @@
+//! An import has no old inputs, so it takes from the outputs whatever a program could set.
+
+use crate::bridge::Bridge;
+use crate::bridge::sdkv2::DEFAULTS_KEY;
+use crate::schema::{Named, NamedField, Place, Sdk};
+use crate::value::{Properties, Property};
+
+/// Whether optional values that are zero or the default are taken too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Zeros {
+    Dropped,
+    Kept,
+}
+
+pub fn settable(bridge: &Bridge, named: Named, outputs: &Properties, zeros: Zeros) -> Properties {
+    let sdkv2 = bridge.schema().sdk == Sdk::Sdkv2;
+    let is_usual = |field: NamedField, input: &Property| match field.field.default.as_ref().filter(|_| sdkv2) {
+        Some(default) => Property::scalar(default).as_ref() == Some(input),
+        None => input.is_zero(),
+    };
+    let inputs = outputs.filter_map(|name, output| {
+        let field =
+            named.by_pulumi_name(name).filter(|field| field.field.presence.is_settable() && !field.field.implicit)?;
+        let input = settable_value(bridge, field.place, output, zeros);
+        (field.field.is_required() || zeros == Zeros::Kept || !is_usual(field, &input)).then_some(input)
+    });
+    if sdkv2 { inputs.with(&DEFAULTS_KEY.into(), Some(Property::Array(Default::default()))) } else { inputs }
+}
+
+pub fn settable_value(bridge: &Bridge, place: Place, output: &Property, zeros: Zeros) -> Property {
+    match output {
+        // The real bridge does not look inside a secret.
+        Property::Secret(_) if zeros == Zeros::Dropped => output.clone(),
+        _ => place.map_objects(output, &mut |named, outputs| settable(bridge, named, outputs, zeros)),
+    }
+}

@@ -1,0 +1,49 @@
+//! A refresh keeps the shape of the old inputs, and fills it with the new outputs.
+
+use super::import::{Zeros, settable_value};
+use crate::bridge::Bridge;
+use crate::bridge::pairing::partners;
+use crate::bridge::sdkv2::DEFAULTS_KEY;
+use crate::quirk::Quirk;
+use crate::schema::{Named, Place, Type};
+use crate::value::{Properties, Property};
+
+pub fn follow(bridge: &Bridge, old_inputs: &Properties, outputs: &Properties) -> Properties {
+    object(bridge, bridge.root(), old_inputs, outputs)
+}
+
+fn object(bridge: &Bridge, named: Named, old: &Properties, outputs: &Properties) -> Properties {
+    old.filter_map(|name, input| {
+        if name == DEFAULTS_KEY {
+            let still_default = |name: &&Property| {
+                matches!(name, Property::String(name) if outputs.find(name).map(Property::bare) == old.find(name))
+            };
+            return Some(Property::Array(input.items().iter().filter(still_default).cloned().collect()));
+        }
+        Some(value(bridge, named.by_pulumi_name(name).map(|field| field.place), input, outputs.find(name)?))
+    })
+}
+
+fn value(bridge: &Bridge, place: Option<Place>, old: &Property, output: &Property) -> Property {
+    let held = place.map(Place::held);
+    let element = held.and_then(Place::element);
+    match (old, output) {
+        (_, Property::Secret(inner)) => Property::secret(value(bridge, place, old, inner)),
+        // Elements that the old inputs lack are never added.
+        (Property::Array(inputs), Property::Array(outputs)) => {
+            let pairs = inputs.iter().zip(partners(held.map_or(&Type::Dynamic, |held| held.ty), inputs, outputs));
+            Property::Array(pairs.filter_map(|(input, output)| Some(value(bridge, element, input, output?))).collect())
+        }
+        (Property::Object(inputs), Property::Object(outputs)) => Property::Object(match held.and_then(Place::object) {
+            Some(named) => object(bridge, named, inputs, outputs),
+            None => inputs.filter_map(|key, input| Some(value(bridge, element, input, outputs.find(key)?))),
+        }),
+        _ => match place.filter(|place| place.ty.innermost_block().is_some()) {
+            Some(place) => {
+                let trimmed = settable_value(bridge, place, output, Zeros::Dropped);
+                bridge.switches.choose(Quirk::RefreshCopiesWholeValue, output.clone(), trimmed)
+            }
+            None => output.clone(),
+        },
+    }
+}

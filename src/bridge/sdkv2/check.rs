@@ -1,0 +1,185 @@
+//! Check: the inputs to store, with their defaults, and whether the SDK accepts them.
+
+use super::encode::{Defaults, Encoder};
+use crate::bridge::Bridge;
+use crate::bridge::outputs::overflow_panic;
+use crate::bridge::pairing::partners;
+use crate::provider::relations::withheld_defaults;
+use crate::provider::sdkv2::{Complaints, validate};
+use crate::pulumi::{Failure, Reply};
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Field, Named, NamedField, Place, Type};
+use crate::value::{Path, Properties, Property, Segment, Text, Value, is_bridge_key};
+
+/// In each object of the stored inputs, the names of the entries that are defaults.
+pub const DEFAULTS_KEY: &str = "__defaults";
+
+pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
+    let (inputs, complaints) = examine(bridge, old_inputs, new_inputs)?;
+    complaints.verdict()?;
+    Ok(inputs)
+}
+
+/// What the SDK would hold against inputs that came from a read.
+pub fn complaints(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
+    Ok(examine(bridge, Some(inputs), inputs)?.1)
+}
+
+fn examine(
+    bridge: &Bridge,
+    old_inputs: Option<&Properties>,
+    new_inputs: &Properties,
+) -> Reply<(Properties, Complaints)> {
+    let (root, switches) = (bridge.root(), bridge.switches);
+    let new_inputs = without_nulls(root, new_inputs, switches);
+    let encoder = Encoder { switches, defaults: Defaults::PulumiOnly };
+    let withheld = match root.block.any(&|field| field.bridged.supplies_value()) {
+        true => withheld_defaults(root.block, &encoder.object(root, &new_inputs)),
+        false => Vec::new(),
+    };
+    let mut checker = Checker { encoder, withheld, strays: Vec::new() };
+    let inputs = checker.object(root, old_inputs, &new_inputs)?;
+
+    // The real bridge validates the inputs as they are, not the config that it makes from them.
+    let loose = checker.encoder.object(root, &inputs);
+    let repeats = loose.any(&mut |value| value.items().len() > 1);
+    let converted = repeats.then(|| root.block.convert(&loose).ok()).flatten();
+    let shrinks = converted.as_ref().filter(|converted| size(converted) < size(&loose));
+    let config = shrinks.filter(|_| !switches.fires(Quirk::SetRepeatsCounted)).unwrap_or(&loose);
+    let config = switches.choose(Quirk::EmptyBlockListValidated, config.clone(), root.block.with_null_blocks(config));
+    let mut complaints = validate(root.block, &config)?;
+    complaints.0.extend(checker.strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
+    Ok((inputs, complaints))
+}
+
+fn size(value: &Value) -> usize {
+    1 + value.children().map(size).sum::<usize>()
+}
+
+/// Check and Create read their inputs without the null entries.
+pub fn without_nulls(named: Named, inputs: &Properties, switches: &Switches) -> Properties {
+    fn inside(place: Place, input: &Property, switches: &Switches) -> Property {
+        let held = if matches!(input, Property::Unflattened(_)) { place } else { place.held() };
+        let element = held.element().unwrap_or(held);
+        match (input, held.object()) {
+            (Property::Object(entries), Some(named)) => Property::Object(without_nulls(named, entries, switches)),
+            (Property::Object(entries), None) => Property::Object(entries.filter_map(|_, value| {
+                let dropped = value.is_null() && switches.fires(Quirk::NullMapEntryDropped);
+                (!dropped).then(|| inside(element, value, switches))
+            })),
+            _ => input.map_children(|item| inside(element, item, switches)),
+        }
+    }
+    if !inputs.any(&mut Property::is_null) {
+        return inputs.clone();
+    }
+    inputs.filter_map(|name, input| {
+        let inner =
+            named.by_pulumi_name(name).map_or_else(|| input.clone(), |field| inside(field.place, input, switches));
+        Some(inner).filter(|inner| !inner.is_null())
+    })
+}
+
+struct Checker<'a> {
+    encoder: Encoder<'a>,
+    withheld: Vec<&'a Field>,
+    strays: Vec<Text>,
+}
+
+impl Checker<'_> {
+    fn object(&mut self, named: Named, old: Option<&Properties>, new: &Properties) -> Reply<Properties> {
+        let mut entries = Vec::with_capacity(new.iter().len() + 1);
+        for (name, input) in new.iter().filter(|(name, _)| !is_bridge_key(name)) {
+            match named.by_pulumi_name(name) {
+                Some(field) => {
+                    let value = self.value(field.place, old.map_or(&Property::Null, |old| old.get(name)), input)?;
+                    entries.push((name.clone(), value));
+                }
+                None => self.strays.push(name.clone()),
+            }
+        }
+        let mut defaults = Vec::new();
+        for field in named.fields().filter(|field| new.find(field.name).is_none()) {
+            if let Some(value) = self.default(named, field, old, &entries) {
+                entries.push((field.name.clone(), value));
+                defaults.push(Property::String(field.name.clone()));
+            }
+        }
+        defaults.sort();
+        entries.push((DEFAULTS_KEY.into(), Property::Array(defaults.into())));
+        Ok(entries.into_iter().collect())
+    }
+
+    fn value(&mut self, place: Place, old: &Property, new: &Property) -> Reply<Property> {
+        let element = place.element().unwrap_or(place);
+        if let Some(items) = self.encoder.items(place, new) {
+            let partners = partners(place.ty, items, self.encoder.items(place, old).unwrap_or_default());
+            let items =
+                items.iter().zip(partners).map(|(item, old)| self.value(element, old.unwrap_or(&Property::Null), item));
+            let items: Vec<_> = items.collect::<Reply<_>>()?;
+            return match (place.flattened, items.as_slice(), new) {
+                (false, ..) => Ok(Property::Array(items.into())),
+                (true, _, Property::Unflattened(_)) => Ok(Property::Unflattened(items.into())),
+                (true, [], _) => Ok(Property::Null),
+                (true, [item], _) => Ok(item.clone()),
+                (true, ..) if self.encoder.switches.fires(Quirk::ConfigOverflowPanics) => Err(overflow_panic()),
+                (true, ..) => Ok(Property::Unflattened(items.into())),
+            };
+        }
+        Ok(match (new, place.object()) {
+            (Property::Object(entries), Some(named)) => {
+                Property::Object(self.object(named, old.as_object(), entries)?)
+            }
+            (Property::Object(entries), None) if matches!(place.ty, Type::Map(_)) => {
+                let entries = entries.iter().filter(|(key, _)| !is_bridge_key(key));
+                let entries = entries.map(|(key, value)| Ok((key.clone(), self.value(element, old.get(key), value)?)));
+                Property::Object(entries.collect::<Result<_, Failure>>()?)
+            }
+            _ => self.encoder.scalar(place.ty, new),
+        })
+    }
+
+    /// What Check supplies for a field that the program leaves out. `given` is its siblings so far.
+    fn default(
+        &self,
+        named: Named,
+        field: NamedField,
+        old: Option<&Properties>,
+        given: &[(Text, Property)],
+    ) -> Option<Property> {
+        let (switches, own) = (self.encoder.switches, field.field);
+        if own.default.is_none() && !own.bridged.supplies_value() {
+            return None;
+        }
+        let mut given = given.iter().filter_map(|(name, _)| named.by_pulumi_name(name));
+        let excluded = given.any(|other| excludes(other.field, own) || excludes(own, other.field));
+        let earlier = old.and_then(|old| {
+            let was_default = |names: &Property| names.items().contains(&Property::String(field.name.clone()));
+            old.find(field.name).filter(|_| old.find(DEFAULTS_KEY).is_none_or(was_default))
+        });
+        let earlier = earlier.map(|value| self.encoder.scalar(&own.ty, value));
+        let or_earlier = |current: Option<Property>| {
+            switches
+                .choose(Quirk::OldDefaultKept, earlier.clone().or(current.clone()), current)
+                .filter(|value| !value.is_null())
+        };
+
+        let withheld = self.withheld.iter().any(|other| std::ptr::eq(*other, own));
+        if let Some(supplied) = own.bridged.supplied_value()
+            && switches.choose(Quirk::PulumiDefaultIgnoresRelations, !excluded, !withheld)
+        {
+            return or_earlier(Property::scalar(&supplied));
+        }
+        let rivalled = named.block.fields.iter().any(|other| other.default.is_some() && excludes(own, other));
+        let current = own.default.as_ref().filter(|_| !excluded && !rivalled)?;
+        let current = Property::scalar(current).filter(|value| !value.is_zero());
+        ((current.is_some() || earlier.is_some()) && switches.fires(Quirk::DefaultsInRawConfig))
+            .then(|| or_earlier(current))?
+    }
+}
+
+/// The bridge compares a relation's whole path with a sibling's bare name.
+fn excludes(field: &Field, other: &Field) -> bool {
+    let mut paths = field.rules.conflicts_with.iter().chain(&field.rules.exactly_one_of);
+    field.name != other.name && paths.any(|path| matches!(path.segments(), [Segment::Key(name)] if *name == other.name))
+}

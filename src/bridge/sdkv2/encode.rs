@@ -1,0 +1,91 @@
+//! From Pulumi inputs to a config that has a schema's fields, but not yet its exact types.
+
+use super::DEFAULTS_KEY;
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Named, NamedField, Place, Type};
+use crate::value::{Number, Properties, Property, Value, is_bridge_key};
+
+/// Which of the defaults that Check put into the inputs to keep.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Defaults {
+    All,
+    PulumiOnly,
+}
+
+pub struct Encoder<'a> {
+    pub switches: &'a Switches,
+    pub defaults: Defaults,
+}
+
+impl Encoder<'_> {
+    pub fn object(&self, named: Named, inputs: &Properties) -> Value {
+        let left_out = |field: NamedField| {
+            self.defaults == Defaults::PulumiOnly
+                && field.field.default.is_some()
+                && !field.field.bridged.supplies_value()
+                && inputs.get(DEFAULTS_KEY).items().contains(&Property::String(field.name.clone()))
+        };
+        named.block.object(|index, _| {
+            let field = named.field(index);
+            inputs
+                .find(field.name)
+                .filter(|_| !left_out(field))
+                .map_or(Value::Null, |input| self.value(field.place, input))
+        })
+    }
+
+    fn value(&self, place: Place, input: &Property) -> Value {
+        let element = place.element().unwrap_or(place);
+        if let Some(items) = self.items(place, input) {
+            return Value::List(items.iter().map(|item| self.value(element, item)).collect());
+        }
+        match self.scalar(place.ty, input) {
+            Property::Null => Value::Null,
+            Property::Unknown | Property::Secret(_) => Value::Unknown,
+            Property::Bool(flag) => Value::Bool(flag),
+            Property::Number(number) => Value::Number(number),
+            Property::String(text) => Value::String(text),
+            Property::Array(items) | Property::Unflattened(items) => {
+                Value::List(items.iter().map(|item| self.value(element, item)).collect())
+            }
+            Property::Object(entries) => match place.object() {
+                Some(named) => self.object(named, &entries),
+                None => {
+                    let entries = entries.iter().filter(|(key, _)| !is_bridge_key(key));
+                    Value::Map(entries.map(|(key, value)| (key.clone(), self.value(element, value))).collect())
+                }
+            },
+        }
+    }
+
+    /// The elements that an input stands for where the schema has a list or set. Anything that is
+    /// not an array is taken for a single element, flattened list or not.
+    pub fn items<'p>(&self, place: Place, input: &'p Property) -> Option<&'p [Property]> {
+        let is_the_element =
+            || place.flattened && place.held().ty.is_sequence() && !self.switches.fires(Quirk::OneItemListNotWrapped);
+        match input {
+            _ if !place.ty.is_sequence() => None,
+            Property::Null => place.flattened.then_some(&[]),
+            Property::Unknown => None,
+            Property::Unflattened(items) => Some(items),
+            Property::Array(items) if !is_the_element() => Some(items),
+            _ => Some(std::slice::from_ref(input)),
+        }
+    }
+
+    /// A scalar as the bridge bends it to a type.
+    pub fn scalar(&self, ty: &Type, input: &Property) -> Property {
+        match (ty, input) {
+            (Type::String, Property::Bool(flag)) => Property::String(flag.to_string().into()),
+            (Type::String, Property::Number(number)) => Property::String(number.to_string().into()),
+            (Type::Int, Property::Number(number)) => Property::Number(self.whole(number)),
+            _ => input.clone(),
+        }
+    }
+
+    fn whole(&self, number: &Number) -> Number {
+        let cast = Number::from(number.to_f64() as i64);
+        let quirk = if number.as_i64().is_some() { Quirk::NumbersAsDoubles } else { Quirk::FractionTruncated };
+        self.switches.choose(quirk, cast, number.clone())
+    }
+}

@@ -1,0 +1,115 @@
+//! The half of the bridge that serves SDKv2 resources.
+
+mod check;
+mod encode;
+
+pub use check::{DEFAULTS_KEY, check, complaints, without_nulls};
+
+use super::outputs::{Origin, outputs};
+use super::{Bridge, Judgement, Planned, changes, names};
+use crate::case::CallKind;
+use crate::proposal::{ignore_changes, needs_replacement};
+use crate::provider::{Fault, Plan, PlanRequest, Stored, as_json};
+use crate::pulumi::{Change, Reply, Verdict};
+use crate::quirk::Quirk;
+use crate::schema::{Named, Place};
+use crate::value::{Path, Properties, Property, Segment, Value};
+use encode::{Defaults, Encoder};
+
+pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
+    let root = bridge.root();
+    let loose = Encoder { switches: bridge.switches, defaults: Defaults::All }.object(root, inputs);
+    Ok(root.block.with_empty_blocks(&root.block.convert(&loose).map_err(Fault::from)?))
+}
+
+/// The stored outputs lose their null entries on the way in, and so does the state made from them.
+pub fn prior(bridge: &mut Bridge, stored: &Stored) -> Reply<Value> {
+    let without_null_entries = |value: &Value| match value {
+        Value::Map(entries) if value.children().any(Value::is_null) => {
+            Some(Value::Map(entries.iter().filter(|(_, value)| !value.is_null()).cloned().collect()))
+        }
+        _ => None,
+    };
+    let state = bridge.switches.choose(
+        Quirk::NullMapEntryDropped,
+        stored.state.rewrite(&without_null_entries),
+        stored.state.clone(),
+    );
+    if stored.schema.version < bridge.schema().version {
+        let whole = as_json(&state.rounded());
+        let given = bridge.switches.choose(Quirk::UpgraderLosesNulls, without_null_fields(&whole), whole);
+        bridge.provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &given);
+    }
+    Ok(bridge.provider.upgrade(&Stored { state, ..*stored })?)
+}
+
+fn without_null_fields(json: &Value) -> Value {
+    match json.map_children(|_, _, child| without_null_fields(child)) {
+        Value::Object(entries) => {
+            Value::Object(entries.iter().filter(|(_, value)| !value.is_null()).cloned().collect())
+        }
+        other => other,
+    }
+}
+
+pub fn plan_ignoring(
+    bridge: &mut Bridge,
+    request: PlanRequest,
+    change: &Change<Stored>,
+    ignored: &[Path],
+) -> Reply<Plan> {
+    if ignored.is_empty() {
+        return Ok(bridge.provider.plan(request)?);
+    }
+    if bridge.switches.fires(Quirk::IgnoreChangesFiltersDiff) {
+        let found = change.ignore_changes.iter().filter(|path| is_found(path.segments(), change));
+        let dropped = found.filter_map(|path| names::terraform_path(bridge.root(), path)).collect();
+        return Ok(bridge.provider.plan(PlanRequest { dropped, ..request })?);
+    }
+    let prior = request.prior.clone();
+    let plan = bridge.provider.plan(request)?;
+    Ok(Plan { state: ignore_changes(&prior, &plan.state, ignored), ..plan })
+}
+
+/// The bridge looks for an ignored path in the outputs and the new inputs, and passes over one
+/// that indexes an element the outputs lack.
+fn is_found(path: &[Segment], change: &Change<Stored>) -> bool {
+    let (old, new) = (Property::Object(change.resource.outputs.clone()), Property::Object(change.new_inputs.clone()));
+    let indexed = path.iter().rposition(|segment| matches!(segment, Segment::Index(_))).map_or(0, |last| last + 1);
+    old.at(&path[..indexed]).is_some() && (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some())
+}
+
+pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
+    let switches = bridge.switches;
+    // The real bridge makes its detailed diff from these, which is where it can panic.
+    let overflows = |state: &Value| state.any(&mut |value| value.items().len() > 1);
+    for (state, origin) in [(prior, Origin::State), (&plan.state, Origin::Plan)] {
+        if overflows(state) {
+            outputs(bridge, state, origin)?;
+        }
+    }
+    if prior.surely_equals(&plan.state) {
+        let forced =
+            holds_array_at_one_item(bridge.root(), old_outputs) && switches.fires(Quirk::ArrayAtOneItemForcesUpdate);
+        return Ok((if forced { Verdict::Update } else { Verdict::Same }, Some(Vec::new())));
+    }
+    let needed = needs_replacement(&bridge.schema().root, prior, plan).unwrap_or(true);
+    let replace = switches.choose(Quirk::ReplaceWithoutChange, !plan.replace.is_empty(), needed);
+    Ok((
+        if replace { Verdict::Replace } else { Verdict::Update },
+        Some(changes::changed_paths(bridge, prior, &plan.state)),
+    ))
+}
+
+fn holds_array_at_one_item(named: Named, outputs: &Properties) -> bool {
+    fn at(place: Place, value: &Property) -> bool {
+        let held = place.held();
+        match (value, held.object(), held.element()) {
+            (Property::Array(_), ..) if place.flattened => true,
+            (Property::Array(items), _, Some(element)) => items.iter().any(|item| at(element, item)),
+            (Property::Object(entries), Some(named), _) => holds_array_at_one_item(named, entries),
+            _ => false,
+        }
+    }
+    named.fields().any(|field| !field.place.ty.is_scalar() && at(field.place, outputs.get(field.name)))
+}

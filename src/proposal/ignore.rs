@@ -1,0 +1,32 @@
+//! Terraform's `ignore_changes`.
+
+use crate::value::{Path, Segment, Value};
+
+/// `wanted`, with the prior value at each path that both have. A map's key needs only the map.
+pub fn ignore_changes(prior: &Value, wanted: &Value, paths: &[Path]) -> Value {
+    if prior.is_null() {
+        return wanted.clone();
+    }
+    paths.iter().fold(wanted.clone(), |wanted, path| keep(prior, &wanted, path.segments()))
+}
+
+fn keep(prior: &Value, wanted: &Value, path: &[Segment]) -> Value {
+    let Some((first, rest)) = path.split_first() else { return prior.clone() };
+    let is_map = |value: &Value| matches!(value, Value::Map(_));
+    match first {
+        Segment::Key(key) if rest.is_empty() && !wanted.is_unknown() && (is_map(prior) || is_map(wanted)) => {
+            let others = wanted.entries().iter().filter(|(other, _)| other != key).cloned();
+            let mut entries: Vec<_> = others.chain(prior.find(key).map(|value| (key.clone(), value.clone()))).collect();
+            entries.sort();
+            if entries.is_empty() && wanted.is_null() { Value::Null } else { Value::Map(entries.into()) }
+        }
+        Segment::Key(key) => wanted.map_children(|_, name, inner| match prior.find(key) {
+            Some(prior) if name == key => keep(prior, inner, rest),
+            _ => inner.clone(),
+        }),
+        Segment::Index(position) => wanted.map_children(|index, _, inner| match prior.items().get(index) {
+            Some(prior) if index == *position => keep(prior, inner, rest),
+            _ => inner.clone(),
+        }),
+    }
+}

@@ -1,0 +1,119 @@
+//! The parts of Terraform's planning that a bridge must do too: proposing a new state, ignoring
+//! changes, and deciding on a replacement.
+
+mod ignore;
+
+pub use ignore::ignore_changes;
+
+use crate::provider::{Fault, Plan};
+use crate::schema::{Block, Field, Mode, Schema, Sdk, Type};
+use crate::value::Value;
+
+/// The config, with each computed attribute that it leaves null taken from the prior state.
+pub fn proposed_state(schema: &Schema, prior: &Value, config: &Value) -> Value {
+    Proposer { sdk: schema.sdk }.object(&schema.root, prior, config)
+}
+
+/// Whether anything really changes where the provider asks for a replacement.
+pub fn needs_replacement(root: &Block, prior: &Value, plan: &Plan) -> Result<bool, Fault> {
+    let mut needed = false;
+    for path in &plan.replace {
+        let write_only = || root.fields_along(path).last().is_some_and(|field| field.write_only);
+        needed |= match (prior.at(path), plan.state.at(path)) {
+            (None, None) if !passes_unknown(&plan.state, path) => {
+                return Err(Fault::Error(format!("the provider asks to replace for {path}, which does not exist")));
+            }
+            (before, after) => {
+                passes_unknown(&plan.state, path)
+                    || !before.unwrap_or(&Value::Null).surely_equals(after.unwrap_or(&Value::Null))
+                    || write_only()
+            }
+        };
+    }
+    Ok(needed)
+}
+
+fn passes_unknown(state: &Value, path: &crate::value::Path) -> bool {
+    let segments = path.segments();
+    (1..segments.len()).any(|end| state.at(&segments[..end].iter().cloned().collect()).is_some_and(Value::is_unknown))
+}
+
+struct Proposer {
+    sdk: Sdk,
+}
+
+impl Proposer {
+    /// The nested fields that Terraform knows about. To it, an SDKv2 attribute is one opaque value.
+    fn nested<'a>(&self, field: &'a Field) -> Option<&'a Block> {
+        let visible = field.is_block() || (self.sdk == Sdk::Framework && field.mode == Mode::Attribute);
+        field.ty.nested().filter(|_| visible)
+    }
+
+    fn object(&self, block: &Block, prior: &Value, config: &Value) -> Value {
+        if prior.is_null() {
+            return config.clone();
+        }
+        config.map_children(|index, _, config| self.field(&block.fields[index], prior.field(index), config))
+    }
+
+    fn field(&self, field: &Field, prior: &Value, config: &Value) -> Value {
+        let nested = self.nested(field);
+        if config.is_null() && field.is_computed() && !field.is_block() {
+            // A value that holds something the provider cannot compute must have come from an
+            // earlier config, and goes with it.
+            let was_configured = field.presence.is_optional() && self.holds_configured(field, prior);
+            return if was_configured { config } else { prior }.clone();
+        }
+        let Some(block) = nested.filter(|block| block.any(&Field::is_computed)) else { return config.clone() };
+        match &field.ty {
+            Type::Object(_) => self.object(block, prior, config),
+            Type::Map(_) => config.map_children(|_, key, config| self.object(block, prior.get(key), config)),
+            Type::Set(_) => {
+                let mut unmatched: Vec<_> = prior.items().iter().collect();
+                config.map_children(|_, _, config| {
+                    let matching = unmatched.iter().position(|prior| self.could_follow(block, prior, config));
+                    self.object(block, matching.map_or(&Value::Null, |index| unmatched.remove(index)), config)
+                })
+            }
+            _ => config.map_children(|index, _, config| {
+                self.object(block, prior.items().get(index).unwrap_or(&Value::Null), config)
+            }),
+        }
+    }
+
+    fn holds_configured(&self, field: &Field, value: &Value) -> bool {
+        let Some(block) = self.nested(field) else { return false };
+        let in_object = |object: &Value| {
+            let mut fields = block.fields.iter().zip(object.children());
+            fields
+                .any(|(field, value)| !value.is_null() && (!field.is_computed() || self.holds_configured(field, value)))
+        };
+        if matches!(field.ty, Type::Object(_)) { in_object(value) } else { value.children().any(in_object) }
+    }
+
+    /// Whether a prior set element differs from a configured one only in what was computed.
+    fn could_follow(&self, block: &Block, prior: &Value, config: &Value) -> bool {
+        if !matches!(config, Value::Object(_)) {
+            return prior.is_null();
+        }
+        block.fields.iter().zip(prior.children()).zip(config.children()).all(|((field, prior), config)| {
+            match (self.nested(field), &field.ty) {
+                _ if prior == config => true,
+                (_, Type::Set(_)) => false,
+                (None, _) => field.is_computed() && config.is_null(),
+                (Some(block), Type::Object(_)) => self.could_follow(block, prior, config),
+                // Only the prior value's elements are looked at, so the config may have more.
+                (Some(block), _) => {
+                    let counterpart = |index: usize| match prior {
+                        Value::Map(entries) => config.find(&entries[index].0),
+                        _ => config.items().get(index),
+                    };
+                    let mut elements = prior.children().enumerate();
+                    elements.all(|(index, prior)| {
+                        counterpart(index).is_some_and(|config| self.could_follow(block, prior, config))
+                    })
+                }
+            }
+        })
+    }
+}

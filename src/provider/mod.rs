@@ -1,0 +1,152 @@
+//! The provider that both sides run: models of the two SDKs, around resource code that echoes its
+//! plan and then applies the step's writes.
+
+pub mod relations;
+pub mod sdkv2;
+
+use crate::case::{CallKind, Calls};
+use crate::schema::{ID, Mismatch, Omitted, Schema, Sdk, shape};
+use crate::value::{Literals, Path, Phase, Value};
+
+#[derive(Clone, Debug)]
+pub enum Fault {
+    Error(String),
+    Panic(String),
+}
+
+impl Fault {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::Error(message.into())
+    }
+
+    pub fn panic(message: impl Into<String>) -> Self {
+        Self::Panic(message.into())
+    }
+}
+
+impl From<Mismatch> for Fault {
+    fn from(mismatch: Mismatch) -> Self {
+        Self::Error(mismatch.to_string())
+    }
+}
+
+/// A resource's state, with the release of the provider that wrote it.
+#[derive(Clone, Debug)]
+pub struct Stored<'case> {
+    pub state: Value,
+    pub schema: &'case Schema,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PlanRequest {
+    pub prior: Value,
+    pub proposed: Value,
+    pub config: Value,
+    /// Paths whose changes the SDK drops, a hook that only Pulumi's fork of SDKv2 has.
+    pub dropped: Vec<Path>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub state: Value,
+    /// Where a change needs a new resource. The caller decides whether anything changed there.
+    pub replace: Vec<Path>,
+}
+
+/// The provider for one step. Its methods are those of Terraform's plugin protocol.
+pub struct ProviderModel<'case> {
+    pub schema: &'case Schema,
+    writes: &'case Literals,
+    pub calls: Calls,
+    /// Both sides ask for the same plan several times in a step.
+    last_plan: Option<(PlanRequest, Plan)>,
+}
+
+impl<'case> ProviderModel<'case> {
+    pub fn new(schema: &'case Schema, writes: &'case Literals) -> Self {
+        Self { schema, writes, calls: Calls::default(), last_plan: None }
+    }
+
+    pub fn validate(&self, config: &Value) -> Result<(), Fault> {
+        let root = &self.schema.root;
+        match self.schema.sdk {
+            Sdk::Sdkv2 => sdkv2::validate(root, &root.with_null_blocks(config))?.verdict(),
+            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+        }
+    }
+
+    /// Reads stored state with this release's schema. The caller refuses a newer version.
+    pub fn upgrade(&mut self, stored: &Stored) -> Result<Value, Fault> {
+        let root = &self.schema.root;
+        let raw = match self.schema.sdk {
+            // SDKv2 parses the stored JSON into doubles.
+            Sdk::Sdkv2 => stored.state.rounded(),
+            Sdk::Framework => stored.state.clone(),
+        };
+        if stored.schema.version < self.schema.version {
+            self.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &as_json(&raw));
+        }
+        let state = if std::ptr::eq(stored.schema, self.schema) { raw } else { root.convert(&raw)? };
+        Ok(root.without_write_only(&root.with_empty_blocks(&state)))
+    }
+
+    pub fn plan(&mut self, request: PlanRequest) -> Result<Plan, Fault> {
+        if let Some((_, plan)) = self.last_plan.as_ref().filter(|(last, _)| *last == request) {
+            return Ok(plan.clone());
+        }
+        let plan = match self.schema.sdk {
+            Sdk::Sdkv2 => sdkv2::plan(self, &request)?,
+            Sdk::Framework => return Err(Fault::error("the framework is not modelled")),
+        };
+        self.last_plan = Some((request, plan.clone()));
+        Ok(plan)
+    }
+
+    /// Creates if the prior state is null, and otherwise updates.
+    pub fn apply(&mut self, prior: &Value, planned: &Value, config: &Value) -> Result<Value, Fault> {
+        match self.schema.sdk {
+            Sdk::Sdkv2 => sdkv2::apply(self, prior, planned, config),
+            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+        }
+    }
+
+    pub fn delete(&mut self, prior: &Value) -> Result<(), Fault> {
+        match self.schema.sdk {
+            Sdk::Sdkv2 => sdkv2::delete(self, prior),
+            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+        }
+    }
+
+    /// Null if the resource is gone.
+    pub fn read(&mut self, prior: &Value) -> Result<Value, Fault> {
+        match self.schema.sdk {
+            Sdk::Sdkv2 => sdkv2::read(self, prior),
+            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+        }
+    }
+
+    /// The stub that an import starts from, and then reads.
+    pub fn import(&self, id: &str) -> Value {
+        self.schema.root.object(|_, field| if field.name == ID { Value::String(id.into()) } else { field.omitted() })
+    }
+
+    /// What the resource code sets in this step, by the position of the top-level field.
+    fn written(&self) -> impl Iterator<Item = (usize, Value)> + use<'case> {
+        let root = &self.schema.root;
+        self.writes.iter().filter_map(move |(name, literal)| {
+            let index = root.position(name)?;
+            Some((index, shape(&root.fields[index].ty, literal, Phase::Apply, Omitted::Null)))
+        })
+    }
+}
+
+/// The value as it is once its types are forgotten.
+pub fn as_json(value: &Value) -> Value {
+    match value {
+        Value::List(items) | Value::Set(items) => Value::List(items.iter().map(as_json).collect()),
+        Value::Map(entries) | Value::Object(entries) => {
+            Value::Object(entries.iter().map(|(key, value)| (key.clone(), as_json(value))).collect())
+        }
+        scalar => scalar.clone(),
+    }
+}

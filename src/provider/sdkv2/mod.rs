@@ -1,0 +1,119 @@
+//! A model of terraform-plugin-sdk/v2.
+//!
+//! The SDK predates null and typed values. Inside, it zero-fills what is missing, knows set
+//! elements only by a hash, and describes a change as a bag of edits to single scalars and sizes.
+//! Its oddities come from the round trip through that world, so the model makes the same trip:
+//!
+//! ```text
+//! prior, proposed --data--> Data --change--> Change --planned--> planned state --repair-->
+//! prior, planned  --data--> Data --change--> Change --applied--> new state     --repair-->
+//! ```
+
+mod applied;
+mod change;
+mod data;
+mod identity;
+mod planned;
+mod repair;
+mod validate;
+
+pub use repair::equivalent;
+pub use validate::{Complaints, validate};
+
+use super::{Fault, Plan, PlanRequest, ProviderModel};
+use crate::case::{CallKind, RESOURCE_ID};
+use crate::schema::{ID, Type};
+use crate::value::{Phase, Value};
+use data::Data;
+
+pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {
+    let PlanRequest { prior, proposed, config, dropped } = request;
+    let root = &provider.schema.root;
+    let stored = data::from_state(root, prior)?;
+    if proposed.any(&mut |value| value.items().iter().any(Value::is_null)) {
+        return Err(Fault::error("a list or set holds a null"));
+    }
+    let creating = prior.is_null();
+    let mut change = change::between(root, &stored, &data::from_config(root, proposed, Phase::Preview)?, creating);
+    provider.calls.record(CallKind::Plan, config, proposed, prior);
+    for path in dropped {
+        change.drop_path(root, path);
+    }
+    if change.is_empty() && !creating {
+        return Ok(Plan { state: prior.clone(), replace: Vec::new() });
+    }
+
+    let id = if creating { &Value::Unknown } else { prior.get(ID) };
+    let state = repair::restore(&planned::state(root, &stored, &change).with(ID, id), proposed, Phase::Preview);
+    if equivalent(prior, &state) {
+        return Ok(Plan { state: prior.clone(), replace: Vec::new() });
+    }
+    let state = if creating { repair::mark_computed(root, &state) } else { state };
+    Ok(Plan { state: root.without_write_only(&state), replace: change.replacing_paths(root) })
+}
+
+pub(super) fn apply(
+    provider: &mut ProviderModel,
+    prior: &Value,
+    planned: &Value,
+    config: &Value,
+) -> Result<Value, Fault> {
+    let root = &provider.schema.root;
+    let creating = prior.is_null();
+    let stored = data::from_state(root, prior)?;
+    let change = change::between(root, &stored, &data::from_config(root, planned, Phase::Apply)?, creating);
+    if !creating && !root.declared().any(|field| field.presence.is_settable() && !field.force_new) {
+        return Err(Fault::error("the resource has no update function"));
+    }
+    provider.calls.record(if creating { CallKind::Create } else { CallKind::Update }, config, planned, prior);
+    let id = if creating { Value::String(RESOURCE_ID.into()) } else { prior.get(ID).clone() };
+    let state = finish(provider, applied::state(root, &stored, &change)?, id)?;
+    Ok(root.without_write_only(&repair::restore(&state, planned, Phase::Apply)))
+}
+
+pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value, Fault> {
+    let root = &provider.schema.root;
+    if !data::has_id(prior) {
+        return Ok(Value::Null);
+    }
+    let stored = data::from_state(root, prior)?;
+    provider.calls.record(CallKind::Read, &Value::Null, &Value::Null, prior);
+    match finish(provider, stored, prior.get(ID).clone())? {
+        Value::Null => Ok(Value::Null),
+        state => Ok(root.without_write_only(&repair::restore(&state, prior, Phase::Preview))),
+    }
+}
+
+pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) -> Result<(), Fault> {
+    data::from_state(&provider.schema.root, prior)?;
+    provider.calls.record(CallKind::Delete, &Value::Null, &Value::Null, prior);
+    Ok(())
+}
+
+/// Applies the step's writes and leaves the SDK's world. Without an ID there is no state.
+fn finish(provider: &ProviderModel, mut fields: Vec<Data>, mut id: Value) -> Result<Value, Fault> {
+    let root = &provider.schema.root;
+    for (index, value) in provider.written() {
+        let field = &root.fields[index];
+        if field.name == ID {
+            id = value;
+        } else {
+            fields[index] = data::from_write(&field.ty, &value.normalized())?;
+        }
+    }
+    let state =
+        root.object(|index, field| if field.name == ID { id.clone() } else { fields[index].to_value(&field.ty) });
+    Ok(if data::has_id(&state) { state } else { Value::Null })
+}
+
+/// Whether the SDK would take two sets for the same, going by the hashes of their elements.
+pub fn same_elements(element: &Type, a: &Value, b: &Value) -> bool {
+    let identities = |set: &Value| {
+        let known = set.rewrite(&|value| value.is_unknown().then_some(Value::Null));
+        let mut identities: Vec<_> = known.items().iter().map(|item| data::identity_of(element, item).ok()).collect();
+        identities.sort_unstable();
+        identities.dedup();
+        identities
+    };
+    identities(a) == identities(b)
+}

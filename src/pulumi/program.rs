@@ -1,0 +1,90 @@
+//! The Pulumi program that a user would write for a Terraform config.
+
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Named, NamedField, Place};
+use crate::value::{Literal, Literals, Path, Phase, Properties, Property, Segment};
+
+pub struct Program<'a> {
+    pub phase: Phase,
+    pub switches: &'a Switches,
+}
+
+impl Program<'_> {
+    /// Pulumi names, one-item lists flattened, and nulls and empty one-item lists left out.
+    pub fn object(&self, named: Named, config: &Literals) -> Properties {
+        let entries = config.iter().map(|(name, literal)| match named.by_terraform_name(name) {
+            Some(field) => (field.name.clone(), self.field(field, literal)),
+            None => (name.clone(), self.value(None, literal)),
+        });
+        entries.filter(|(_, value)| !value.bare().is_null()).collect()
+    }
+
+    fn field(&self, field: NamedField, literal: &Literal) -> Property {
+        let flat = match self.marked(literal, |literal| self.field(field, literal)) {
+            Some(marked) => return marked,
+            None if field.place.flattened => literal,
+            None => return self.value(Some(field.place), literal),
+        };
+        let Literal::List(items) = flat else { return self.value(None, literal) };
+        let items: Vec<_> = items.iter().map(|item| self.value(field.place.element(), item)).collect();
+        let (loss, flattened) = match items.as_slice() {
+            // Terraform cannot tell an omitted block from an empty list of blocks either.
+            [] if field.field.is_block() => return Property::Null,
+            [] | [Property::Null] => (Quirk::EmptyOneItemList, Property::Null),
+            [item] if *item.bare() == Property::Unknown => (Quirk::UnknownOneItem, item.clone()),
+            [item] => return item.clone(),
+            _ => return Property::Array(items.into()),
+        };
+        if self.switches.fires(loss) { flattened } else { Property::Unflattened(items.into()) }
+    }
+
+    /// The value of a secret or an unknown, given a way to translate what is behind the marker.
+    fn marked(&self, literal: &Literal, translate: impl Fn(&Literal) -> Property) -> Option<Property> {
+        match literal {
+            Literal::Later(_) if self.phase == Phase::Preview => Some(Property::Unknown),
+            Literal::Later(inner) => Some(translate(inner)),
+            Literal::Secret(inner) => Some(Property::secret(translate(inner))),
+            _ => None,
+        }
+    }
+
+    fn value(&self, place: Option<Place>, literal: &Literal) -> Property {
+        let element = place.and_then(Place::element);
+        match literal {
+            Literal::Null | Literal::TypedNull(_) => Property::Null,
+            Literal::Bool(flag) => Property::Bool(*flag),
+            Literal::String(text) => Property::String(text.clone()),
+            Literal::Number(number) => {
+                Property::Number(self.switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()))
+            }
+            Literal::List(items) => Property::Array(items.iter().map(|item| self.value(element, item)).collect()),
+            Literal::Map(entries) => Property::Object(match place.and_then(Place::object) {
+                Some(named) => self.object(named, entries),
+                None => entries.iter().map(|(key, value)| (key.clone(), self.value(element, value))).collect(),
+            }),
+            Literal::Unknown | Literal::Later(_) | Literal::Secret(_) => {
+                self.marked(literal, |inner| self.value(place, inner)).unwrap_or(Property::Unknown)
+            }
+        }
+    }
+
+    /// The Pulumi path for a path of the schema.
+    pub fn path(&self, root: Named, path: &Path) -> Path {
+        let mut place: Option<Place> = None;
+        let segments =
+            path.segments().iter().filter_map(|segment| match (place.map_or(Some(root), Place::object), segment) {
+                (Some(named), Segment::Key(name)) => {
+                    let field = named.by_terraform_name(name)?;
+                    place = Some(field.place);
+                    Some(Segment::Key(field.name.clone()))
+                }
+                _ => {
+                    let flattened = place?.flattened;
+                    place = place?.element();
+                    let hidden = flattened && self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs);
+                    (!hidden).then(|| segment.clone())
+                }
+            });
+        segments.collect()
+    }
+}

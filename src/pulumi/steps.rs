@@ -1,0 +1,237 @@
+//! What the Pulumi engine does for `up`, `refresh` and `import`.
+
+use std::sync::Arc;
+
+use super::program::Program;
+use super::secrets::mark_like;
+use super::{Change, Failure, Provider, Reading, Reply, Resource, Verdict, ignore};
+use crate::case::{Action, Case, Op, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, RESOURCE_ID, Step};
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Named, Naming};
+use crate::value::{Path, Phase, Properties, Property};
+
+/// The provider stopped answering.
+#[derive(Debug)]
+pub struct Lost(pub String);
+
+pub fn run<'case, P: Provider<'case>>(
+    case: &'case Case,
+    provider: &mut P,
+    switches: &Switches,
+) -> Result<PulumiTrace, Lost> {
+    let mut engine = Engine { provider, switches, entry: None, failure: Outcome::Rejected };
+    let mut steps = Vec::with_capacity(case.steps.len());
+    for step in &case.steps {
+        steps.push(engine.step(case, step)?);
+        if steps.last().is_some_and(|step| step.outcome != Outcome::Ok) {
+            break;
+        }
+    }
+    Ok(PulumiTrace { steps })
+}
+
+/// The resource's entry in the stack's state.
+#[derive(Clone)]
+struct Entry<Private> {
+    resource: Resource<Private>,
+    inputs: Properties,
+    ignore_changes: Vec<Path>,
+}
+
+impl<Private: Clone> Entry<Private> {
+    /// As the provider is shown it.
+    fn plain(&self) -> (Resource<Private>, Properties) {
+        (
+            Resource { outputs: self.resource.outputs.without_secrets(), ..self.resource.clone() },
+            self.inputs.without_secrets(),
+        )
+    }
+}
+
+/// One run of a program: a preview, or an apply.
+struct Pass<Private> {
+    action: Action,
+    entry: Entry<Private>,
+    changes: Option<Vec<Path>>,
+}
+
+struct Engine<'a, P, Private> {
+    provider: &'a mut P,
+    switches: &'a Switches,
+    entry: Option<Entry<Private>>,
+    /// What an error would count as, now.
+    failure: Outcome,
+}
+
+impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
+    fn step(&mut self, case: &'case Case, step: &'case Step) -> Result<PulumiStep, Lost> {
+        let mut view = PulumiView::default();
+        self.failure = if step.op == Op::Up { Outcome::Rejected } else { Outcome::Error };
+        let result = self.operate(case, step, &mut view);
+        let record = match (&result, self.provider.finish()) {
+            (Err(Failure::Lost(reason)), _) => return Err(Lost(reason.clone())),
+            (_, Err(Failure::Lost(reason) | Failure::Error(reason) | Failure::Panic(reason))) => {
+                return Err(Lost(reason));
+            }
+            (_, Ok(record)) => record,
+        };
+        view.messages = record.messages;
+        Ok(match result {
+            Ok(action) => {
+                view.state = self.entry.as_ref().map(|entry| entry.resource.outputs.visible());
+                view.inputs = self.entry.as_ref().map(|entry| entry.inputs.visible());
+                PulumiStep::ok(action, view, record.calls)
+            }
+            Err(Failure::Panic(error)) => PulumiStep::failed(Outcome::Crash, error, view, record.calls),
+            Err(Failure::Error(error) | Failure::Lost(error)) => {
+                PulumiStep::failed(self.failure, error, view, record.calls)
+            }
+        })
+    }
+
+    fn operate(&mut self, case: &'case Case, step: &'case Step, view: &mut PulumiView) -> Reply<Option<Action>> {
+        let schema = case.schema_of(step);
+        let naming: Arc<Naming> = self.provider.begin(schema, &step.writes)?;
+        view.naming = naming.clone();
+        match step.op {
+            Op::Up => {
+                let (action, preview) = self.up(Named { block: &schema.root, naming: &naming }, step)?;
+                view.preview = Some(preview);
+                return Ok(Some(action));
+            }
+            Op::Refresh => self.refresh()?,
+            Op::Import => self.import()?,
+        }
+        view.inputs_rejected = self.inputs_fail_check()?;
+        Ok(None)
+    }
+
+    fn up(&mut self, root: Named, step: &Step) -> Reply<(Action, Preview)> {
+        let program = Program { phase: Phase::Preview, switches: self.switches };
+        let ignored: Vec<_> = step.ignore_changes.iter().map(|path| program.path(root, path)).collect();
+        let mut written = program.object(root, &step.config);
+        let preview = self.pass(&written, &ignored, Phase::Preview, None)?;
+
+        self.failure = Outcome::Error;
+        if has_unknown(&written) {
+            written = Program { phase: Phase::Apply, ..program }.object(root, &step.config);
+        }
+        let applied = self.pass(&written, &ignored, Phase::Apply, Some(preview.action))?;
+        self.entry = Some(applied.entry);
+        let outputs = preview.entry.resource.outputs.visible();
+        Ok((applied.action, Preview { action: preview.action, outputs, changes: preview.changes }))
+    }
+
+    fn pass(
+        &mut self,
+        written: &Properties,
+        ignored: &[Path],
+        phase: Phase,
+        previewed: Option<Action>,
+    ) -> Reply<Pass<P::Private>> {
+        let Some(old) = self.entry.clone() else {
+            return Ok(Pass { action: Action::Create, entry: self.create(written, ignored, phase)?, changes: None });
+        };
+        let (resource, old_inputs) = old.plain();
+        let inputs = self.check_against(&old, written, ignored)?;
+        let new_inputs = inputs.without_secrets();
+        let change =
+            Change { resource: &resource, old_inputs: &old_inputs, new_inputs: &new_inputs, ignore_changes: ignored };
+        let diff = self.provider.diff(&change)?;
+        let action = match diff.verdict {
+            Verdict::Undecided if old_inputs == new_inputs => Action::None,
+            Verdict::Same => Action::None,
+            Verdict::Undecided | Verdict::Update => Action::Update,
+            Verdict::Replace => Action::Replace,
+        };
+        let action = match previewed {
+            Some(planned @ (Action::None | Action::Replace)) => {
+                self.switches.choose(Quirk::ApplyPlansAgain, action, planned)
+            }
+            _ => action,
+        };
+        let resource = match action {
+            Action::Replace => {
+                let entry = self.create(written, ignored, phase)?;
+                if phase == Phase::Apply {
+                    self.provider.delete(&resource, &old_inputs)?;
+                }
+                return Ok(Pass { action, entry, changes: diff.paths });
+            }
+            Action::Update => finished(self.provider.update(&change, phase)?, &inputs, phase)?,
+            _ => match diff.restated {
+                Some(restated) => finished(restated, &old.resource.outputs, phase)?,
+                None => old.resource,
+            },
+        };
+        let changes = diff.paths.filter(|_| action != Action::None);
+        Ok(Pass { action, entry: Entry { resource, inputs, ignore_changes: ignored.to_vec() }, changes })
+    }
+
+    fn check_against(&mut self, old: &Entry<P::Private>, written: &Properties, ignored: &[Path]) -> Reply<Properties> {
+        let (old_inputs, plain) = (old.inputs.without_secrets(), written.without_secrets());
+        if ignored.is_empty() || !self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
+            return Ok(mark_like(&self.provider.check(Some(&old_inputs), &plain)?, written));
+        }
+        let checked = self.provider.check(Some(&old_inputs), &ignore::reset(&old_inputs, &plain, ignored))?;
+        Ok(mark_like(&mark_like(&checked, written), &old.inputs))
+    }
+
+    fn create(&mut self, written: &Properties, ignored: &[Path], phase: Phase) -> Reply<Entry<P::Private>> {
+        let inputs = mark_like(&self.provider.check(None, &written.without_secrets())?, written);
+        let resource = finished(self.provider.create(&inputs.without_secrets(), phase)?, &inputs, phase)?;
+        if phase == Phase::Apply && resource.id.is_empty() {
+            return Err(Failure::Error("the provider returned an empty ID from Create".into()));
+        }
+        Ok(Entry { resource, inputs, ignore_changes: ignored.to_vec() })
+    }
+
+    fn refresh(&mut self) -> Reply<()> {
+        let Some(old) = self.entry.take() else { return Ok(()) };
+        let (resource, old_inputs) = old.plain();
+        let Some(Reading { resource, inputs }) = self.provider.refresh(&resource, &old_inputs)? else { return Ok(()) };
+        let resource = finished(resource, &old.resource.outputs, Phase::Apply)?;
+        let entry = Entry { resource, inputs: mark_like(&inputs, &old.inputs), ..old };
+        // The engine shows what an update back to the old inputs would do.
+        let (resource, inputs) = entry.plain();
+        let ignore_changes = &entry.ignore_changes;
+        self.provider.diff(&Change {
+            resource: &resource,
+            old_inputs: &inputs,
+            new_inputs: &old_inputs,
+            ignore_changes,
+        })?;
+        self.entry = Some(entry);
+        Ok(())
+    }
+
+    fn import(&mut self) -> Reply<()> {
+        let reading = self.provider.import(RESOURCE_ID)?;
+        let Reading { resource, inputs } =
+            reading.ok_or_else(|| Failure::Error("the resource does not exist".into()))?;
+        let resource = finished(resource, &Properties::default(), Phase::Apply)?;
+        self.entry = Some(Entry { resource, inputs, ignore_changes: Vec::new() });
+        Ok(())
+    }
+
+    fn inputs_fail_check(&mut self) -> Reply<bool> {
+        let Some(entry) = &self.entry else { return Ok(false) };
+        let inputs = entry.inputs.without_secrets();
+        match self.provider.check(Some(&inputs), &inputs) {
+            Err(lost @ Failure::Lost(_)) => Err(lost),
+            checked => Ok(checked.is_err()),
+        }
+    }
+}
+
+/// A provider's reply as the engine takes it: with the request's secrets, and known by the apply.
+fn finished<Private>(reply: Resource<Private>, request: &Properties, phase: Phase) -> Reply<Resource<Private>> {
+    if phase == Phase::Apply && has_unknown(&reply.outputs) {
+        return Err(Failure::Error("the provider returned an unknown value outside a preview".into()));
+    }
+    Ok(Resource { outputs: mark_like(&reply.outputs, request), ..reply })
+}
+
+fn has_unknown(properties: &Properties) -> bool {
+    properties.any(&mut |value| *value == Property::Unknown)
+}

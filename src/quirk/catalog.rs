@@ -1,0 +1,195 @@
+//! Every quirk, with what a user needs to know about it.
+
+use crate::case::Class;
+
+pub struct About {
+    /// The class of a divergence that has no value to tell its class by, such as a crash.
+    pub class: Class,
+    /// No bridge could avoid it.
+    pub inherent: bool,
+    pub explanation: &'static str,
+    pub advice: &'static str,
+    pub upstream: Option<&'static str>,
+}
+
+macro_rules! catalog {
+    ($($quirk:ident { $class:ident, $kind:ident, $explanation:literal, $advice:literal $(, $upstream:literal)? })*) => {
+        /// When a divergence needs several quirks at once, the last of them here is its cause. So
+        /// broad quirks come first, and the narrow ones that build on them later.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(strum::VariantArray, strum::IntoStaticStr)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum Quirk {
+            $($quirk,)*
+        }
+
+        impl Quirk {
+            pub fn about(self) -> About {
+                match self {
+                    $(Self::$quirk => About {
+                        class: Class::$class,
+                        inherent: catalog!(@inherent $kind),
+                        explanation: $explanation,
+                        advice: $advice,
+                        upstream: None$(.or(Some($upstream)))?,
+                    },)*
+                }
+            }
+        }
+    };
+    (@inherent inherent) => { true };
+    (@inherent bug) => { false };
+}
+
+impl Quirk {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+catalog! {
+    EmptyOneItemList {
+        Cardinality, inherent,
+        "A program cannot tell an empty one-item list from an omitted one, so the provider gets null for [].",
+        "Set MaxItemsOne to false on the field if the provider tells the two apart.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3558"
+    }
+    UnknownOneItem {
+        Unknown, inherent,
+        "A one-item list whose element is unknown is, once flattened, a list that is unknown as a whole.",
+        "Read a preview of such a field as a worst case; the apply uses the real value."
+    }
+    NumbersAsDoubles {
+        Number, inherent,
+        "Pulumi holds numbers as doubles, so digits beyond 2^53 are lost.",
+        "Override the field's Pulumi type with string.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/1342"
+    }
+    NoOpKeepsOldState {
+        Other, inherent,
+        "Pulumi stores nothing after a step with no changes, so state stays in an older release's shape and version.",
+        "Run a refresh after upgrading the provider, and keep state upgraders safe to run twice.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3008"
+    }
+    ApplyPlansAgain {
+        Unknown, inherent,
+        "Pulumi decides afresh once unknowns are known, where Terraform keeps to the action that it planned.",
+        "Do not count on the action in a preview whose inputs are unknown."
+    }
+    IgnoreChangesKeepsOldInputs {
+        Other, inherent,
+        "ignoreChanges resets a path to the old inputs, where Terraform takes it from the prior state.",
+        "Do not read raw config at paths that users ignore."
+    }
+    DefaultsInRawConfig {
+        Default, bug,
+        "Check copies non-zero SDKv2 defaults into the inputs, so the provider sees them as written by the user.",
+        "Do not use GetRawConfig to ask whether a field with a default was set.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/2618"
+    }
+    OldDefaultKept {
+        Default, bug,
+        "Check keeps the default that the old inputs were given, even after the default has changed.",
+        "Have users set the field, or drop the old value in a PreCheckCallback.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3060"
+    }
+    PulumiDefaultIgnoresRelations {
+        Default, bug,
+        "Whether a Pulumi-side default or auto-name is supplied does not follow the relations between fields.",
+        "Compute such a default in a callback that looks at the related fields."
+    }
+    NullMapEntryDropped {
+        Null, bug,
+        "A map entry whose value is null is dropped on its way to an SDKv2 provider.",
+        "Do not give a null map entry a meaning."
+    }
+    FractionTruncated {
+        Number, bug,
+        "A fraction given for an SDKv2 int is cut to a whole number instead of being refused.",
+        "Round the number in the program."
+    }
+    EmptyBlockListValidated {
+        Cardinality, bug,
+        "Check counts an empty list of SDKv2 blocks as given, where Terraform counts it as absent.",
+        "Leave the property out instead of passing []."
+    }
+    SetRepeatsCounted {
+        Set, bug,
+        "Check counts the repeats in a set against MinItems and MaxItems.",
+        "Remove repeats in the program."
+    }
+    OneItemListNotWrapped {
+        Cardinality, bug,
+        "When a flattened list's element is itself a list, the bridge takes that element for the outer list.",
+        "Set MaxItemsOne to false on lists of lists."
+    }
+    ArrayAtOneItemForcesUpdate {
+        Cardinality, bug,
+        "An array in the outputs of a flattened list forces an update, even if nothing has changed.",
+        "Set MaxItemsOne to false on lists of lists; after adding MaxItems=1, expect one update."
+    }
+    UpgraderLosesNulls {
+        Null, bug,
+        "An SDKv2 state upgrader's input lacks the keys whose values are null.",
+        "Write upgraders that treat a missing key as null."
+    }
+    IgnoreChangesFiltersDiff {
+        Other, bug,
+        "ignoreChanges deletes entries from the SDKv2 diff, which neither restores the prior value nor fixes up sizes.",
+        "Ignore whole top-level properties that are already in the state."
+    }
+    ReplaceWithoutChange {
+        Set, bug,
+        "Any ForceNew entry in the SDKv2 diff replaces the resource, though Terraform first checks that the value changed.",
+        "Avoid empty blocks and empty strings in ForceNew sets, or give the set a hash function that is stable for them."
+    }
+    ConfigOverflowPanics {
+        Cardinality, bug,
+        "Check panics, instead of reporting a failure, when a flattened list is given several items.",
+        "Pass a single value."
+    }
+    ReturnedOverflowPanics {
+        Cardinality, bug,
+        "The bridge panics when the provider returns several items for a flattened list.",
+        "Set MaxItemsOne to false, or trim the list in the provider.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3391"
+    }
+    PlannedOverflowPanics {
+        Cardinality, bug,
+        "SDKv2 can plan a spurious second element for a MaxItems=1 set, and the bridge panics flattening it.",
+        "Make the block a list in the provider, or set MaxItemsOne to false.",
+        "https://github.com/ovh/pulumi-ovh/issues/74"
+    }
+    DetailedDiffEquatesEmpty {
+        Null, bug,
+        "The detailed diff shows no change between null and an empty list or set.",
+        "Nothing: the update still happens."
+    }
+    DetailedDiffHashesSets {
+        Set, bug,
+        "The detailed diff compares set elements by hash, so it misses changes that the hash does not see.",
+        "Nothing: the update still happens."
+    }
+    RefreshInputsUnchecked {
+        Other, bug,
+        "A refresh stores the inputs that it derives from the outputs, even if Check would refuse them.",
+        "Avoid ignoreChanges on such properties, since it feeds the stored inputs to Check."
+    }
+    RefreshRewritesInputs {
+        Null, bug,
+        "A refresh rewrites inputs from the outputs, which differ in form even when nothing has drifted.",
+        "Nothing: the next update stores the program's inputs again."
+    }
+    RefreshCopiesWholeValue {
+        Other, bug,
+        "A refresh copies a block that the old inputs lack whole, with its computed and empty fields.",
+        "Run an update without ignoreChanges on that block to reset the stored inputs.",
+        "https://github.com/pulumi/pulumi-azure/issues/636"
+    }
+    ImportInputsUnchecked {
+        Other, bug,
+        "An import drops empty, conflicting and invalid values one by one, and can leave inputs that Check refuses.",
+        "Edit the generated code before the first update.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/1949"
+    }
+}

@@ -1,0 +1,97 @@
+//! Quirks: the named ways in which a real bridge departs from Terraform.
+//!
+//! Each is a switch at the place in the translator, or in the Pulumi engine, where it happens.
+
+mod catalog;
+
+use std::cell::Cell;
+
+use strum::VariantArray;
+
+pub use catalog::Quirk;
+
+/// The release whose quirks the default translator has.
+pub const MODELLED_RELEASE: &str = "v3.137.0";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct QuirkSet(u128);
+
+impl QuirkSet {
+    /// The quirks of the modelled release.
+    pub fn released() -> Self {
+        Quirk::VARIANTS.iter().copied().collect()
+    }
+
+    /// The losses that no bridge could avoid.
+    pub fn inherent() -> Self {
+        Self::released().iter().filter(|quirk| quirk.about().inherent).collect()
+    }
+
+    pub fn contains(self, quirk: Quirk) -> bool {
+        self.0 & (1 << quirk as u32) != 0
+    }
+
+    pub fn with(self, quirk: Quirk) -> Self {
+        Self(self.0 | (1 << quirk as u32))
+    }
+
+    pub fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// In the catalogue's order.
+    pub fn iter(self) -> impl Iterator<Item = Quirk> {
+        Quirk::VARIANTS.iter().copied().filter(move |quirk| self.contains(*quirk))
+    }
+}
+
+impl FromIterator<Quirk> for QuirkSet {
+    fn from_iter<I: IntoIterator<Item = Quirk>>(quirks: I) -> Self {
+        quirks.into_iter().fold(Self::default(), Self::with)
+    }
+}
+
+impl serde::Serialize for QuirkSet {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter().map(Quirk::name))
+    }
+}
+
+/// The quirks that are on for one run of a case, and those of them that made a difference.
+pub struct Switches {
+    on: QuirkSet,
+    fired: Cell<QuirkSet>,
+}
+
+impl Switches {
+    pub fn new(on: QuirkSet) -> Self {
+        Self { on, fired: Cell::default() }
+    }
+
+    /// Whether the quirk is on. Ask only where the answer matters, since a yes is noted as a
+    /// possible cause.
+    pub fn fires(&self, quirk: Quirk) -> bool {
+        let on = self.on.contains(quirk);
+        if on {
+            self.fired.set(self.fired.get().with(quirk));
+        }
+        on
+    }
+
+    /// What the real bridge has if the quirk is on, and otherwise what a correct one would.
+    pub fn choose<T: PartialEq>(&self, quirk: Quirk, real: T, correct: T) -> T {
+        if real != correct && self.fires(quirk) { real } else { correct }
+    }
+
+    pub fn fired(&self) -> QuirkSet {
+        self.fired.get()
+    }
+}

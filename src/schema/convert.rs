@@ -1,0 +1,99 @@
+//! Terraform's conversion of a value to a type.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Block, Type};
+use crate::value::{Number, Text, Value};
+
+#[derive(Debug, thiserror::Error)]
+#[error("a value cannot be converted to type {0}")]
+pub struct Mismatch(super::json::TypeName);
+
+/// Scalars convert through their text, which is normalised to NFC. Sets lose their repeats.
+/// Objects lose the attributes that the type lacks, and get nulls for those that it adds.
+pub fn convert(ty: &Type, value: &Value) -> Result<Value, Mismatch> {
+    let mismatch = || Mismatch(super::json::type_name(ty));
+    Ok(match (ty, value) {
+        (Type::Dynamic, _) => value.normalized(),
+        (_, Value::Null | Value::TypedNull(_)) => Value::Null,
+        (_, Value::Unknown) | (Type::Bool, Value::Bool(_)) | (Type::Int | Type::Float, Value::Number(_)) => {
+            value.clone()
+        }
+        (Type::String, Value::String(text)) => Value::String(nfc(text)),
+        (Type::String, Value::Number(number)) => Value::String(number.to_string().into()),
+        (Type::String, Value::Bool(flag)) => Value::String(flag.to_string().into()),
+        (Type::Int | Type::Float, Value::String(text)) => Value::Number(Number::parse(text).ok_or_else(mismatch)?),
+        (Type::Bool, Value::String(text)) => match text.as_str() {
+            "true" | "1" => Value::Bool(true),
+            "false" | "0" => Value::Bool(false),
+            _ => return Err(mismatch()),
+        },
+        (Type::List(element) | Type::Set(element), Value::List(items) | Value::Set(items)) => {
+            ty.sequence(items.iter().map(|item| convert(element, item)).collect::<Result<Vec<_>, _>>()?)
+        }
+        (Type::Map(element), Value::Map(entries) | Value::Object(entries)) => {
+            let entries = entries.iter().map(|(key, value)| Ok((nfc(key), convert(element, value)?)));
+            Value::Map(sorted(entries.collect::<Result<_, _>>()?).into())
+        }
+        (Type::Object(block), Value::Map(_) | Value::Object(_)) => block.convert(value)?,
+        _ => return Err(mismatch()),
+    })
+}
+
+impl Block {
+    pub fn convert(&self, object: &Value) -> Result<Value, Mismatch> {
+        self.try_object(|_, field| convert(&field.ty, object.get(&field.name)))
+    }
+
+    /// The object with an empty collection for every null block, as Terraform expects.
+    pub fn with_empty_blocks(&self, object: &Value) -> Value {
+        self.rewrite(object, &|field, value| match value {
+            Value::Null => Some(field.omitted()),
+            _ => (!field.is_block()).then(|| value.clone()),
+        })
+    }
+
+    /// The object with a null for every empty block collection, as both SDKs hold it inside.
+    pub fn with_null_blocks(&self, object: &Value) -> Value {
+        self.rewrite(object, &|field, value| match field.is_block() {
+            true => value.is_empty_collection().then_some(Value::Null),
+            false => Some(value.clone()),
+        })
+    }
+
+    /// The object as it may be planned or stored.
+    pub fn without_write_only(&self, object: &Value) -> Value {
+        if !self.any(&|field| field.write_only) {
+            return object.clone();
+        }
+        self.rewrite(object, &|field, _| field.write_only.then_some(Value::Null))
+    }
+}
+
+impl Value {
+    /// The value with its strings and keys in NFC.
+    pub fn normalized(&self) -> Self {
+        self.rewrite(&|value| match value {
+            Self::String(text) if !text.is_ascii() => Some(Self::String(nfc(text))),
+            Self::Map(entries) | Self::Object(entries) if entries.iter().any(|(key, _)| !key.is_ascii()) => {
+                let entries = sorted(entries.iter().map(|(key, value)| (nfc(key), value.normalized())).collect());
+                Some(if matches!(value, Self::Map(_)) {
+                    Self::Map(entries.into())
+                } else {
+                    Self::Object(entries.into())
+                })
+            }
+            _ => None,
+        })
+    }
+}
+
+fn nfc(text: &Text) -> Text {
+    if text.is_ascii() { text.clone() } else { text.nfc().collect() }
+}
+
+fn sorted(mut entries: Vec<(Text, Value)>) -> Vec<(Text, Value)> {
+    entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+    entries.dedup_by(|(a, _), (b, _)| a == b);
+    entries
+}

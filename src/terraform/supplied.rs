@@ -1,0 +1,46 @@
+//! Terraform has no Pulumi-side defaults or auto-naming, so its user writes those values out.
+
+use std::borrow::Cow;
+
+use crate::case::{Case, Op};
+use crate::provider::relations::withheld_defaults;
+use crate::schema::{Block, Field, Omitted, Type, shape_object};
+use crate::value::{Literal, Literals, Phase};
+
+/// The case to give any Terraform engine: its configs hold each value that the bridge would
+/// supply, unless that would break a relation between fields.
+pub fn with_supplied_values(case: &Case) -> Cow<'_, Case> {
+    if !case.schemas.iter().any(|schema| schema.root.any(&|field| field.bridged.supplies_value())) {
+        return Cow::Borrowed(case);
+    }
+    let mut case = case.clone();
+    for step in case.steps.iter_mut().filter(|step| step.op != Op::Refresh) {
+        let root = &case.schemas[step.schema].root;
+        let withheld = withheld_defaults(root, &shape_object(root, &step.config, Phase::Apply, Omitted::Null));
+        supply(root, &mut step.config, &withheld);
+    }
+    Cow::Owned(case)
+}
+
+fn supply(block: &Block, config: &mut Literals, withheld: &[&Field]) {
+    for field in &block.fields {
+        match config.get_mut(&field.name).filter(|literal| **literal != Literal::Null) {
+            Some(literal) => supply_inside(&field.ty, literal, withheld),
+            None if withheld.iter().any(|other| std::ptr::eq(*other, field)) => {}
+            None => config.extend(field.bridged.supplied_value().map(|value| (field.name.clone(), value))),
+        }
+    }
+}
+
+fn supply_inside(ty: &Type, literal: &mut Literal, withheld: &[&Field]) {
+    match (ty, ty.element(), literal.bare_mut()) {
+        (Type::Object(block), _, Literal::Map(config)) => supply(block, config, withheld),
+        (_, Some(element), Literal::List(items)) => {
+            items.iter_mut().for_each(|item| supply_inside(element, item, withheld))
+        }
+        (_, Some(element), Literal::Map(entries)) => {
+            entries.values_mut().for_each(|value| supply_inside(element, value, withheld));
+        }
+        _ => {}
+    }
+}
