@@ -3,6 +3,7 @@
 mod bridge;
 mod case;
 mod engine;
+mod generate;
 mod proposal;
 mod provider;
 mod pulumi;

@@ -1,0 +1,120 @@
+//! Small changes to a config, at any depth. The result needs repair.
+
+use super::around::Around;
+use super::dice::Dice;
+use super::slot::{Slot, any_child, children_mut};
+use super::validity::{capacity, is_empty_collection, is_written, items};
+use super::{Feature, fresh};
+use crate::schema::{Schema, Type};
+use crate::value::{Literal, Literals};
+
+const EDIT_COUNTS: [usize; 8] = [1, 1, 1, 1, 1, 2, 2, 3];
+
+#[derive(Clone, Copy)]
+enum Edit {
+    Change,
+    Unset,
+    Null,
+    Empty,
+}
+
+#[derive(Clone, Copy)]
+enum Change {
+    /// Of one element.
+    Deeper,
+    Add,
+    Remove,
+    Reorder,
+    Repeat,
+    Replace,
+}
+
+pub fn config(dice: &mut Dice, schema: &Schema, config: &mut Literals) {
+    for _ in 0..dice.pick(&EDIT_COUNTS) {
+        if dice.percent(40) && fill_empty_object(dice, schema, config).is_some() {
+            continue;
+        }
+        if let Some(slot) = Slot::pick(dice, schema, config, |field, _| field.presence.is_settable()) {
+            edit(dice, slot);
+        }
+    }
+}
+
+fn fill_empty_object(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
+    let mut slot = Slot::pick(dice, schema, config, |field, value| {
+        field.ty.is_sequence()
+            && field.ty.nested().is_some()
+            && value.map_or(&[][..], items).iter().any(is_empty_collection)
+    })?;
+    let (block, inside) = (slot.field.ty.nested()?, slot.inside());
+    let field = dice.rotated(&block.fields).find(|field| inside.may_configure(field))?;
+    let empty = children_mut(slot.value()?).find(|item| is_empty_collection(item))?;
+    *empty.bare_mut() = Literal::Map([(field.name.clone(), fresh::for_field(dice, field, inside))].into());
+    Some(())
+}
+
+fn edit(dice: &mut Dice, mut slot: Slot) {
+    let (field, inside) = (slot.field, slot.inside());
+    let optional = u8::from(!field.is_required());
+    let nullable = optional * u8::from(!field.is_block() && dice.has(Feature::ExplicitNull));
+    let value = slot.value().filter(|value| is_written(field, Some(value)));
+    let unset = if value.is_some() { 3 * optional } else { 0 };
+    match dice.weighted(&[(8, Edit::Change), (unset, Edit::Unset), (2 * nullable, Edit::Null), (2, Edit::Empty)]) {
+        Edit::Change => match value {
+            Some(value) if field.ty != Type::Dynamic => change(dice, &field.ty, capacity(field), value, inside),
+            _ => slot.set(fresh::for_field(dice, field, slot.around)),
+        },
+        Edit::Unset => slot.unset(),
+        Edit::Null => slot.set(Literal::Null),
+        Edit::Empty => slot.set(fresh::empty(&field.ty)),
+    }
+}
+
+fn change(dice: &mut Dice, ty: &Type, capacity: usize, value: &mut Literal, around: Around) {
+    let value = value.bare_mut();
+    let length = match value {
+        Literal::List(items) => items.len(),
+        Literal::Map(entries) => entries.len(),
+        _ => 0,
+    };
+    let Some(element) = ty.element().filter(|_| *value != Literal::Null) else {
+        return replace(dice, ty, value, around);
+    };
+    let (filled, room) = (u8::from(length > 0), u8::from(length < capacity));
+    let chosen = dice.weighted(&[
+        (4 * filled, Change::Deeper),
+        (4 * room, Change::Add),
+        (2 * filled, Change::Remove),
+        (2 * u8::from(length > 1 && ty.is_sequence()), Change::Reorder),
+        (2 * filled * room * u8::from(dice.has(Feature::DuplicateElement)), Change::Repeat),
+        (1, Change::Replace),
+    ]);
+    let index = dice.below(length);
+    match (chosen, value) {
+        (Change::Deeper, value) => {
+            if let Some(child) = any_child(dice, value) {
+                change(dice, element, usize::MAX, child, around);
+            }
+        }
+        (Change::Add, Literal::List(items)) => {
+            items.insert(dice.below(length + 1), fresh::element(dice, element, around))
+        }
+        (Change::Add, Literal::Map(entries)) => entries.extend([fresh::entry(dice, element, around)]),
+        (Change::Remove, Literal::List(items)) => drop(items.remove(index)),
+        (Change::Remove, Literal::Map(entries)) => {
+            let key = entries.keys().nth(index).cloned();
+            entries.retain(|other, _| Some(other) != key.as_ref());
+        }
+        (Change::Reorder, Literal::List(items)) => items.swap(index, (index + 1) % length),
+        (Change::Repeat, Literal::List(items)) => items.push(items[index].clone()),
+        (_, value) => replace(dice, ty, value, around),
+    }
+}
+
+fn replace(dice: &mut Dice, ty: &Type, value: &mut Literal, around: Around) {
+    // The pools are small, so the first draw is often no change.
+    let mut draws = (0..3).map(|_| fresh::value(dice, ty, around));
+    if let Some(other) = draws.find(|other| other != value) {
+        *value = other;
+    }
+}

@@ -1,0 +1,57 @@
+//! The features of any case, read from the case itself.
+
+mod answers;
+mod schemas;
+mod values;
+
+use super::validity::is_valid;
+use super::{Feature, FeatureSet};
+use crate::case::{Case, Op, Step};
+use crate::value::Literals;
+
+pub fn features_of(case: &Case) -> FeatureSet {
+    let mut found = FeatureSet::EMPTY;
+    for schema in &case.schemas {
+        found = found | schemas::of_schema(schema);
+    }
+    let mut configured: Option<&Step> = None;
+    for (index, step) in case.steps.iter().enumerate() {
+        let schema = case.schema_of(step);
+        if let Some(before) = case.steps[..index].last().filter(|before| before.schema != step.schema) {
+            found = found | schemas::of_release(case.schema_of(before), schema);
+        }
+        if step.op != Op::Refresh {
+            if configured.is_none_or(|last| last.schema != step.schema || last.config != step.config) {
+                found = found | values::of_config(schema, &step.config) | of_validity(case, step);
+            }
+            configured = Some(step);
+        }
+        found = found | of_step(step);
+        if !step.writes.is_empty() {
+            found = found | answers::of_writes(schema, step, configured.map_or(&Literals::new(), |last| &last.config));
+        }
+    }
+    found
+}
+
+fn of_step(step: &Step) -> FeatureSet {
+    let mut found = FeatureSet::EMPTY;
+    found.insert_if(Feature::Import, step.op == Op::Import);
+    found.insert_if(Feature::Refresh, step.op == Op::Refresh);
+    found.insert_if(Feature::Drift, step.op == Op::Refresh && !step.writes.is_empty());
+    found.insert_if(Feature::Writes, step.op == Op::Up && !step.writes.is_empty());
+    found.insert_if(Feature::IgnoreChanges, !step.ignore_changes.is_empty());
+    found
+}
+
+fn of_validity(case: &Case, step: &Step) -> FeatureSet {
+    let mut found = FeatureSet::EMPTY;
+    let schema = case.schema_of(step);
+    if !is_valid(schema, &step.config) {
+        let mut unknown = step.config.keys().filter(|name| schema.root.find(name).is_none());
+        let known_elsewhere = unknown.any(|name| case.schemas.iter().any(|other| other.root.find(name).is_some()));
+        found.insert(Feature::InvalidConfig);
+        found.insert_if(Feature::NewerProgram, known_elsewhere);
+    }
+    found
+}

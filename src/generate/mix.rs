@@ -1,0 +1,152 @@
+//! Swarm testing: each case has its own features and weights, so that rare features meet.
+
+use strum::VariantArray;
+
+use super::dice::Dice;
+use super::{Feature, FeatureSet, Settings};
+use crate::case::Class;
+
+/// Features that fewer cases in a thousand have are exotic.
+const COMMON_SHARE: u32 = 200;
+
+pub struct Mix {
+    /// For each feature, the percentage of its opportunities that it takes. Zero is off.
+    rates: [u8; Feature::VARIANTS.len()],
+    pub weights: Weights,
+}
+
+#[derive(Default)]
+pub struct Weights {
+    pub list: u8,
+    pub set: u8,
+    pub map: u8,
+    pub number: u8,
+    /// Percentages: of fields with nested objects and with collections; of the settable ones that
+    /// are required; of the optional ones that a config sets; of values that are zero or empty.
+    pub nested: u8,
+    pub collection: u8,
+    pub required: u8,
+    pub set_in_config: u8,
+    pub zero: u8,
+}
+
+impl Default for Mix {
+    fn default() -> Self {
+        Self { rates: [0; Feature::VARIANTS.len()], weights: Weights::default() }
+    }
+}
+
+impl Mix {
+    pub fn draw(dice: &mut Dice, settings: &Settings) -> Self {
+        let focused = settings.focus.map_or(FeatureSet::EMPTY, focused_features);
+        let exotic_halves = dice.pick(&[1, 1, 1, 1, 2, 2, 2, 6]);
+        let mut mix = Self { weights: Weights::draw(dice, settings.focus), ..Self::default() };
+        let mut needed = FeatureSet::EMPTY;
+        for feature in settings.features.iter() {
+            let (share, rate) = usual_share_and_rate(feature);
+            let share = match share {
+                _ if focused.contains(feature) => (share * 5).min(900),
+                ..COMMON_SHARE => share * exotic_halves / 2,
+                _ => share,
+            };
+            let roll = u32::from(dice.byte());
+            if (255 - roll) * 1000 + 500 < share * 256 {
+                let thirds = if rate == 100 { 3 } else { [3, 2, 5][roll as usize % 3] };
+                mix.rates[feature as usize] = (rate * thirds / 3).min(rate.max(90)) as u8;
+                needed = needed | feature.needs();
+                if !companions(feature).is_empty() && dice.percent(45) {
+                    needed = needed | FeatureSet::of(companions(feature)).with_needs();
+                }
+            }
+        }
+        for feature in (needed & settings.features).iter() {
+            mix.rates[feature as usize] = mix.rate(feature).max(usual_share_and_rate(feature).1 as u8);
+        }
+        if settings.sdk.is_some() {
+            mix.rates[Feature::SdkMove as usize] = 0;
+        }
+        mix
+    }
+
+    pub fn rate(&self, feature: Feature) -> u8 {
+        self.rates[feature as usize]
+    }
+}
+
+impl Weights {
+    fn draw(dice: &mut Dice, focus: Option<Class>) -> Self {
+        let bonus = |class, amount| if focus == Some(class) { amount } else { 0 };
+        Self {
+            list: dice.pick(&[2, 1, 4, 6]),
+            set: dice.pick(&[2, 1, 4, 6]) + bonus(Class::Set, 12),
+            map: dice.pick(&[1, 1, 2, 4]) + bonus(Class::Name, 3),
+            number: dice.pick(&[1, 1, 2, 3]) + bonus(Class::Number, 8),
+            nested: dice.pick(&[10, 25, 40, 60]),
+            collection: dice.pick(&[15, 30, 45, 60]) + bonus(Class::Cardinality, 20) + bonus(Class::Set, 20),
+            required: dice.pick(&[0, 10, 20, 40]),
+            set_in_config: dice.pick(&[45, 60, 75, 90]) - bonus(Class::Default, 20) - bonus(Class::Null, 10),
+            zero: dice.pick(&[10, 20, 30, 45]) + bonus(Class::Null, 20),
+        }
+    }
+}
+
+/// In how many cases of a thousand a feature is on, and what percentage of its opportunities it
+/// then takes. Whatever ends a case early is rare, since it hides all that would follow.
+fn usual_share_and_rate(feature: Feature) -> (u32, u32) {
+    use Feature::*;
+    match feature {
+        MaxItemsOne => (700, 48),
+        NestedCollection | UseStateForUnknown => (400, 45),
+        AttributeMode | ForceNew => (500, 35),
+        Computed | Default | Fraction => (350, 35),
+        PlainObject | SizeLimit => (200, 30),
+        Dynamic | ExplicitNull => (200, 18),
+        AccuratePreview => (350, 100),
+        Writes => (300, 70),
+        Refresh => (150, 45),
+        NonEmpty | OddKey => (150, 50),
+        Unknown | Secret | Drift | IgnoreChanges => (120, 60),
+        Sensitive | OddName | DuplicateElement | LargeNumber | TypedNull => (80, 35),
+        ConflictsWith | ExactlyOneOf | RequiredWith => (70, 100),
+        Import => (55, 100),
+        PluralSiblings | MaxItemsOverride | AutoName => (60, 45),
+        WriteOnly | NameOverride | PulumiDefault | NullElement | NonNfc => (50, 30),
+        NullEmptySwap | ZeroForUnset | ReorderedSet | VanishingBlock => (45, 65),
+        DeclaredId | Timeouts => (35, 50),
+        TooManyItems => (20, 60),
+        InvalidConfig | ChangedDefault | ChangedFields | VersionUp => (36, 100),
+        SecondRelease | ChangedMaxItems | ChangedType | SdkMove => (20, 100),
+        SdkPanic | NullId | LeftoverUnknown | BrokenPlan => (8, 100),
+        VersionDown | NewerProgram => (4, 100),
+    }
+}
+
+/// Features that act on the same values, and so are drawn together more often than by chance.
+fn companions(feature: Feature) -> &'static [Feature] {
+    use Feature::*;
+    match feature {
+        NestedCollection => &[ForceNew],
+        LargeNumber => &[Writes],
+        Unknown => &[AccuratePreview],
+        ConflictsWith | ExactlyOneOf => &[Import],
+        ZeroForUnset => &[NonEmpty, Drift],
+        VanishingBlock => &[NonEmpty, ZeroForUnset, IgnoreChanges],
+        _ => &[],
+    }
+}
+
+/// The features that lead to divergences of a class.
+pub fn focused_features(class: Class) -> FeatureSet {
+    use Feature::*;
+    FeatureSet::of(match class {
+        Class::Null => &[ExplicitNull, NullElement, TypedNull, NullEmptySwap, ZeroForUnset, VanishingBlock, NullId],
+        Class::Default => &[Default, PulumiDefault, AutoName, ChangedDefault],
+        Class::Cardinality => &[MaxItemsOne, SizeLimit, MaxItemsOverride, TooManyItems, ChangedMaxItems],
+        Class::Set => &[DuplicateElement, ReorderedSet, NestedCollection, ForceNew],
+        Class::Unknown => &[Unknown, UseStateForUnknown, LeftoverUnknown, AccuratePreview],
+        Class::Number => &[LargeNumber, Fraction, Writes],
+        Class::Name => &[PluralSiblings, OddName, DeclaredId, Timeouts, NameOverride, OddKey],
+        Class::Secret => &[Secret, Sensitive, WriteOnly],
+        Class::Other => &[Refresh, Drift, Import, IgnoreChanges, ExactlyOneOf, ChangedFields, VersionUp, NonNfc],
+    })
+}

@@ -1,0 +1,92 @@
+//! Cases from bytes. One generator serves campaigns, libFuzzer and proptest.
+//!
+//! Values are drawn and edited without regard to validity, and then repaired. Zero bytes always
+//! choose the simplest option, so input that runs out gives a small valid case.
+
+mod answer;
+mod around;
+mod awkward;
+mod bridging;
+mod dice;
+mod edit;
+mod feature;
+mod field;
+mod fresh;
+mod ignore;
+mod marker;
+mod measure;
+mod mix;
+mod name;
+mod relation;
+mod release;
+mod repair;
+mod scalar;
+mod slot;
+mod spoil;
+mod story;
+#[cfg(test)]
+mod tests;
+mod validity;
+
+use arbitrary::Unstructured;
+
+pub use feature::{Feature, FeatureSet};
+pub use measure::features_of;
+
+use crate::case::{Case, Class};
+use crate::schema::Sdk;
+use dice::Dice;
+use story::Story;
+
+/// Several times what the largest cases use.
+const BYTES_PER_CASE: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The SDK of every schema; both if there is none.
+    pub sdk: Option<Sdk>,
+    pub focus: Option<Class>,
+    /// All that a case may use beyond plain SDK types and `up` steps.
+    pub features: FeatureSet,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { sdk: None, focus: None, features: FeatureSet::ALL }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Generated {
+    pub case: Case,
+    /// False if the case holds something that Terraform is known to refuse.
+    pub meant_valid: bool,
+}
+
+pub fn generate(bytes: &mut Unstructured, settings: &Settings) -> Generated {
+    loop {
+        let last_try = bytes.is_empty();
+        let mut dice = Dice::new(bytes, settings);
+        let sdk = settings.sdk.unwrap_or_else(|| if dice.percent(38) { Sdk::Framework } else { Sdk::Sdkv2 });
+        let schema = field::schema(&mut dice, sdk);
+        let generated = Story::new(schema).tell(&mut dice, &[]);
+        // Permitted features can add up to a forbidden one, as when drift happens to empty a block.
+        if last_try || settings.features == FeatureSet::ALL || features_of(&generated.case).is_subset(settings.features)
+        {
+            return generated;
+        }
+    }
+}
+
+/// The case with this number in a campaign.
+pub fn nth(seed: u64, index: u64, settings: &Settings) -> Generated {
+    let mut bytes = [0; BYTES_PER_CASE];
+    fill(&mut bytes, seed, index);
+    generate(&mut Unstructured::new(&bytes), settings)
+}
+
+fn fill(bytes: &mut [u8], seed: u64, index: u64) {
+    // Scrambled on both sides of the sum, so that neighbouring seeds share no cases.
+    let campaign = fastrand::Rng::with_seed(seed).u64(..);
+    fastrand::Rng::with_seed(campaign.wrapping_add(index)).fork().fill(bytes);
+}

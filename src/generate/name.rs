@@ -1,0 +1,62 @@
+//! Names of fields and keys of maps. No two names here have the same camel case.
+
+use super::Feature;
+use super::around::Around;
+use super::dice::Dice;
+use crate::schema::{Field, ID};
+use crate::value::Text;
+
+pub const TIMEOUTS: &str = "timeouts";
+/// Words that mean something to Pulumi or to a language that it generates.
+pub const LOADED_WORDS: [&str; 5] = ["urn", "type", "class", "default", "name"];
+/// SDKv2 mistakes this key for a path when a map of non-strings also has its first part.
+pub const AMBIGUOUS_KEY: &str = "a.b";
+
+#[rustfmt::skip]
+const PLAIN: [&str; 24] = [
+    "zone", "rule", "port", "tag", "peer", "item", "mode", "size", "policy", "address", "authority", "status",
+    "disk_size", "node_pool", "host_name", "labels", "subnet_ids", "key", "value", "spec", "env", "data", "index",
+    "allow_http_traffic",
+];
+const WITH_DIGITS: [&str; 5] = ["a_1", "ipv6", "s3_key", "port_80", "tls_1_2"];
+const PLURALS: [(&str, &str); 8] = [
+    ("rule", "rules"),
+    ("port", "ports"),
+    ("tag", "tags"),
+    ("policy", "policies"),
+    ("address", "addresses"),
+    ("authority", "authorities"),
+    ("node_pool", "node_pools"),
+    ("label", "labels"),
+];
+const PLAIN_KEYS: [&str; 3] = ["k", "a", "b"];
+const ODD_KEYS: [&str; 10] =
+    [AMBIGUOUS_KEY, "x.y", "disk_size", "diskSize", "rule", "rules", "id", "two words", "v${x}", "say \"hi\""];
+
+/// A name that no sibling has, if any is left.
+pub fn for_field(dice: &mut Dice, siblings: &[Field], around: Around) -> Option<Text> {
+    let is_free = |name: &&str| siblings.iter().all(|sibling| sibling.name != *name);
+    let special = if dice.uses(Feature::PluralSiblings) {
+        let mut pairs = dice.rotated(&PLURALS).flat_map(|&(one, many)| [(one, many), (many, one)]);
+        let partner = pairs.find(|(taken, partner)| !is_free(taken) && is_free(partner));
+        Some(partner.map_or_else(|| dice.pick(&PLURALS).0, |(_, partner)| partner))
+    } else if dice.uses(Feature::OddName) {
+        let pool = if dice.percent(50) { &LOADED_WORDS } else { &WITH_DIGITS };
+        Some(dice.pick(pool))
+    } else if around.depth > 0 && dice.uses(Feature::DeclaredId) {
+        Some(ID)
+    } else if around.depth > 0 && dice.uses(Feature::Timeouts) {
+        Some(TIMEOUTS)
+    } else {
+        None
+    };
+    special.filter(is_free).or_else(|| dice.rotated(&PLAIN).copied().find(is_free)).map(Text::new_static)
+}
+
+pub fn key(dice: &mut Dice) -> Text {
+    Text::new_static(if dice.uses(Feature::OddKey) { dice.pick(&ODD_KEYS) } else { dice.pick(&PLAIN_KEYS) })
+}
+
+pub fn plain_keys() -> impl Iterator<Item = Text> {
+    PLAIN_KEYS.into_iter().map(Text::new_static)
+}

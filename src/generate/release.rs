@@ -1,0 +1,193 @@
+//! A provider's next release: a small change to its schema.
+
+use super::around::Around;
+use super::dice::Dice;
+use super::validity::{is_needed, is_written};
+use super::{Feature, field, name, repair};
+use crate::schema::{Block, Field, Mode, Override, Presence, Schema, Sdk, Type};
+use crate::value::{Literals, Path};
+
+const TRIES: usize = 3;
+
+pub struct Release {
+    pub schema: Schema,
+    /// The program's config, which still needs repair.
+    pub config: Literals,
+    /// Whether Terraform can take over the last release's state.
+    pub reads_old_state: bool,
+}
+
+type Change = fn(&mut Dice, &mut Release) -> Option<()>;
+
+const CHANGES: [(Feature, Change); 5] = [
+    (Feature::ChangedDefault, change_default),
+    (Feature::ChangedMaxItems, change_max_items),
+    (Feature::ChangedFields, change_fields),
+    (Feature::ChangedType, change_type),
+    (Feature::SdkMove, move_to_framework),
+];
+
+pub fn next(dice: &mut Dice, old: &Schema, config: &Literals) -> Release {
+    let mut release = Release { schema: old.clone(), config: config.clone(), reads_old_state: true };
+    for (feature, change) in CHANGES {
+        if dice.uses(feature)
+            && let Some(changed) = (0..TRIES).find_map(|_| attempt(dice, &release, change))
+        {
+            release = changed;
+        }
+    }
+    if old.version > 0 && dice.uses(Feature::VersionDown) {
+        release.schema.version -= 1;
+        release.reads_old_state = false;
+    } else if dice.uses(Feature::VersionUp) {
+        release.schema.version += dice.pick(&[1, 1, 1, 2]);
+    }
+    release
+}
+
+/// A release that lacks one of the config's arguments.
+pub fn older(dice: &mut Dice, schema: &Schema, config: &Literals) -> Option<Schema> {
+    let mut set = dice.rotated(&schema.root.fields).filter(|field| is_written(field, config.get(&field.name)));
+    set.find_map(|newest| {
+        let mut older = schema.clone();
+        older.root.fields.retain(|field| field.name != newest.name);
+        is_accepted(&older).then_some(older)
+    })
+}
+
+fn is_accepted(schema: &Schema) -> bool {
+    schema.check(&mut Path::default()).is_ok()
+}
+
+/// A change can break a rule far away, such as a reference to the changed field.
+fn attempt(dice: &mut Dice, before: &Release, change: Change) -> Option<Release> {
+    let mut release = Release { schema: before.schema.clone(), config: before.config.clone(), ..*before };
+    change(dice, &mut release)?;
+    release.schema.resolve();
+    (release.schema != before.schema && is_accepted(&release.schema)).then_some(release)
+}
+
+/// The block of any field that passes the test, and the field's position in it.
+fn pick<'s>(
+    dice: &mut Dice,
+    schema: &'s mut Schema,
+    test: impl Fn(&Field, Around) -> bool,
+) -> Option<(&'s mut Block, usize, Around)> {
+    let around = Around::root(schema.sdk);
+    let mut to_skip = usize::MAX;
+    find(&mut schema.root, around, &test, &mut to_skip);
+    find(&mut schema.root, around, &test, &mut dice.below(usize::MAX - to_skip))
+}
+
+fn find<'s>(
+    block: &'s mut Block,
+    around: Around,
+    test: &impl Fn(&Field, Around) -> bool,
+    to_skip: &mut usize,
+) -> Option<(&'s mut Block, usize, Around)> {
+    for (index, field) in block.fields.iter().enumerate() {
+        if !around.is_resource_id(field) && test(field, around) {
+            let Some(fewer) = to_skip.checked_sub(1) else { return Some((block, index, around)) };
+            *to_skip = fewer;
+        }
+    }
+    // A default would have to follow any change inside its field.
+    block.fields.iter_mut().filter(|field| field.default.is_none()).find_map(|field| {
+        let inside = around.inside(field);
+        find(field.ty.innermost_block_mut()?, inside, test, to_skip)
+    })
+}
+
+fn change_default(dice: &mut Dice, release: &mut Release) -> Option<()> {
+    let adds = !release.schema.root.any(&|field| field.default.is_some()) || dice.percent(30);
+    let (block, index, around) = pick(dice, &mut release.schema, |field, around| {
+        field.bridged.default.is_some() || field::may_default(field, around) && field.default.is_none() == adds
+    })?;
+    let field = &mut block.fields[index];
+    let value = repair::new_value(dice, field, around);
+    if field.bridged.default.is_some() {
+        field.bridged.default = Some(value);
+    } else if adds || dice.percent(70) {
+        field.default = Some(value);
+    } else {
+        field.default = None;
+        field.presence = Presence::Optional;
+    }
+    Some(())
+}
+
+fn change_max_items(dice: &mut Dice, release: &mut Release) -> Option<()> {
+    let (block, index, _) = pick(dice, &mut release.schema, |field, _| {
+        field.ty.is_sequence() && field.presence.is_settable() && field.default.is_none()
+    })?;
+    let field = &mut block.fields[index];
+    let was_one = field.max_items == Some(1);
+    field.max_items = (!was_one).then_some(1);
+    // Real providers pin the old shape, so that programs keep compiling.
+    if was_one && dice.uses(Feature::MaxItemsOverride) {
+        field.bridged.max_items_one.get_or_insert(true);
+    }
+    Some(())
+}
+
+/// Adds, removes or renames a field.
+fn change_fields(dice: &mut Dice, release: &mut Release) -> Option<()> {
+    let (block, index, around) = pick(dice, &mut release.schema, |_, _| true)?;
+    let name = name::for_field(dice, &block.fields, around)?;
+    match dice.below(3) {
+        0 => {
+            let added = field::field(dice, name, &mut 2, around);
+            // A new requirement could make a related block impossible to leave out.
+            (around.depth == 0 || !is_needed(&added, around.sdk)).then_some(())?;
+            block.fields.push(added);
+        }
+        1 if block.declared().count() > 1 => drop(block.fields.remove(index)),
+        _ => {
+            let old_name = std::mem::replace(&mut block.fields[index].name, name.clone());
+            if around.depth == 0
+                && let Some(value) = release.config.remove(&old_name)
+            {
+                release.config.insert(name, value);
+            }
+        }
+    }
+    Some(())
+}
+
+fn change_type(dice: &mut Dice, release: &mut Release) -> Option<()> {
+    let (block, index, _) = pick(dice, &mut release.schema, |field, _| {
+        field.ty.is_scalar() || field.ty.is_sequence() && field.min_items <= 1
+    })?;
+    let field = &mut block.fields[index];
+    field.ty = match field.ty.clone() {
+        Type::List(element) => Type::Set(element),
+        Type::Set(element) => Type::List(element),
+        // Upgraders pass state through, and these two changes cannot read most of it.
+        scalar if dice.percent(10) => {
+            release.reads_old_state = false;
+            if scalar == Type::String && dice.percent(50) { Type::Int } else { Type::List(scalar.into()) }
+        }
+        Type::Int if dice.percent(50) => Type::Float,
+        Type::String => return None,
+        _ => Type::String,
+    };
+    field.default = None;
+    field.rules.non_empty = false;
+    field.bridged = Override { default: None, auto_name: false, ..field.bridged.clone() };
+    Some(())
+}
+
+fn move_to_framework(_: &mut Dice, release: &mut Release) -> Option<()> {
+    fn port(block: &mut Block) {
+        for field in &mut block.fields {
+            if field.is_computed() || field.sensitive {
+                field.mode = field.mode.max(Mode::Attribute);
+            }
+            field.ty.innermost_block_mut().into_iter().for_each(port);
+        }
+    }
+    (release.schema.sdk == Sdk::Sdkv2).then_some(())?;
+    release.schema.sdk = Sdk::Framework;
+    port(&mut release.schema.root);
+    Some(())
+}

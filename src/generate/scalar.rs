@@ -1,0 +1,60 @@
+//! Small pools of scalars, so that values collide and come back.
+
+use super::Feature;
+use super::dice::Dice;
+use crate::schema::Type;
+use crate::value::{Literal, Number, Text};
+
+const TEXTS: [&str; 10] = ["a", "b", "c", "a", "b", "a", "z", "0", "true", "x y"];
+/// The first two are the same text once normalised.
+const ACCENTED: [&str; 4] = ["e\u{301}", "\u{e9}", "e\u{301}", "\u{212b}"];
+/// Found only where they must stay hidden, so that a leak is plain to see.
+pub const SECRETS: [&str; 4] = ["s3cret-d", "hunter2", "s3cret-b", "s3cret-c"];
+const SMALL: [i64; 6] = [1, 2, 1, 3, -1, 80];
+const LARGE: [i64; 6] = [(1 << 53) + 1, (1 << 53) + 1, 1 << 53, (1 << 53) - 1, -(1 << 53) - 1, (1 << 62) + 1];
+const FRACTIONS: [f64; 5] = [0.5, 0.1, -1.5, 1e-7, 1234.567890123];
+const BEYOND_DOUBLES: [&str; 2] = ["0.10000000000000000001", "123456789012345678901234567890"];
+
+pub fn any(dice: &mut Dice, ty: &Type) -> Literal {
+    if !dice.percent(100 - dice.weights().zero) {
+        return nth(ty, 0);
+    }
+    match ty {
+        Type::Bool => Literal::Bool(dice.percent(75)),
+        Type::Int | Type::Float => Literal::Number(number(dice, *ty == Type::Float)),
+        _ if dice.uses(Feature::NonNfc) => text(dice.pick(&ACCENTED)),
+        _ => text(dice.pick(&TEXTS)),
+    }
+}
+
+fn number(dice: &mut Dice, float: bool) -> Number {
+    if dice.uses(Feature::LargeNumber) {
+        let beyond = (float && dice.percent(20)).then(|| Number::parse(dice.pick(&BEYOND_DOUBLES)));
+        beyond.flatten().unwrap_or_else(|| dice.pick(&LARGE).into())
+    } else if float && dice.uses(Feature::Fraction) {
+        Number::from_f64(dice.pick(&FRACTIONS))
+    } else {
+        dice.pick(&SMALL).into()
+    }
+}
+
+/// The zero value and then the next few, without any dice.
+pub fn nth(ty: &Type, index: usize) -> Literal {
+    match ty {
+        Type::Bool => Literal::Bool(index % 2 == 1),
+        Type::Int | Type::Float => Literal::Number((index as i64).into()),
+        _ => text(["", "a", "b", "c"][index % 4]),
+    }
+}
+
+fn text(text: &'static str) -> Literal {
+    Literal::String(Text::new_static(text))
+}
+
+/// Swaps a text for a secret one, or back, if it is of the wrong kind for its place.
+pub fn hide_or_reveal(text: &mut Text, hidden: bool) {
+    if SECRETS.contains(&text.as_str()) != hidden {
+        let index = text.bytes().last().map_or(0, usize::from) % SECRETS.len();
+        *text = Text::new_static(if hidden { SECRETS[index] } else { TEXTS[index] });
+    }
+}

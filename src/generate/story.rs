@@ -1,0 +1,225 @@
+//! The steps of a case: a first config, then edits, refreshes and releases, and a repeat.
+
+use super::answer::{self, Answer};
+use super::around::Around;
+use super::dice::Dice;
+use super::validity::is_written;
+use super::{Feature, Generated, awkward, edit, features_of, fresh, ignore, marker, release, repair, spoil};
+use crate::case::{Case, Op, Step};
+use crate::schema::{Field, Schema, Sdk};
+use crate::value::{Literals, Path, Text};
+
+/// Between the first step and the final repeat.
+const MIDDLE_STEPS: [usize; 16] = [0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 4];
+
+pub struct Story {
+    schemas: Vec<Schema>,
+    steps: Vec<Step>,
+    /// Valid for the latest schema. It keeps its secrets, but unknowns last for one step.
+    config: Literals,
+    ignored: Vec<Path>,
+    /// The top-level fields that were edited or drifted since the last `up`.
+    changed: Vec<Text>,
+    /// Whether a refresh may find that configured values have changed.
+    drifts: bool,
+    meant_valid: bool,
+}
+
+impl Story {
+    pub fn new(schema: Schema) -> Self {
+        Self {
+            schemas: vec![schema],
+            steps: Vec::with_capacity(6),
+            config: Literals::new(),
+            ignored: Vec::new(),
+            changed: Vec::new(),
+            drifts: true,
+            meant_valid: true,
+        }
+    }
+
+    /// The first config sets the field at the end of `chain`, however deep.
+    pub fn tell(mut self, dice: &mut Dice, chain: &[Text]) -> Generated {
+        let newer_program = dice.uses(Feature::NewerProgram);
+        let releases = !newer_program && dice.uses(Feature::SecondRelease);
+        if releases && (dice.has(Feature::VersionUp) || dice.has(Feature::VersionDown)) {
+            self.schemas[0].version = dice.below(2) as u32 + u32::from(dice.has(Feature::VersionDown));
+        }
+        self.begin(dice, chain);
+        let count = dice.pick(&MIDDLE_STEPS).max(releases.into());
+        let release_at = releases.then(|| dice.below(count));
+        for index in 0..count {
+            if release_at == Some(index) {
+                self.release(dice);
+            }
+            self.carry_on(dice, release_at == Some(index));
+        }
+        let stale = self.last_configured().schema != self.latest();
+        if stale || !self.changed.is_empty() && dice.uses(Feature::IgnoreChanges) {
+            self.up(dice);
+        }
+        if newer_program {
+            self.use_older_provider(dice);
+        } else if dice.uses(Feature::InvalidConfig) {
+            self.spoil(dice);
+        }
+        self.end(dice)
+    }
+
+    fn latest(&self) -> usize {
+        self.schemas.len() - 1
+    }
+
+    fn schema(&self) -> &Schema {
+        &self.schemas[self.latest()]
+    }
+
+    fn last_configured(&self) -> &Step {
+        self.steps.iter().rfind(|step| step.op != Op::Refresh).expect("the first step has a config")
+    }
+
+    fn step(&self, op: Op, config: Literals, writes: Literals) -> Step {
+        let ignore_changes = if op == Op::Up { self.ignored.clone() } else { Vec::new() };
+        Step { op, schema: self.latest(), config, writes, ignore_changes }
+    }
+
+    fn begin(&mut self, dice: &mut Dice, chain: &[Text]) {
+        let schema = &self.schemas[0];
+        let around = Around::root(schema.sdk);
+        self.config = fresh::object(dice, &schema.root, around);
+        fresh::reach(dice, &schema.root, &mut self.config, chain, around);
+        let imports = dice.uses(Feature::Import);
+        // An import is given no inputs, so it could not know what to keep secret.
+        if !imports && dice.has(Feature::Secret) {
+            (0..=dice.below(2)).for_each(|_| marker::toggle_secret(dice, schema, &mut self.config));
+        }
+        repair::config(dice, schema, &mut self.config);
+        if !imports {
+            return self.up(dice);
+        }
+        let mut answer = Answer::new(dice, schema, &self.config);
+        answer.write_all();
+        answer.distort(dice, |_| true);
+        self.steps.push(self.step(Op::Import, self.config.clone(), answer.into_writes()));
+    }
+
+    fn carry_on(&mut self, dice: &mut Dice, just_released: bool) {
+        if dice.uses(Feature::Refresh) || dice.has(Feature::Refresh) && dice.uses(Feature::VanishingBlock) {
+            return self.refresh(dice);
+        }
+        // What a release or a drift does to an unchanged program is worth seeing by itself.
+        let edits = !just_released && self.changed.is_empty() || dice.percent(40);
+        if edits {
+            let mut config = self.config.clone();
+            edit::config(dice, self.schema(), &mut config);
+            if dice.uses(Feature::Secret) && dice.percent(50) {
+                marker::toggle_secret(dice, self.schema(), &mut config);
+            }
+            repair::config(dice, self.schema(), &mut config);
+            if dice.has(Feature::IgnoreChanges) {
+                self.changed.extend(self.differences(&config));
+            }
+            self.config = config;
+        }
+        self.up(dice);
+    }
+
+    /// The top-level fields in which another config differs from the current one.
+    fn differences(&self, other: &Literals) -> Vec<Text> {
+        let names = self.schema().root.fields.iter().map(|field| &field.name);
+        names.filter(|name| self.config.get(*name) != other.get(*name)).cloned().collect()
+    }
+
+    fn up(&mut self, dice: &mut Dice) {
+        let creates = self.steps.is_empty();
+        if dice.uses(Feature::IgnoreChanges) && (!creates || dice.percent(30)) {
+            let path = ignore::path(dice, self.schema(), &self.config, &self.changed);
+            self.ignored.extend(path.filter(|path| !self.ignored.contains(path)));
+        } else if !self.ignored.is_empty() && dice.percent(30) {
+            self.ignored.remove(0);
+        }
+        self.changed.clear();
+        let mut step = self.step(Op::Up, self.config.clone(), Literals::new());
+        let schema = self.schema();
+        if dice.uses(Feature::Unknown) {
+            (0..=dice.below(2)).for_each(|_| marker::add_unknown(dice, schema, &mut step.config));
+        }
+        if dice.uses(Feature::Writes) {
+            step.writes = answer::after_up(dice, schema, &self.config, &self.ignored, creates);
+        }
+        if creates && schema.sdk == Sdk::Framework && awkward::botch_create(dice, schema, &mut step) {
+            self.meant_valid = false;
+        }
+        self.steps.push(step);
+    }
+
+    fn refresh(&mut self, dice: &mut Dice) {
+        let is_set_block =
+            |field: &&Field| field.ty.nested().is_some() && is_written(field, self.config.get(&field.name));
+        let vanishes = dice.uses(Feature::VanishingBlock);
+        let vanished = vanishes.then(|| dice.rotated(&self.schema().root.fields).find(is_set_block)).flatten();
+        if let Some(field) = vanished {
+            let (name, nothing) = (field.name.clone(), answer::gone(field));
+            self.changed.push(name.clone());
+            self.steps.push(self.step(Op::Refresh, Literals::new(), [(name, nothing)].into()));
+            if !dice.percent(80) {
+                return;
+            }
+        }
+        let reads = dice.uses(Feature::Drift) || !self.changed.is_empty() && dice.percent(70);
+        let writes = if reads { self.read(dice) } else { Literals::new() };
+        self.steps.push(self.step(Op::Refresh, Literals::new(), writes));
+    }
+
+    /// What a refresh finds: perhaps an edit of the config, and otherwise the end of earlier drift.
+    fn read(&mut self, dice: &mut Dice) -> Literals {
+        let mut remote = self.config.clone();
+        if self.drifts && dice.percent(70) {
+            edit::config(dice, self.schema(), &mut remote);
+            repair::config(dice, self.schema(), &mut remote);
+            self.changed.extend(self.differences(&remote));
+        }
+        let mut answer = Answer::new(dice, self.schema(), &remote);
+        answer.write(self.changed.iter().cloned());
+        answer.distort(dice, |_| true);
+        answer.into_writes()
+    }
+
+    fn release(&mut self, dice: &mut Dice) {
+        let next = release::next(dice, self.schema(), &self.config);
+        self.meant_valid &= next.reads_old_state;
+        self.config = next.config;
+        repair::config(dice, &next.schema, &mut self.config);
+        self.schemas.push(next.schema);
+        self.ignored.clear();
+    }
+
+    fn use_older_provider(&mut self, dice: &mut Dice) {
+        if let Some(older) = release::older(dice, self.schema(), &self.config) {
+            self.schemas.push(older);
+            self.ignored.clear();
+            self.refused(self.config.clone());
+        }
+    }
+
+    /// Comes last, since a trace ends where a config is refused.
+    fn spoil(&mut self, dice: &mut Dice) {
+        self.steps.pop_if(|last| last.op == Op::Up);
+        let config = spoil::spoiled(dice, self.schema(), &self.config);
+        self.refused(config);
+    }
+
+    fn refused(&mut self, config: Literals) {
+        self.steps.push(self.step(Op::Up, config, Literals::new()));
+        self.meant_valid = false;
+    }
+
+    fn end(mut self, dice: &Dice) -> Generated {
+        let last = self.last_configured();
+        let repeat = self.step(Op::Up, last.config.clone(), Literals::new());
+        self.steps.push(repeat);
+        let case = Case::new(self.schemas, self.steps);
+        let panics = dice.has(Feature::SdkPanic) && features_of(&case).contains(Feature::SdkPanic);
+        Generated { case, meant_valid: self.meant_valid && !panics }
+    }
+}
