@@ -1,6 +1,7 @@
 //! The paths of a detailed diff, down to the first list or set.
 
 use super::Bridge;
+use crate::provider::framework::values::{Types, same};
 use crate::provider::sdkv2::same_elements;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Sdk, Type};
@@ -51,6 +52,11 @@ impl Differ<'_> {
                 !(same_elements(element, &old.rounded(), &new.rounded())
                     && self.switches.fires(Quirk::DetailedDiffHashesSets))
             }
+            (Type::Set(_), _) => {
+                let blind = !old.items().is_empty() && !new.items().is_empty();
+                !(same(old, new, Types::Ignored) || (blind && self.switches.fires(Quirk::DetailedDiffSkipsSets)))
+            }
+            _ if self.sdk == Sdk::Framework && same(old, new, Types::Ignored) => false,
             _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
         };
         self.found.extend(changed.then(|| path.clone()));

@@ -1,6 +1,7 @@
 //! The translator: a correct bridge plus the quirks of a real one.
 
 mod changes;
+mod framework;
 mod names;
 mod outputs;
 mod pairing;
@@ -98,7 +99,7 @@ impl<'case> Provider<'case> for Translator<'case> {
         let planned = bridge.plan_change(change)?;
         let (verdict, paths) = match bridge.schema().sdk {
             Sdk::Sdkv2 => sdkv2::judge(bridge, &change.resource.outputs, &planned)?,
-            Sdk::Framework => return Err(Failure::Error("the framework is not modelled".into())),
+            Sdk::Framework => framework::judge(bridge, &planned)?,
         };
         let stored = &change.resource.private;
         let outdated = || !std::ptr::eq(stored.schema, bridge.schema()) || stored.state != planned.prior;
@@ -112,10 +113,12 @@ impl<'case> Provider<'case> for Translator<'case> {
 
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Bridged<'case>> {
         let bridge = self.bridge();
-        let config = match bridge.schema().sdk {
-            Sdk::Sdkv2 => bridge.config(&sdkv2::without_nulls(bridge.root(), inputs, bridge.switches))?,
-            Sdk::Framework => bridge.config(inputs)?,
-        };
+        if bridge.schema().sdk == Sdk::Framework {
+            let config = bridge.config(inputs)?;
+            let planned = framework::plan(bridge, Value::Null, config)?;
+            return bridge.carry_out(planned, phase);
+        }
+        let config = bridge.config(&sdkv2::without_nulls(bridge.root(), inputs, bridge.switches))?;
         let request =
             PlanRequest { prior: Value::Null, proposed: config.clone(), config: config.clone(), dropped: Vec::new() };
         let plan = bridge.provider.plan(request)?;
@@ -130,7 +133,10 @@ impl<'case> Provider<'case> for Translator<'case> {
 
     fn delete(&mut self, resource: &Bridged<'case>, _inputs: &Properties) -> Reply<()> {
         let bridge = self.bridge();
-        let prior = bridge.prior(resource)?;
+        let prior = match bridge.schema().sdk {
+            Sdk::Sdkv2 => bridge.prior(resource)?,
+            Sdk::Framework => framework::doomed(bridge, resource)?,
+        };
         Ok(bridge.provider.delete(&prior)?)
     }
 
@@ -166,7 +172,7 @@ impl<'case> Bridge<'case> {
     fn check(&self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
         match self.schema().sdk {
             Sdk::Sdkv2 => sdkv2::check(self, old_inputs, new_inputs),
-            Sdk::Framework => Err(Failure::Error("the framework is not modelled".into())),
+            Sdk::Framework => framework::check(self, old_inputs, new_inputs),
         }
     }
 
@@ -185,7 +191,7 @@ impl<'case> Bridge<'case> {
         }
         let config = match self.schema().sdk {
             Sdk::Sdkv2 => sdkv2::config(self, inputs)?,
-            Sdk::Framework => return Err(Failure::Error("the framework is not modelled".into())),
+            Sdk::Framework => framework::config(self, inputs)?,
         };
         self.last_config = Some((inputs.clone(), config.clone()));
         Ok(config)
@@ -199,11 +205,14 @@ impl<'case> Bridge<'case> {
         }
         match self.schema().sdk {
             Sdk::Sdkv2 => sdkv2::prior(self, stored),
-            Sdk::Framework => Ok(self.provider.upgrade(stored)?),
+            Sdk::Framework => framework::prior(self, resource),
         }
     }
 
     fn plan_change(&mut self, change: &Change<Stored>) -> Reply<Planned> {
+        if self.schema().sdk == Sdk::Framework {
+            return framework::plan_change(self, change);
+        }
         let prior = self.prior(change.resource)?;
         let config = self.config(change.new_inputs)?;
         let ignored: Vec<_> =
@@ -214,24 +223,27 @@ impl<'case> Bridge<'case> {
         };
         let proposed = proposed_state(self.schema(), &prior, &kept);
         let request = PlanRequest { prior: prior.clone(), proposed, config: kept, dropped: Vec::new() };
-        let plan = match self.schema().sdk {
-            Sdk::Sdkv2 => sdkv2::plan_ignoring(self, request, change, &ignored)?,
-            Sdk::Framework => self.provider.plan(request)?,
-        };
+        let plan = sdkv2::plan_ignoring(self, request, change, &ignored)?;
         Ok(Planned { prior, config, plan })
     }
 
-    fn carry_out(&mut self, Planned { prior, config, plan }: Planned, phase: Phase) -> Reply<Bridged<'case>> {
+    fn carry_out(&mut self, planned: Planned, phase: Phase) -> Reply<Bridged<'case>> {
         if phase == Phase::Preview {
-            return self.resource(plan.state, Origin::Plan);
+            return self.resource(planned.plan.state, Origin::Plan);
         }
-        match self.provider.apply(&prior, &plan.state, &config)? {
+        if self.schema().sdk == Sdk::Framework {
+            return framework::apply(self, &planned);
+        }
+        match self.provider.apply(&planned.prior, &planned.plan.state, &planned.config)? {
             Value::Null => Err(Failure::Error("the provider returned no object after the apply".into())),
             state => self.resource(state, Origin::State),
         }
     }
 
     fn read(&mut self, prior: &Value) -> Reply<Option<Bridged<'case>>> {
+        if self.schema().sdk == Sdk::Framework {
+            return framework::read(self, prior);
+        }
         match self.provider.read(prior)? {
             Value::Null => Ok(None),
             state => self.resource(state, Origin::State).map(Some),

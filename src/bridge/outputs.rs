@@ -48,7 +48,7 @@ impl Projection<'_> {
             Value::Number(number) => {
                 Property::Number(self.switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()))
             }
-            Value::List(items) | Value::Set(items) => {
+            Value::List(items) | Value::Set(items) | Value::DynamicList(items) => {
                 let mut items = items.iter().map(|item| self.value(element, item));
                 match (place.is_some_and(|place| place.flattened), items.len()) {
                     (false, _) => Property::Array(items.collect::<Reply<_>>()?),
@@ -67,11 +67,12 @@ impl Projection<'_> {
     }
 
     fn overflow(&self, items: Vec<Property>) -> Reply<Property> {
-        let quirk = match self.origin {
-            Origin::Plan => Quirk::PlannedOverflowPanics,
-            Origin::State => Quirk::ReturnedOverflowPanics,
+        let (quirk, failure) = match (self.sdk, self.origin) {
+            (Sdk::Sdkv2, Origin::Plan) => (Quirk::PlannedOverflowPanics, overflow_panic()),
+            (Sdk::Sdkv2, Origin::State) => (Quirk::ReturnedOverflowPanics, overflow_panic()),
+            (Sdk::Framework, _) => (Quirk::OverflowFails, Failure::Error("a flattened list has several items".into())),
         };
-        if self.switches.fires(quirk) { Err(overflow_panic()) } else { Ok(Property::Unflattened(items.into())) }
+        if self.switches.fires(quirk) { Err(failure) } else { Ok(Property::Unflattened(items.into())) }
     }
 }
 

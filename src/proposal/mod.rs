@@ -1,9 +1,13 @@
 //! The parts of Terraform's planning that a bridge must do too: proposing a new state, ignoring
-//! changes, and deciding on a replacement.
+//! changes, deciding on a replacement, and holding the provider to its config and its plan.
 
+mod compatible;
 mod ignore;
+mod valid;
 
+pub use compatible::is_compatible;
 pub use ignore::ignore_changes;
+pub use valid::is_valid_plan;
 
 use crate::provider::{Fault, Plan};
 use crate::schema::{Block, Field, Mode, Schema, Sdk, Type};
@@ -38,6 +42,15 @@ fn passes_unknown(state: &Value, path: &crate::value::Path) -> bool {
     (1..segments.len()).any(|end| state.at(&segments[..end].iter().cloned().collect()).is_some_and(Value::is_unknown))
 }
 
+/// An unknown attribute is spelt out. An unknown block, which HCL cannot write, is taken for no change.
+fn unknown_element(field: &Field, block: &Block, prior: &Value) -> Value {
+    match prior {
+        _ if !field.is_block() => block.object(|_, _| Value::Unknown),
+        Value::Null => block.object(|_, field| field.omitted()),
+        _ => prior.clone(),
+    }
+}
+
 struct Proposer {
     sdk: Sdk,
 }
@@ -50,7 +63,7 @@ impl Proposer {
     }
 
     fn object(&self, block: &Block, prior: &Value, config: &Value) -> Value {
-        if prior.is_null() {
+        if prior.is_null() && !self.has_unknowns(config) {
             return config.clone();
         }
         config.map_children(|index, _, config| self.field(&block.fields[index], prior.field(index), config))
@@ -64,21 +77,30 @@ impl Proposer {
             let was_configured = field.presence.is_optional() && self.holds_configured(field, prior);
             return if was_configured { config } else { prior }.clone();
         }
-        let Some(block) = nested.filter(|block| block.any(&Field::is_computed)) else { return config.clone() };
+        let Some(block) = nested.filter(|block| block.any(&Field::is_computed) || self.has_unknowns(config)) else {
+            return config.clone();
+        };
+        let element = |prior: Option<&Value>, config: &Value| match (prior, config) {
+            (None, _) => config.clone(),
+            (Some(prior), Value::Unknown) if self.sdk == Sdk::Framework => unknown_element(field, block, prior),
+            (Some(prior), _) => self.object(block, prior, config),
+        };
         match &field.ty {
             Type::Object(_) => self.object(block, prior, config),
-            Type::Map(_) => config.map_children(|_, key, config| self.object(block, prior.get(key), config)),
+            Type::Map(_) => config.map_children(|_, key, config| element(prior.find(key), config)),
             Type::Set(_) => {
                 let mut unmatched: Vec<_> = prior.items().iter().collect();
                 config.map_children(|_, _, config| {
                     let matching = unmatched.iter().position(|prior| self.could_follow(block, prior, config));
-                    self.object(block, matching.map_or(&Value::Null, |index| unmatched.remove(index)), config)
+                    element(Some(matching.map_or(&Value::Null, |index| unmatched.remove(index))), config)
                 })
             }
-            _ => config.map_children(|index, _, config| {
-                self.object(block, prior.items().get(index).unwrap_or(&Value::Null), config)
-            }),
+            _ => config.map_children(|index, _, config| element(prior.items().get(index), config)),
         }
+    }
+
+    fn has_unknowns(&self, config: &Value) -> bool {
+        self.sdk == Sdk::Framework && !config.is_wholly_known()
     }
 
     fn holds_configured(&self, field: &Field, value: &Value) -> bool {

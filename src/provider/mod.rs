@@ -1,6 +1,7 @@
 //! The provider that both sides run: models of the two SDKs, around resource code that echoes its
 //! plan and then applies the step's writes.
 
+pub mod framework;
 pub mod relations;
 pub mod sdkv2;
 
@@ -58,20 +59,21 @@ pub struct ProviderModel<'case> {
     pub schema: &'case Schema,
     writes: &'case Literals,
     pub calls: Calls,
+    pub precision: framework::Precision,
     /// Both sides ask for the same plan several times in a step.
     last_plan: Option<(PlanRequest, Plan)>,
 }
 
 impl<'case> ProviderModel<'case> {
     pub fn new(schema: &'case Schema, writes: &'case Literals) -> Self {
-        Self { schema, writes, calls: Calls::default(), last_plan: None }
+        Self { schema, writes, calls: Calls::default(), precision: Default::default(), last_plan: None }
     }
 
     pub fn validate(&self, config: &Value) -> Result<(), Fault> {
         let root = &self.schema.root;
         match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::validate(root, &root.with_null_blocks(config))?.verdict(),
-            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+            Sdk::Framework => framework::validate(root, config),
         }
     }
 
@@ -81,7 +83,7 @@ impl<'case> ProviderModel<'case> {
         let raw = match self.schema.sdk {
             // SDKv2 parses the stored JSON into doubles.
             Sdk::Sdkv2 => stored.state.rounded(),
-            Sdk::Framework => stored.state.clone(),
+            Sdk::Framework => return framework::upgrade(self, stored),
         };
         if stored.schema.version < self.schema.version {
             self.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &as_json(&raw));
@@ -96,7 +98,7 @@ impl<'case> ProviderModel<'case> {
         }
         let plan = match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::plan(self, &request)?,
-            Sdk::Framework => return Err(Fault::error("the framework is not modelled")),
+            Sdk::Framework => framework::plan(self, &request)?,
         };
         self.last_plan = Some((request, plan.clone()));
         Ok(plan)
@@ -106,14 +108,17 @@ impl<'case> ProviderModel<'case> {
     pub fn apply(&mut self, prior: &Value, planned: &Value, config: &Value) -> Result<Value, Fault> {
         match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::apply(self, prior, planned, config),
-            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+            Sdk::Framework => Ok(framework::apply(self, prior, planned, config)),
         }
     }
 
     pub fn delete(&mut self, prior: &Value) -> Result<(), Fault> {
         match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::delete(self, prior),
-            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+            Sdk::Framework => {
+                framework::delete(self, prior);
+                Ok(())
+            }
         }
     }
 
@@ -121,7 +126,7 @@ impl<'case> ProviderModel<'case> {
     pub fn read(&mut self, prior: &Value) -> Result<Value, Fault> {
         match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::read(self, prior),
-            Sdk::Framework => Err(Fault::error("the framework is not modelled")),
+            Sdk::Framework => Ok(framework::read(self, prior)),
         }
     }
 

@@ -192,4 +192,140 @@ catalog! {
         "Edit the generated code before the first update.",
         "https://github.com/pulumi/pulumi-terraform-bridge/issues/1949"
     }
+    SetOrderKept {
+        Set, bug,
+        "Sets reach a framework provider in the program's or the state's order, so plan modifiers pair other elements.",
+        "Do not put plan modifiers on the attributes of a set's elements."
+    }
+    SetRepeatsKept {
+        Set, bug,
+        "Repeats in a set reach the framework, which refuses them, where Terraform merges them first.",
+        "Remove repeats in the program, and in the provider before it sets its state."
+    }
+    TextNotNormalized {
+        Other, bug,
+        "Text in a framework resource's config and state is not normalised to NFC, though its plan is.",
+        "Normalise text in the program and in the provider."
+    }
+    StrayInputsIgnored {
+        Name, bug,
+        "Check accepts a property that the framework resource does not have, and the provider never sees it.",
+        "Keep the SDK and the provider plugin at the same version."
+    }
+    StringsConvertDifferently {
+        Other, bug,
+        "For the framework, a string is refused as a boolean and an empty string is a null number; Terraform does the opposite.",
+        "Pass values of the declared type."
+    }
+    OmittedOneItemListIsEmpty {
+        Cardinality, bug,
+        "An omitted framework attribute that is flattened reaches the provider as an empty list instead of null.",
+        "Do not set MaxItemsOne on a framework attribute that is computed, has a default or is validated."
+    }
+    OmittedBlocksAreNull {
+        Null, bug,
+        "An omitted set of blocks is null instead of empty, so the set element around it no longer matches its prior state.",
+        "Pass [] for sets of blocks inside sets."
+    }
+    UnknownListHasOneItem {
+        Unknown, bug,
+        "An unknown at a flattened list reaches the framework as one unknown element, which is validated and planned as present.",
+        "Make the fields inside the block unknown instead of the block."
+    }
+    OverflowFails {
+        Cardinality, bug,
+        "Several items for a flattened list are an error, whether a program or a framework provider gives them.",
+        "Set MaxItemsOne to false, or trim the list in the provider."
+    }
+    PulumiDefaultSkipsOneItemList {
+        Default, bug,
+        "A Pulumi-side default or auto-name is not supplied directly inside a framework resource's flattened list.",
+        "Supply the value in a PreCheckCallback, or use a single nested object."
+    }
+    AutoNameKeepsOldName {
+        Default, bug,
+        "A framework resource's auto-name repeats the old inputs' name, even one that the program gave and has now removed.",
+        "Replace the resource to get a generated name."
+    }
+    IgnoreChangesCopiesOutputs {
+        Other, bug,
+        "For the framework, ignoreChanges copies the stored outputs into the config, as they are before any upgrade.",
+        "Ignore whole top-level properties, and refresh after upgrading the provider."
+    }
+    DeleteEncodesOutputs {
+        Other, bug,
+        "A framework resource's Delete gets the outputs read with the current schema, instead of the upgraded state.",
+        "Refresh after upgrading the provider, before anything is replaced or deleted."
+    }
+    PlanNotChecked {
+        Other, bug,
+        "A framework provider's plan that contradicts its config is carried out, where Terraform refuses it.",
+        "Test the provider under Terraform too; defaults inside sets are the usual cause."
+    }
+    ResultNotChecked {
+        Other, bug,
+        "A framework provider's result that contradicts its plan is stored, where Terraform reports an error.",
+        "Test the provider under Terraform too."
+    }
+    FractionalDefaultSettles {
+        Number, inherent,
+        "A default such as 0.1 is a double, which equals Pulumi's state but never the decimal in Terraform's.",
+        "Nothing: it is Terraform that plans a needless update."
+    }
+    MissingValueForcesReplace {
+        Null, bug,
+        "A RequiresReplace attribute that is null counts as changed when the object around it is new.",
+        "Put RequiresReplace on the object, or expect a replacement when it is added."
+    }
+    DetailedDiffSkipsSets {
+        Set, bug,
+        "A framework resource's detailed diff cannot hash set elements, so it shows no change between two sets that have any.",
+        "Nothing: the update still happens."
+    }
+    DynamicArrayIsList {
+        Other, bug,
+        "An array of one type in a dynamic attribute reaches the provider as a list, where HCL makes a tuple.",
+        "Accept both lists and tuples in the provider."
+    }
+    DynamicTypesNotCompared {
+        Other, bug,
+        "Diff sees no change in a dynamic attribute when only its type changes.",
+        "Do not give the type of a dynamic value a meaning."
+    }
+    DynamicTypeChangeFails {
+        Other, bug,
+        "Diff fails when a dynamic attribute, or a value inside it, changes to another kind of value.",
+        "Remove the value in one update, and set the new one in the next."
+    }
+    DynamicNullWrapped {
+        Null, bug,
+        "A null dynamic attribute is stored as an object with a type and a value, which upgraders and later schemas then read.",
+        "Unwrap such objects in the state upgrader."
+    }
+    EmptyTupleStoredAsNull {
+        Null, bug,
+        "An empty tuple that a provider returns in a dynamic attribute is stored as null.",
+        "Return an empty list instead."
+    }
+    TimeoutsNameReserved {
+        Name, bug,
+        "Any top-level field called timeouts, in Terraform or in Pulumi, is left out of the raw state or makes storing it fail.",
+        "Give the field another name."
+    }
+    EmptyIdIsNoResource {
+        Other, inherent,
+        "To Pulumi an empty ID means that there is no resource, so Create fails and a refresh forgets it.",
+        "Set ComputeID on the resource."
+    }
+    NullIdInvented {
+        Null, bug,
+        "When a framework resource's id is null, the bridge makes up an id output and an ID.",
+        "Set ComputeID on the resource.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/2999"
+    }
+    SensitiveIdPanics {
+        Secret, bug,
+        "The bridge panics when a framework resource's id is sensitive.",
+        "Set ComputeID on the resource."
+    }
 }

@@ -1,13 +1,13 @@
 //! The reference model: what Terraform does with a case.
 
-mod compatible;
 mod config;
 mod supplied;
 
 pub use supplied::with_supplied_values;
 
 use crate::case::{Action, Case, Op, Outcome, RESOURCE_ID, Step, TerraformStep, TerraformTrace, TerraformView};
-use crate::proposal::{ignore_changes, needs_replacement, proposed_state};
+use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, needs_replacement, proposed_state};
+use crate::provider::framework::values::normalized;
 use crate::provider::{Fault, PlanRequest, ProviderModel, Stored};
 use crate::schema::Sdk;
 use crate::value::{Phase, Value};
@@ -53,6 +53,7 @@ struct Run<'case> {
 struct Decision {
     action: Action,
     planned: Value,
+    follows_config: bool,
 }
 
 impl Run<'_> {
@@ -70,13 +71,13 @@ impl Run<'_> {
         if preview.action == Action::Replace {
             self.provider.delete(&std::mem::replace(&mut prior, Value::Null))?;
         }
-        let (config, planned) = if config.is_wholly_known() {
+        let (config, planned) = if config.is_wholly_known() && preview.follows_config {
             (config, preview.planned.clone())
         } else {
             let config = self.config(Phase::Apply)?;
             let last = self.decide(&prior, &config)?;
             if last.action == Action::Replace
-                || !compatible::object(&self.provider.schema.root, &preview.planned, &last.planned)
+                || !is_compatible(&self.provider.schema.root, &preview.planned, &last.planned)
             {
                 return Err(Fault::error("the provider's final plan is inconsistent with its first"));
             }
@@ -117,40 +118,74 @@ impl Run<'_> {
             Some(stored) if stored.schema.version > self.provider.schema.version => {
                 Err(Fault::error("a newer release of the provider wrote this state"))
             }
-            Some(stored) => self.provider.upgrade(stored),
+            Some(stored) => self.provider.upgrade(stored).map(|state| self.received(state)),
         }
     }
 
     fn decide(&mut self, prior: &Value, config: &Value) -> Result<Decision, Fault> {
+        match self.plan(prior, config)? {
+            Decision { follows_config: false, .. } => {
+                Err(Fault::error("the provider's plan does not follow its config"))
+            }
+            // The plan for the new resource is checked only when the apply makes it again.
+            Decision { action: Action::Replace, .. } => {
+                Ok(Decision { action: Action::Replace, ..self.plan(&Value::Null, config)? })
+            }
+            decision => Ok(decision),
+        }
+    }
+
+    fn plan(&mut self, prior: &Value, config: &Value) -> Result<Decision, Fault> {
         let schema = self.provider.schema;
         let ignored = &self.step.ignore_changes;
         let kept = ignore_changes(prior, config, ignored);
         let proposed = proposed_state(schema, prior, &kept);
-        let mut plan =
-            self.provider.plan(PlanRequest { prior: prior.clone(), proposed, config: kept, dropped: Vec::new() })?;
-        if schema.sdk == Sdk::Sdkv2 {
+        let mut plan = self.provider.plan(PlanRequest {
+            prior: prior.clone(),
+            proposed,
+            config: kept.clone(),
+            dropped: Vec::new(),
+        })?;
+        plan.state = self.received(plan.state);
+        let follows_config = self.is_legacy() || is_valid_plan(&schema.root, prior, &kept, &plan.state);
+        if self.is_legacy() {
             // SDKv2 may undo the ignoring, as when it applies a default.
             plan.state = ignore_changes(prior, &plan.state, ignored);
         }
         let action = match prior {
             Value::Null => Action::Create,
-            _ if needs_replacement(&schema.root, prior, &plan)? => {
-                return Ok(Decision { action: Action::Replace, ..self.decide(&Value::Null, config)? });
-            }
+            _ if needs_replacement(&schema.root, prior, &plan)? => Action::Replace,
             _ if prior.surely_equals(&plan.state) => Action::None,
             _ => Action::Update,
         };
-        Ok(Decision { action, planned: plan.state })
+        Ok(Decision { action, planned: plan.state, follows_config })
     }
 
     fn apply(&mut self, prior: &Value, planned: &Value, config: &Value) -> Result<Value, Fault> {
-        match self.provider.apply(prior, planned, config)? {
+        let state = self.provider.apply(prior, planned, config)?;
+        match self.received(state) {
             Value::Null => Err(Fault::error("the provider returned no object after the apply")),
+            state if self.is_legacy() => Ok(state),
+            state if !state.is_wholly_known() => Err(Fault::error("the provider left a value unknown after the apply")),
+            state if !is_compatible(&self.provider.schema.root, planned, &state) => {
+                Err(Fault::error("the provider's result is inconsistent with its plan"))
+            }
             state => Ok(state),
         }
     }
 
     fn read(&mut self, prior: &Value) -> Result<Value, Fault> {
-        Ok(self.provider.schema.root.with_empty_blocks(&self.provider.read(prior)?))
+        let state = self.provider.read(prior)?;
+        Ok(self.provider.schema.root.with_empty_blocks(&self.received(state)))
+    }
+
+    /// Terraform tolerates from SDKv2 what it refuses from any other provider.
+    fn is_legacy(&self) -> bool {
+        self.provider.schema.sdk == Sdk::Sdkv2
+    }
+
+    /// SDKv2 shares Terraform's value library, so its values are normal already.
+    fn received(&self, value: Value) -> Value {
+        if self.is_legacy() { value } else { normalized(&value) }
     }
 }

@@ -26,7 +26,7 @@ fn render(value: &Value, text: &mut String) {
         Value::Bool(flag) => return text.push(if *flag { 'T' } else { 'F' }),
         Value::String(string) => return quote(string, text),
         Value::Number(number) => return ten_digits(number.to_f64(), text),
-        Value::List(_) | Value::Set(_) => ('[', ']'),
+        Value::List(_) | Value::Set(_) | Value::DynamicList(_) => ('[', ']'),
         Value::Map(_) => ('{', '}'),
         Value::Object(_) => ('<', '>'),
     };

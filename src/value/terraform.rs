@@ -23,6 +23,8 @@ pub enum Value {
     Map(Arc<[(Text, Value)]>),
     /// Sorted by name.
     Object(Arc<[(Text, Value)]>),
+    /// A list in a dynamic attribute, where `List` stands for a tuple. Only a bridge makes one.
+    DynamicList(Arc<[Value]>),
     /// A null that has a type, in a dynamic attribute.
     TypedNull(NullType),
 }
@@ -76,7 +78,7 @@ impl Value {
     /// The elements of a list or set; nothing for any other value.
     pub fn items(&self) -> &[Self] {
         match self {
-            Self::List(items) | Self::Set(items) => items,
+            Self::List(items) | Self::Set(items) | Self::DynamicList(items) => items,
             _ => &[],
         }
     }
@@ -128,6 +130,7 @@ impl Value {
             Self::Map(_) => Self::Map(entries.map(entry).collect()),
             Self::Object(_) => Self::Object(entries.map(entry).collect()),
             Self::List(_) => Self::List(items.map(|(index, item)| change(index, "", item)).collect()),
+            Self::DynamicList(_) => Self::DynamicList(items.map(|(index, item)| change(index, "", item)).collect()),
             Self::Set(_) => Self::set(items.map(|(index, item)| change(index, "", item))),
             leaf => leaf.clone(),
         }
@@ -167,7 +170,7 @@ impl Serialize for Value {
             Self::Bool(flag) => flag.serialize(serializer),
             Self::Number(number) => number.serialize(serializer),
             Self::String(text) => text.serialize(serializer),
-            Self::List(items) | Self::Set(items) => items.serialize(serializer),
+            Self::List(items) | Self::Set(items) | Self::DynamicList(items) => items.serialize(serializer),
             Self::Map(entries) | Self::Object(entries) => {
                 serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
             }

@@ -2,6 +2,7 @@
 
 use crate::bridge::Bridge;
 use crate::bridge::sdkv2::DEFAULTS_KEY;
+use crate::provider::framework::values::nested;
 use crate::schema::{Named, NamedField, Place, Sdk};
 use crate::value::{Properties, Property};
 
@@ -21,7 +22,15 @@ pub fn settable(bridge: &Bridge, named: Named, outputs: &Properties, zeros: Zero
     let inputs = outputs.filter_map(|name, output| {
         let field =
             named.by_pulumi_name(name).filter(|field| field.field.presence.is_settable() && !field.field.implicit)?;
-        let input = settable_value(bridge, field.place, output, zeros);
+        let input = match output {
+            // The fields of a plain object are neither optional nor required, so none counts as an input.
+            Property::Object(_) | Property::Array(_)
+                if !sdkv2 && zeros == Zeros::Dropped && nested(field.field).is_none() =>
+            {
+                field.place.map_objects(output, &mut |_, _| Properties::default())
+            }
+            _ => settable_value(bridge, field.place, output, zeros),
+        };
         (field.field.is_required() || zeros == Zeros::Kept || !is_usual(field, &input)).then_some(input)
     });
     if sdkv2 { inputs.with(&DEFAULTS_KEY.into(), Some(Property::Array(Default::default()))) } else { inputs }

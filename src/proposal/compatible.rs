@@ -1,32 +1,40 @@
 //! Terraform's rule that a provider keeps to what it planned: a later value may only fill in what
 //! an earlier one left unknown.
 
-use crate::schema::{Block, Field};
+use crate::schema::{Block, Field, Type};
 use crate::value::Value;
 
-pub fn object(block: &Block, planned: &Value, actual: &Value) -> bool {
+pub fn is_compatible(block: &Block, planned: &Value, actual: &Value) -> bool {
     let mut fields = block.fields.iter().zip(planned.children().zip(actual.children()));
     planned.is_null() == actual.is_null()
         && fields.all(|(field, (planned, actual))| self::field(field, planned, actual))
 }
 
 fn field(field: &Field, planned: &Value, actual: &Value) -> bool {
-    let Some(block) = field.ty.nested().filter(|_| field.is_block()) else { return value(planned, actual) };
+    let Some(block) = field.ty.nested().filter(|_| field.is_block()) else { return value(&field.ty, planned, actual) };
     match (planned, actual) {
         (Value::Unknown, _) => true,
-        _ if field.ty.element().is_none() => object(block, planned, actual),
+        _ if field.ty.element().is_none() => is_compatible(block, planned, actual),
         (Value::Null, _) | (_, Value::Null | Value::Unknown) => true,
-        _ => elements(planned, actual, |planned, actual| object(block, planned, actual)),
+        _ => elements(planned, actual, |planned, actual| is_compatible(block, planned, actual)),
     }
 }
 
-fn value(planned: &Value, actual: &Value) -> bool {
+fn value(ty: &Type, planned: &Value, actual: &Value) -> bool {
+    let inner = |key: &str| match ty {
+        Type::Object(block) => block.find(key).map_or(ty, |field| &field.ty),
+        _ => ty.element().unwrap_or(ty),
+    };
     match (planned, actual) {
         (Value::Unknown, _) => true,
+        // A null that has no type promises nothing.
+        (Value::Null, _) if *ty == Type::Dynamic => true,
         _ if planned.is_null() || actual.is_null() => planned.is_null() && actual.is_null(),
-        (Value::List(_), Value::List(_)) | (Value::Set(_), Value::Set(_)) => elements(planned, actual, value),
+        (Value::List(_) | Value::DynamicList(_), Value::List(_) | Value::DynamicList(_))
+        | (Value::Set(_), Value::Set(_)) => elements(planned, actual, |a, b| value(inner(""), a, b)),
         (Value::Map(a), Value::Map(b)) | (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().zip(b.iter()).all(|((key, a), (other, b))| key == other && value(a, b))
+            let mut pairs = a.iter().zip(b.iter());
+            a.len() == b.len() && pairs.all(|((key, a), (other, b))| key == other && value(inner(key), a, b))
         }
         _ => planned == actual,
     }
@@ -35,7 +43,7 @@ fn value(planned: &Value, actual: &Value) -> bool {
 /// Set elements may merge once they are known, so a set may shrink.
 fn elements(planned: &Value, actual: &Value, follows: impl Fn(&Value, &Value) -> bool) -> bool {
     let (before, after) = (planned.items(), actual.items());
-    if matches!(planned, Value::List(_)) {
+    if !matches!(planned, Value::Set(_)) {
         return before.len() == after.len() && before.iter().zip(after).all(|(a, b)| follows(a, b));
     }
     after.len() <= before.len()

@@ -1,0 +1,98 @@
+//! Check: the inputs with their Pulumi-side defaults, if the framework accepts them.
+
+use super::config;
+use crate::bridge::Bridge;
+use crate::provider::relations::withheld_defaults;
+use crate::pulumi::{Failure, Reply};
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Field, Named, NamedField, Place};
+use crate::value::{Properties, Property, is_bridge_key};
+
+pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
+    let (root, switches) = (bridge.root(), bridge.switches);
+    if has_stray(root, new_inputs) && !switches.fires(Quirk::StrayInputsIgnored) {
+        return Err(Failure::Error("the resource has no such argument".into()));
+    }
+    let mut inputs = new_inputs.clone();
+    if supplies_values(root) {
+        let withheld = withheld_defaults(root.block, &config(bridge, new_inputs)?);
+        let old = old_inputs.cloned().map_or(Property::Null, Property::Object);
+        inputs = Supplier { switches, withheld }.object(root, &old, new_inputs, Held::Plainly);
+    }
+    bridge.provider.validate(&config(bridge, &inputs)?)?;
+    Ok(inputs)
+}
+
+/// Terraform refuses a stray argument in a block, but drops one from an attribute's object.
+fn has_stray(named: Named, inputs: &Properties) -> bool {
+    inputs.iter().any(|(name, input)| match named.by_pulumi_name(name) {
+        None => !is_bridge_key(name),
+        Some(field) if field.field.is_block() => {
+            let inner = field.place.element().unwrap_or(field.place).object();
+            let mut objects = input.items().iter().chain([input]).filter_map(Property::as_object);
+            inner.is_some_and(|named| objects.any(|inputs| has_stray(named, inputs)))
+        }
+        Some(_) => false,
+    })
+}
+
+fn supplies_values(named: Named) -> bool {
+    named.block.any(&|field| field.bridged.supplies_value())
+}
+
+/// How Pulumi holds an object.
+#[derive(Clone, Copy, PartialEq)]
+enum Held {
+    Plainly,
+    ForItsList,
+}
+
+struct Supplier<'a> {
+    switches: &'a Switches,
+    withheld: Vec<&'a Field>,
+}
+
+impl Supplier<'_> {
+    fn object(&self, named: Named, old: &Property, new: &Properties, held: Held) -> Properties {
+        let given = new.iter().map(|(name, input)| {
+            let field = named.by_pulumi_name(name);
+            (name.clone(), field.map_or_else(|| input.clone(), |field| self.value(field.place, old.get(name), input)))
+        });
+        let missing = named.fields().filter(|field| new.find(field.name).is_none());
+        given.chain(missing.filter_map(|field| Some((field.name.clone(), self.supplied(field, old, held)?)))).collect()
+    }
+
+    fn value(&self, place: Place, old: &Property, new: &Property) -> Property {
+        let (place, held) = match new {
+            Property::Unflattened(_) => (place, Held::Plainly),
+            _ => (place.held(), if place.flattened { Held::ForItsList } else { Held::Plainly }),
+        };
+        match (new, place.object(), place.element()) {
+            (Property::Object(entries), Some(named), _) => Property::Object(self.object(named, old, entries, held)),
+            (Property::Object(entries), _, Some(element)) => {
+                Property::Object(entries.filter_map(|key, input| Some(self.value(element, old.get(key), input))))
+            }
+            (_, _, Some(element)) => {
+                let mut old = old.items().iter();
+                new.map_children(|item| self.value(element, old.next().unwrap_or(&Property::Null), item))
+            }
+            _ => new.clone(),
+        }
+    }
+
+    fn supplied(&self, field: NamedField, old: &Property, held: Held) -> Option<Property> {
+        let value = Property::scalar(&field.field.bridged.supplied_value()?)?;
+        let withheld = self.withheld.iter().any(|other| std::ptr::eq(*other, field.field));
+        if (held == Held::ForItsList && self.switches.fires(Quirk::PulumiDefaultSkipsOneItemList))
+            || (withheld && !self.switches.fires(Quirk::PulumiDefaultIgnoresRelations))
+        {
+            return None;
+        }
+        Some(match old.get(field.name) {
+            name @ Property::String(_) if field.field.bridged.auto_name => {
+                self.switches.choose(Quirk::AutoNameKeepsOldName, name.clone(), value)
+            }
+            _ => value,
+        })
+    }
+}

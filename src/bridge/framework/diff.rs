@@ -1,0 +1,61 @@
+//! What Diff makes of a plan.
+
+use crate::bridge::outputs::{Origin, outputs};
+use crate::bridge::{Bridge, Judgement, Planned, changes};
+use crate::provider::framework::values::{Types, same};
+use crate::pulumi::{Failure, Reply, Verdict};
+use crate::quirk::{Quirk, Switches};
+use crate::value::{Path, Value};
+
+pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
+    let switches = bridge.switches;
+    if changes_kind(prior, &plan.state) && switches.fires(Quirk::DynamicTypeChangeFails) {
+        return Err(Failure::Error("values of different types cannot be compared".into()));
+    }
+    let verdict = if equal(switches, prior, &plan.state) {
+        Verdict::Same
+    } else if plan.replace.iter().any(|path| changes_at(switches, prior, &plan.state, path)) {
+        Verdict::Replace
+    } else {
+        Verdict::Update
+    };
+    if !bridge.schema().flags.accurate_preview {
+        return Ok((verdict, None));
+    }
+    // The real bridge makes its detailed diff from these, which is where it can fail.
+    for (state, origin) in [(prior, Origin::State), (&plan.state, Origin::Plan)] {
+        if state.any(&mut |value| value.items().len() > 1) {
+            outputs(bridge, state, origin)?;
+        }
+    }
+    let paths = changes::changed_paths(bridge, prior, &plan.state);
+    Ok((verdict, (verdict == Verdict::Replace || !paths.is_empty()).then_some(paths)))
+}
+
+fn equal(switches: &Switches, prior: &Value, planned: &Value) -> bool {
+    same(prior, planned, Types::Compared)
+        || (same(prior, planned, Types::Ignored) && switches.fires(Quirk::DynamicTypesNotCompared))
+}
+
+fn changes_at(switches: &Switches, prior: &Value, planned: &Value, path: &Path) -> bool {
+    match (prior.at(path), planned.at(path)) {
+        (Some(old @ Value::Object(_)), Some(new)) => !equal(switches, old, new),
+        (Some(old), Some(new)) => !(same(old, new, Types::Compared) || (old.is_null() && new.is_null())),
+        // The bridge tells a missing value from a null one.
+        (old, new) => {
+            old.or(new).is_some_and(|value| !value.is_null()) || switches.fires(Quirk::MissingValueForcesReplace)
+        }
+    }
+}
+
+/// Whether a dynamic value turns into another kind of value somewhere.
+fn changes_kind(old: &Value, new: &Value) -> bool {
+    match (old, new) {
+        _ if old.is_null() || new.is_null() || new.is_unknown() => false,
+        (Value::List(old) | Value::DynamicList(old), Value::List(new) | Value::DynamicList(new)) => {
+            old.iter().zip(new.iter()).any(|(old, new)| changes_kind(old, new))
+        }
+        (Value::Object(entries), Value::Object(_)) => entries.iter().any(|(key, old)| changes_kind(old, new.get(key))),
+        _ => std::mem::discriminant(old) != std::mem::discriminant(new),
+    }
+}

@@ -1,0 +1,133 @@
+//! From Pulumi's properties to a value of a schema's types.
+
+use crate::provider::Fault;
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Named, NamedField, Place, Type, convert};
+use crate::value::{Number, Properties, Property, Value};
+
+#[derive(Clone, Copy)]
+pub struct Encoder<'a> {
+    switches: &'a Switches,
+    in_set: bool,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(switches: &'a Switches) -> Self {
+        Self { switches, in_set: false }
+    }
+
+    pub fn object(self, named: Named, properties: &Properties) -> Result<Value, Fault> {
+        named.block.try_object(|index, _| {
+            let field = named.field(index);
+            match properties.get(field.name).bare() {
+                Property::Null => Ok(self.omitted(field)),
+                given if field.place.flattened => self.flattened(field.place, given),
+                given => self.value(field.place, given),
+            }
+        })
+    }
+
+    fn omitted(self, NamedField { field, place, .. }: NamedField) -> Value {
+        // The framework takes null for no blocks too, so only the matching of set elements can tell.
+        let is_matched = self.in_set && field.is_block() && matches!(field.ty, Type::Set(_));
+        match place.flattened {
+            true if field.is_block() || self.switches.fires(Quirk::OmittedOneItemListIsEmpty) => field.ty.empty(),
+            false if is_matched && self.switches.fires(Quirk::OmittedBlocksAreNull) => Value::Null,
+            _ => field.omitted(),
+        }
+    }
+
+    fn flattened(self, place: Place, given: &Property) -> Result<Value, Fault> {
+        match given {
+            Property::Unflattened(items) => self.sequence(place, items),
+            Property::Unknown if !self.switches.fires(Quirk::UnknownListHasOneItem) => Ok(Value::Unknown),
+            _ => match self.sequence(place, std::slice::from_ref(given)) {
+                Err(_) if given.items().len() > 1 && !self.switches.fires(Quirk::OverflowFails) => {
+                    self.sequence(place, given.items())
+                }
+                one_item => one_item,
+            },
+        }
+    }
+
+    fn sequence(self, place: Place, items: &[Property]) -> Result<Value, Fault> {
+        let is_set = matches!(place.ty, Type::Set(_));
+        let (inside, element) = (Self { in_set: self.in_set || is_set, ..self }, place.element().unwrap_or(place));
+        let items = items.iter().map(|item| inside.value(element, item)).collect::<Result<_, _>>()?;
+        Ok(if is_set { Value::Set(items) } else { Value::List(items) })
+    }
+
+    fn value(self, place: Place, given: &Property) -> Result<Value, Fault> {
+        match (given.bare(), place.object(), place.element()) {
+            (Property::Object(entries), Some(named), _) => self.object(named, entries),
+            (Property::Array(items), ..) if place.ty.is_sequence() => self.sequence(place, items),
+            (Property::Object(entries), _, Some(element)) if !place.ty.is_sequence() => {
+                let entries = entries.iter().map(|(key, value)| Ok((key.clone(), self.value(element, value)?)));
+                Ok(Value::Map(entries.collect::<Result<_, Fault>>()?))
+            }
+            (other, ..) => self.scalar(place.ty, self.untyped(other)),
+        }
+    }
+
+    fn scalar(self, ty: &Type, value: Value) -> Result<Value, Fault> {
+        match (ty, &value) {
+            (Type::Dynamic, _) | (Type::String, Value::String(_)) => Ok(value),
+            (Type::Int | Type::Float, Value::String(text))
+                if text.is_empty() && self.switches.fires(Quirk::StringsConvertDifferently) =>
+            {
+                Ok(Value::Null)
+            }
+            _ => match convert(ty, &value)? {
+                Value::Bool(_)
+                    if matches!(value, Value::String(_)) && self.switches.fires(Quirk::StringsConvertDifferently) =>
+                {
+                    Err(Fault::error("a string is not a boolean"))
+                }
+                converted => Ok(converted),
+            },
+        }
+    }
+
+    fn untyped(self, given: &Property) -> Value {
+        match given {
+            Property::Null => Value::Null,
+            Property::Unknown => Value::Unknown,
+            Property::Secret(inner) => self.untyped(inner),
+            Property::Bool(flag) => Value::Bool(*flag),
+            Property::Number(number) => Value::Number(as_double(number, self.switches)),
+            Property::String(text) => Value::String(text.clone()),
+            Property::Object(entries) => {
+                Value::Object(entries.iter().map(|(key, value)| (key.clone(), self.untyped(value))).collect())
+            }
+            Property::Array(items) | Property::Unflattened(items) => {
+                let items: std::sync::Arc<[_]> = items.iter().map(|item| self.untyped(item)).collect();
+                let uniform = items.windows(2).all(|pair| same_type(&pair[0], &pair[1]));
+                match uniform && self.switches.fires(Quirk::DynamicArrayIsList) {
+                    true => Value::DynamicList(items),
+                    false => Value::List(items),
+                }
+            }
+        }
+    }
+}
+
+/// A number that has been through a double. A whole one goes on with all of the double's digits.
+pub fn as_double(number: &Number, switches: &Switches) -> Number {
+    let double = number.to_f64();
+    let whole = double.fract() == 0.0 && (i64::MIN as f64..i64::MAX as f64).contains(&double);
+    let sent = if whole { Number::from(double as i64) } else { number.rounded() };
+    switches.choose(Quirk::NumbersAsDoubles, sent, number.clone())
+}
+
+fn same_type(a: &Value, b: &Value) -> bool {
+    let first = |list: &'_ [Value]| list.first().cloned().unwrap_or(Value::Null);
+    match (a, b) {
+        (Value::DynamicList(a), Value::DynamicList(b)) => same_type(&first(a), &first(b)),
+        _ => {
+            std::mem::discriminant(a) == std::mem::discriminant(b)
+                && a.children().count() == b.children().count()
+                && a.entries().iter().zip(b.entries()).all(|((key, _), (other, _))| key == other)
+                && a.children().zip(b.children()).all(|(a, b)| same_type(a, b))
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The half of the bridge that serves Plugin Framework resources.
+
+mod check;
+mod diff;
+mod encode;
+mod ignore;
+mod state;
+
+pub use check::check;
+pub use diff::judge;
+pub use state::{doomed, prior};
+
+use super::{Bridge, Bridged, Planned, names};
+use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, proposed_state};
+use crate::provider::framework::values::{Types, for_caller, has_order, normalized, same, with_proper_sets};
+use crate::provider::{PlanRequest, Stored};
+use crate::pulumi::{Change, Failure, Reply};
+use crate::quirk::{Quirk, Switches};
+use crate::value::{Properties, Value};
+use encode::Encoder;
+use state::Source;
+
+pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
+    Ok(taken_in(bridge.switches, Encoder::new(bridge.switches).object(bridge.root(), inputs)?))
+}
+
+/// Terraform normalises every value that reaches it. The real bridge passes them on as they are.
+fn taken_in(switches: &Switches, mut value: Value) -> Value {
+    let text = value.normalized();
+    if text != value && !same(&text, &value, Types::Compared) && !switches.fires(Quirk::TextNotNormalized) {
+        value = text;
+    }
+    if !value.any(&mut has_order) {
+        return value;
+    }
+    let proper = with_proper_sets(&value);
+    let quirk = if same(&proper, &value, Types::Compared) { Quirk::SetOrderKept } else { Quirk::SetRepeatsKept };
+    switches.choose(quirk, value, proper)
+}
+
+pub fn plan_change(bridge: &mut Bridge, change: &Change<Stored>) -> Reply<Planned> {
+    let (switches, paths) = (bridge.switches, change.ignore_changes);
+    let prior = bridge.prior(change.resource)?;
+    if !paths.is_empty()
+        && switches.fires(Quirk::IgnoreChangesKeepsOldInputs)
+        && switches.fires(Quirk::IgnoreChangesCopiesOutputs)
+    {
+        let config = bridge.config(&ignore::copy_outputs(&change.resource.outputs, change.new_inputs, paths))?;
+        return plan(bridge, prior, config);
+    }
+    let config = bridge.config(change.new_inputs)?;
+    let ignored: Vec<_> = paths.iter().filter_map(|path| names::terraform_path(bridge.root(), path)).collect();
+    let kept = ignore_changes(&prior, &config, &ignored);
+    Ok(Planned { config, ..plan(bridge, prior, kept)? })
+}
+
+pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> {
+    let (schema, root) = (bridge.schema(), &bridge.schema().root);
+    // The proposal is Terraform's own code, so it alone works on normalised values.
+    let (known, wanted) = (normalized(&prior), normalized(&config));
+    let proposed = proposed_state(schema, &known, &wanted);
+    let request = PlanRequest { prior: prior.clone(), proposed, config: config.clone(), dropped: Vec::new() };
+    let mut plan = bridge.provider.plan(request)?;
+    plan.state = taken_in(bridge.switches, plan.state);
+    if !is_valid_plan(root, &known, &for_caller(root, &wanted), &normalized(&plan.state))
+        && !bridge.switches.fires(Quirk::PlanNotChecked)
+    {
+        return Err(Failure::Error("the provider's plan does not follow its config".into()));
+    }
+    Ok(Planned { prior, config, plan })
+}
+
+pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }: &Planned) -> Reply<Bridged<'case>> {
+    let state = taken_in(bridge.switches, bridge.provider.apply(prior, &plan.state, config)?);
+    if !is_compatible(&bridge.schema().root, &normalized(&plan.state), &normalized(&state))
+        && !bridge.switches.fires(Quirk::ResultNotChecked)
+    {
+        return Err(Failure::Error("the provider's result is inconsistent with its plan".into()));
+    }
+    state::resource(bridge, state, if prior.is_null() { Source::Identifying } else { Source::Update })
+}
+
+/// `None` if the resource is gone.
+pub fn read<'case>(bridge: &mut Bridge<'case>, prior: &Value) -> Reply<Option<Bridged<'case>>> {
+    let state = taken_in(bridge.switches, bridge.provider.read(prior)?);
+    Ok(Some(state::resource(bridge, state, Source::Identifying)?).filter(|resource| !resource.id.is_empty()))
+}

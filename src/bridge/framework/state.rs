@@ -1,0 +1,112 @@
+//! A provider's state on its way into Pulumi's, and back.
+
+use super::encode::{Encoder, as_double};
+use crate::bridge::outputs::{Origin, outputs};
+use crate::bridge::{Bridge, Bridged};
+use crate::provider::Stored;
+use crate::provider::framework::values::transform;
+use crate::provider::framework::{DynamicNull, Precision, has_inexact_default, state_json, upgrade_json};
+use crate::pulumi::{Failure, Reply, Resource};
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Block, ID, NamedField, Type};
+use crate::value::{NullType, Properties, Property, Text, Value};
+
+const TIMEOUTS: &str = "timeouts";
+
+/// The call that a state comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// Create and Read also have to give an ID.
+    Identifying,
+    Update,
+}
+
+pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> Reply<Bridged<'case>> {
+    let mut outputs = outputs(bridge, &state, Origin::State)?;
+    let id = match source {
+        Source::Identifying => identify(bridge.switches, &mut outputs)?,
+        Source::Update => Text::default(),
+    };
+    let misread = |field| is_misread_as_timeouts(field, &outputs);
+    if state.is_wholly_known()
+        && bridge.root().fields().any(misread)
+        && bridge.switches.fires(Quirk::TimeoutsNameReserved)
+    {
+        return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
+    }
+    Ok(Resource { id, outputs, private: Stored { state, schema: bridge.schema() } })
+}
+
+fn identify(switches: &Switches, outputs: &mut Properties) -> Reply<Text> {
+    const PLACEHOLDER: &str = "{<nil>}";
+    match outputs.find(ID).cloned() {
+        Some(secret) if secret.has_secret() && switches.fires(Quirk::SensitiveIdPanics) => {
+            Err(Failure::Panic("an ID cannot be secret".into()))
+        }
+        Some(Property::String(id)) if !id.is_empty() || switches.fires(Quirk::EmptyIdIsNoResource) => Ok(id),
+        None if switches.fires(Quirk::NullIdInvented) => {
+            *outputs = outputs.with(&ID.into(), Some(Property::String(ID.into())));
+            Ok(PLACEHOLDER.into())
+        }
+        _ => Ok(PLACEHOLDER.into()),
+    }
+}
+
+/// The bridge takes whatever is called `timeouts`, on either side, for a block of timeouts.
+fn is_misread_as_timeouts(field: NamedField, outputs: &Properties) -> bool {
+    match (field.field.name == TIMEOUTS, field.name == TIMEOUTS, outputs.find(field.name)) {
+        (true, true, Some(_)) => !matches!(field.field.ty, Type::Object(_) | Type::Map(_) | Type::Dynamic),
+        (true, false, Some(_)) | (false, true, None) => true,
+        _ => false,
+    }
+}
+
+/// The stored state, as this release of the provider reads it.
+pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
+    let (switches, Stored { state, schema }) = (bridge.switches, &resource.private);
+    let mut state = without_empty_tuples(&schema.root, state, switches);
+    if !std::ptr::eq(*schema, bridge.schema()) {
+        let [bare, wrapped] =
+            [DynamicNull::Bare, DynamicNull::Wrapped].map(|nulls| state_json(&schema.root, &state, nulls));
+        let mut json = switches.choose(Quirk::DynamicNullWrapped, wrapped, bare);
+        if json.find(TIMEOUTS).is_some()
+            && resource.outputs.find(TIMEOUTS).is_none()
+            && switches.fires(Quirk::TimeoutsNameReserved)
+        {
+            json = Value::Object(json.entries().iter().filter(|(name, _)| name != TIMEOUTS).cloned().collect());
+        }
+        state = upgrade_json(&mut bridge.provider, schema.version, &json)?;
+    }
+    if has_inexact_default(&bridge.schema().root) && switches.fires(Quirk::FractionalDefaultSettles) {
+        bridge.provider.precision = Precision::Double;
+    }
+    let may_round =
+        |value: &Value| matches!(value, Value::Number(n) if n.as_i64().is_none_or(|n| n.unsigned_abs() > 1 << 53));
+    Ok(transform(&state, &may_round, &|value| match value {
+        Value::Number(number) => Value::Number(as_double(&number, switches)),
+        other => other,
+    }))
+}
+
+fn without_empty_tuples(block: &Block, object: &Value, switches: &Switches) -> Value {
+    if !block.any(&|field| field.ty == Type::Dynamic) {
+        return object.clone();
+    }
+    let is_lost = |value: &Value| {
+        matches!(value, Value::List(items) if items.is_empty()) && switches.fires(Quirk::EmptyTupleStoredAsNull)
+    };
+    let null = |_| Value::TypedNull(NullType::new(&serde_json::json!(["tuple", []])));
+    object.map_children(|index, _, value| match &block.fields[index].ty {
+        Type::Dynamic => transform(value, &is_lost, &null),
+        Type::Object(inner) => without_empty_tuples(inner, value, switches),
+        _ => value.clone(),
+    })
+}
+
+/// The state that Delete is given.
+pub fn doomed(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
+    if bridge.switches.fires(Quirk::DeleteEncodesOutputs) {
+        return Ok(Encoder::new(bridge.switches).object(bridge.root(), &resource.outputs)?);
+    }
+    bridge.prior(resource)
+}

@@ -1,0 +1,94 @@
+//! A model of terraform-plugin-framework.
+//!
+//! Unlike SDKv2 it keeps Terraform's values as they come, so its sets here are in whatever order
+//! the caller gave them, repeats included. That order decides which elements are paired.
+
+mod fill;
+mod modifiers;
+mod stored;
+mod validate;
+pub mod values;
+
+pub use stored::{DynamicNull, state_json, upgrade_json};
+pub use validate::validate;
+
+use super::{Fault, Plan, PlanRequest, ProviderModel, Stored};
+use crate::case::{CallKind, RESOURCE_ID};
+use crate::schema::{Block, ID};
+use crate::value::Value;
+use values::{Types, for_caller, for_provider, recorded, same, transform, without_write_only};
+
+/// How the numbers of a prior state reach the provider.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// Parsed from the decimals of Terraform's state, so that 0.1 is not the double of that name.
+    #[default]
+    Decimal,
+    Double,
+}
+
+pub(super) fn upgrade(provider: &mut ProviderModel, stored: &Stored) -> Result<Value, Fault> {
+    if std::ptr::eq(stored.schema, provider.schema) {
+        return Ok(stored.state.clone());
+    }
+    upgrade_json(provider, stored.schema.version, &state_json(&stored.schema.root, &stored.state, DynamicNull::Bare))
+}
+
+pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {
+    let root = &provider.schema.root;
+    let (prior, config) = (for_provider(root, &request.prior), for_provider(root, &request.config));
+    let (defaulted, rounding) = fill::defaults(root, &for_provider(root, &request.proposed), &config);
+    let mut state = without_write_only(root, &defaulted);
+    let blurred = rounding == fill::Rounding::Inexact && provider.precision == Precision::Decimal;
+    if blurred || !same(&state, &prior, Types::Ignored) {
+        state = fill::unknowns(root, &state, &config);
+    }
+    let Plan { state, replace } = modifiers::run(root, &state, &config, &prior);
+    for object in [&config, &prior, &state] {
+        validate::representable(root, object)?;
+    }
+    record(provider, CallKind::Plan, [&config, &state, &prior]);
+    Ok(Plan { state: for_caller(root, &state), replace })
+}
+
+pub(super) fn apply(provider: &mut ProviderModel, prior: &Value, planned: &Value, config: &Value) -> Value {
+    let root = &provider.schema.root;
+    let [config, planned, prior] = [config, planned, prior].map(|object| for_provider(root, object));
+    record(provider, if prior.is_null() { CallKind::Create } else { CallKind::Update }, [&config, &planned, &prior]);
+    echo(provider, &planned)
+}
+
+pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Value {
+    let prior = for_provider(&provider.schema.root, prior);
+    record(provider, CallKind::Read, [&Value::Null, &Value::Null, &prior]);
+    echo(provider, &prior)
+}
+
+pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) {
+    let prior = for_provider(&provider.schema.root, prior);
+    record(provider, CallKind::Delete, [&Value::Null, &Value::Null, &prior]);
+}
+
+/// Whether a default is a double that no decimal in a state file equals.
+pub fn has_inexact_default(root: &Block) -> bool {
+    root.any(&|field| field.default.as_ref().is_some_and(fill::is_inexact))
+}
+
+fn record(provider: &mut ProviderModel, kind: CallKind, objects: [&Value; 3]) {
+    if provider.calls.get(kind).is_none() {
+        let [config, plan, prior] = objects.map(recorded);
+        provider.calls.record(kind, &config, &plan, &prior);
+    }
+}
+
+/// The resource code: unknowns become null, and then the step's writes apply.
+fn echo(provider: &ProviderModel, given: &Value) -> Value {
+    let root = &provider.schema.root;
+    let written: Vec<_> = provider.written().collect();
+    let state = given.map_children(|index, name, value| match written.iter().find(|(at, _)| *at == index) {
+        Some((_, value)) => value.clone(),
+        None if name == ID && value.is_unknown() => Value::String(RESOURCE_ID.into()),
+        None => transform(value, &Value::is_unknown, &|_| Value::Null),
+    });
+    for_caller(root, &without_write_only(root, &state))
+}

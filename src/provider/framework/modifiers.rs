@@ -1,0 +1,87 @@
+//! Plan modifiers: a field's own in order, and then those of its nested fields.
+
+use super::values::{Types, map_in_order, nested, same};
+use crate::provider::Plan;
+use crate::schema::{Block, Field, PlanModifier, Type};
+use crate::value::{Path, Segment, Value};
+
+pub fn run(root: &Block, plan: &Value, config: &Value, prior: &Value) -> Plan {
+    let mut walk = Walk { updating: !prior.is_null(), outermost_set: None, replace: Vec::new() };
+    let state = walk.object(root, Triple { plan, config, prior }, &mut Path::default());
+    Plan { state, replace: walk.replace }
+}
+
+#[derive(Clone, Copy)]
+struct Triple<'a> {
+    plan: &'a Value,
+    config: &'a Value,
+    prior: &'a Value,
+}
+
+impl<'a> Triple<'a> {
+    /// One step into each value. All inside an unknown is unknown, and what is missing is null.
+    fn step(self, child: impl Fn(&'a Value) -> Option<&'a Value>) -> Self {
+        let step = |value: &'a Value| if value.is_unknown() { value } else { child(value).unwrap_or(&Value::Null) };
+        Self { plan: step(self.plan), config: step(self.config), prior: step(self.prior) }
+    }
+}
+
+struct Walk {
+    updating: bool,
+    /// The protocol has no paths into sets, so a replacement inside one names the set.
+    outermost_set: Option<Path>,
+    replace: Vec<Path>,
+}
+
+impl Walk {
+    fn object(&mut self, block: &Block, values: Triple, path: &mut Path) -> Value {
+        block.object(|index, field| {
+            let values = values.step(|object| Some(object.field(index)));
+            if field.plan_modifiers.is_empty() && nested(field).is_none() {
+                return values.plan.clone();
+            }
+            path.within(&field.name, |path| self.field(field, values, path))
+        })
+    }
+
+    fn field(&mut self, field: &Field, mut values: Triple, path: &mut Path) -> Value {
+        for modifier in field.plan_modifiers.iter().filter(|_| self.updating) {
+            match modifier {
+                PlanModifier::UseStateForUnknown if values.plan.is_unknown() && !values.config.is_unknown() => {
+                    values.plan = values.prior;
+                }
+                PlanModifier::RequiresReplace if !same(values.plan, values.prior, Types::Compared) => {
+                    self.replace.push(self.outermost_set.as_ref().unwrap_or(path).clone());
+                }
+                _ => {}
+            }
+        }
+        match (nested(field), &field.ty) {
+            _ if values.plan.is_null() || values.plan.is_unknown() => values.plan.clone(),
+            (None, _) => values.plan.clone(),
+            (Some(block), Type::Object(_)) => self.object(block, values, path),
+            (Some(block), Type::Set(_)) if self.outermost_set.is_none() => {
+                self.outermost_set = Some(path.clone());
+                let set = self.elements(field, block, values, path);
+                self.outermost_set = None;
+                set
+            }
+            (Some(block), _) => self.elements(field, block, values, path),
+        }
+    }
+
+    /// Even a set's elements are paired by position.
+    fn elements(&mut self, field: &Field, block: &Block, values: Triple, path: &mut Path) -> Value {
+        map_in_order(values.plan, |index, key, element| {
+            let (segment, values) = match field.ty {
+                Type::Map(_) => (Segment::from(key), values.step(|map| map.find(key))),
+                _ => (Segment::from(index), values.step(|sequence| sequence.items().get(index))),
+            };
+            // A null or unknown block is spelt out field by field, but not such an attribute.
+            match matches!(element, Value::Object(_)) || field.is_block() {
+                true => path.within(segment, |path| self.object(block, values, path)),
+                false => element.clone(),
+            }
+        })
+    }
+}

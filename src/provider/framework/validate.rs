@@ -1,0 +1,122 @@
+//! What the framework and its stock validators refuse in a config.
+
+use super::values::{Types, for_provider, nested, same};
+use crate::provider::Fault;
+use crate::schema::{Block, Field, Presence, Type};
+use crate::value::{Path, Segment, Value};
+
+pub fn validate(root: &Block, config: &Value) -> Result<(), Fault> {
+    let config = for_provider(root, config);
+    Validator { root, config: &config }.object(root, &config)
+}
+
+/// Whether the framework's types can hold each top-level value.
+pub fn representable(root: &Block, object: &Value) -> Result<(), Fault> {
+    root.fields.iter().zip(object.children()).try_for_each(|(field, value)| refuse(field, misfit(&field.ty, value)))
+}
+
+fn refuse(field: &Field, complaint: Option<&str>) -> Result<(), Fault> {
+    complaint.map_or(Ok(()), |complaint| Err(Fault::Error(format!("{} {complaint}", field.name))))
+}
+
+fn misfit(ty: &Type, value: &Value) -> Option<&'static str> {
+    if has_fraction(ty, value) {
+        return Some("is not a 64-bit integer");
+    }
+    has_repeats(value).then_some("has a repeated set element")
+}
+
+fn has_fraction(ty: &Type, value: &Value) -> bool {
+    match (ty, value) {
+        (Type::Int, Value::Number(number)) => number.as_i64().is_none(),
+        (Type::Object(block), _) => {
+            block.fields.iter().zip(value.children()).any(|(field, value)| has_fraction(&field.ty, value))
+        }
+        _ => ty.element().is_some_and(|element| value.children().any(|child| has_fraction(element, child))),
+    }
+}
+
+/// Only wholly known elements are looked at, and nothing inside an object.
+fn has_repeats(value: &Value) -> bool {
+    if matches!(value, Value::Object(_)) {
+        return false;
+    }
+    let repeated = |index: usize, item| match value {
+        Value::Set(items) => items[..index].iter().any(|other| same(other, item, Types::Ignored)),
+        _ => false,
+    };
+    value
+        .children()
+        .enumerate()
+        .any(|(index, item)| (repeated(index, item) || has_repeats(item)) && item.is_wholly_known())
+}
+
+struct Validator<'a> {
+    root: &'a Block,
+    config: &'a Value,
+}
+
+impl Validator<'_> {
+    /// The fields of a null or unknown object are validated too, as nulls.
+    fn object(&self, block: &Block, object: &Value) -> Result<(), Fault> {
+        block.fields.iter().enumerate().try_for_each(|(index, field)| self.field(field, object.field(index)))
+    }
+
+    fn field(&self, field: &Field, value: &Value) -> Result<(), Fault> {
+        let complaint = misfit(&field.ty, value).or_else(|| own_rules(field, value));
+        refuse(field, complaint.or_else(|| self.relations(field, value)))?;
+        match (nested(field), &field.ty) {
+            (None, _) => Ok(()),
+            (Some(_), Type::Object(_)) if !field.is_block() && !matches!(value, Value::Object(_)) => Ok(()),
+            (Some(block), Type::Object(_)) => self.object(block, value),
+            (Some(block), _) => value.children().try_for_each(|element| self.object(block, element)),
+        }
+    }
+
+    fn relations(&self, field: &Field, value: &Value) -> Option<&'static str> {
+        let rules = &field.rules;
+        if value.is_unknown() || rules.references().next().is_none() {
+            return None;
+        }
+        // Each validator gives up at the first unknown that it meets.
+        let known = |paths| self.others(field, paths).take_while(|other| !other.is_unknown());
+        let (given, rivals) = (*value != Value::Null, || self.others(field, &rules.exactly_one_of));
+        if given && known(&rules.conflicts_with).any(|other| *other != Value::Null) {
+            Some("conflicts with another attribute")
+        } else if given && known(&rules.required_with).any(|other| *other == Value::Null) {
+            Some("requires another attribute")
+        } else if !rules.exactly_one_of.is_empty() && !rivals().any(Value::is_unknown) {
+            let count = rivals().filter(|other| **other != Value::Null).count() + usize::from(given);
+            (count != 1).then_some("is in a group of which exactly one must be given")
+        } else {
+            None
+        }
+    }
+
+    fn others<'a>(&'a self, field: &'a Field, paths: &'a [Path]) -> impl Iterator<Item = &'a Value> {
+        let is_own =
+            move |path: &Path| self.root.fields_along(path).pop().is_some_and(|last| std::ptr::eq(last, field));
+        paths.iter().filter(move |path| !is_own(path)).filter_map(|path| self.nearest(path))
+    }
+
+    /// The value at a path, or the null or unknown on the way to it.
+    fn nearest(&self, path: &Path) -> Option<&Value> {
+        path.segments().iter().try_fold(self.config, |value, segment| match segment {
+            _ if value.is_null() || value.is_unknown() => Some(value),
+            Segment::Key(name) => value.find(name),
+            Segment::Index(index) => value.items().get(*index),
+        })
+    }
+}
+
+fn own_rules(field: &Field, value: &Value) -> Option<&'static str> {
+    match value {
+        _ if value.is_null() => field.is_required().then_some("is required"),
+        _ if field.presence == Presence::Computed => Some("is read-only"),
+        Value::String(text) if field.rules.non_empty && text.is_empty() => Some("must not be empty"),
+        Value::List(_) | Value::Set(_) | Value::Map(_) if !field.allows_size(value.children().count()) => {
+            Some("has too few or too many elements")
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,116 @@
+//! Working on values without reordering their sets.
+
+use crate::schema::{Block, Field, Mode, Type};
+use crate::value::Value;
+
+/// Whether two dynamic values that differ only in type count as different.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Types {
+    Ignored,
+    Compared,
+}
+
+/// Equality that disregards the order of sets. An unknown equals another.
+pub fn same(a: &Value, b: &Value, types: Types) -> bool {
+    let in_order = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, types));
+    let covers = |a: &[Value], b: &[Value]| b.iter().all(|b| a.iter().any(|a| same(a, b, types)));
+    match (a, b) {
+        (Value::Set(a), Value::Set(b)) => a.len() == b.len() && (a == b || (covers(a, b) && covers(b, a))),
+        (Value::List(a), Value::List(b)) | (Value::DynamicList(a), Value::DynamicList(b)) => in_order(a, b),
+        (Value::List(a), Value::DynamicList(b)) | (Value::DynamicList(a), Value::List(b)) => {
+            types == Types::Ignored && in_order(a, b)
+        }
+        (Value::Map(a), Value::Map(b)) | (Value::Object(a), Value::Object(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|((key, a), (other, b))| key == other && same(a, b, types))
+        }
+        _ => a == b || (types == Types::Ignored && a.is_null() && b.is_null()),
+    }
+}
+
+/// [`Value::map_children`], leaving a set's order and repeats alone.
+pub fn map_in_order(value: &Value, mut change: impl FnMut(usize, &str, &Value) -> Value) -> Value {
+    match value {
+        Value::Set(items) => {
+            Value::Set(items.iter().enumerate().map(|(index, item)| change(index, "", item)).collect())
+        }
+        other => other.map_children(change),
+    }
+}
+
+/// Changes each value that passes the test, innermost first, and shares all that is left alone.
+pub fn transform(value: &Value, test: &impl Fn(&Value) -> bool, change: &impl Fn(Value) -> Value) -> Value {
+    if !value.any(&mut |inner| test(inner)) {
+        return value.clone();
+    }
+    let inside = map_in_order(value, |_, _, child| transform(child, test, change));
+    if test(value) { change(inside) } else { inside }
+}
+
+/// The nested fields that have behaviour of their own.
+pub fn nested(field: &Field) -> Option<&Block> {
+    field.ty.nested().filter(|_| field.mode != Mode::Plain)
+}
+
+/// A field's value, with each of its nested objects replaced.
+pub fn map_nested(field: &Field, value: &Value, mut change: impl FnMut(&Value) -> Value) -> Value {
+    match field.ty {
+        Type::Object(_) => change(value),
+        _ => map_in_order(value, |_, _, object| change(object)),
+    }
+}
+
+/// Replaces the value of each field that is `wanted`, at any depth, if `replace` has an answer.
+fn rewrite(
+    block: &Block,
+    object: &Value,
+    wanted: &impl Fn(&Field) -> bool,
+    replace: &impl Fn(&Field, &Value) -> Option<Value>,
+) -> Value {
+    if !block.any(wanted) {
+        return object.clone();
+    }
+    object.map_children(|index, _, value| {
+        let field = &block.fields[index];
+        wanted(field).then(|| replace(field, value)).flatten().unwrap_or_else(|| match nested(field) {
+            Some(inner) => map_nested(field, value, |object| rewrite(inner, object, wanted, replace)),
+            None => value.clone(),
+        })
+    })
+}
+
+/// The framework shows a provider null for a list or set of no blocks.
+pub fn for_provider(root: &Block, object: &Value) -> Value {
+    rewrite(root, object, &Field::is_block, &|_, value| value.is_empty_collection().then_some(Value::Null))
+}
+
+/// The reverse of [`for_provider`].
+pub fn for_caller(root: &Block, object: &Value) -> Value {
+    rewrite(root, object, &Field::is_block, &|field, value| value.is_null().then(|| field.omitted()))
+}
+
+pub fn without_write_only(root: &Block, object: &Value) -> Value {
+    rewrite(root, object, &|field| field.write_only, &|_, value| (!value.is_null()).then_some(Value::Null))
+}
+
+pub fn has_order(value: &Value) -> bool {
+    matches!(value, Value::Set(items) if items.len() > 1)
+}
+
+/// Each set in Terraform's order, and without repeats.
+pub fn with_proper_sets(value: &Value) -> Value {
+    transform(value, &has_order, &|set| Value::set(set.items().iter().cloned()))
+}
+
+/// What Terraform makes of a value that a provider sends it.
+pub fn normalized(value: &Value) -> Value {
+    with_proper_sets(&value.normalized())
+}
+
+/// A value as a trace shows it: sets sorted, and no telling a list from a tuple.
+pub(super) fn recorded(value: &Value) -> Value {
+    let is_list = |value: &Value| matches!(value, Value::DynamicList(_));
+    transform(value, &|value| has_order(value) || is_list(value), &|value| match value {
+        Value::DynamicList(items) => Value::List(items),
+        set => Value::set_with_repeats(set.items().iter().cloned()),
+    })
+}
