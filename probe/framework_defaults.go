@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"math/big"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
@@ -16,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setdefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 // staticDefault gives the field's default to one of the framework's constructors, if there is one.
@@ -27,12 +29,25 @@ func staticDefault[V attr.Value, D any](f *field, static func(V) D) (none D) {
 	var value attr.Value
 	raw, err := terraformValue(t.TerraformType(ctx), f.Default)
 	if err == nil {
+		raw, err = tftypes.Transform(raw, asGoNumber)
+	}
+	if err == nil {
 		value, err = t.ValueFromTerraform(ctx, raw)
 	}
 	if err != nil {
 		refuse(failureInvalidSchema, "the default does not fit its field: %v", err)
 	}
 	return static(value.(V))
+}
+
+// asGoNumber makes a fraction the float64 that a provider's source would hold.
+func asGoNumber(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
+	var number big.Float
+	if v.IsNull() || v.As(&number) != nil || number.IsInt() {
+		return v, nil
+	}
+	double, _ := number.Float64()
+	return tftypes.NewValue(tftypes.Number, double), nil
 }
 
 func stringDefault(f *field) defaults.String {
