@@ -9,5 +9,6 @@ mod provider;
 mod pulumi;
 mod quirk;
 mod schema;
+mod shrink;
 mod terraform;
 mod value;
