@@ -17,6 +17,7 @@ mod marker;
 mod measure;
 mod mix;
 mod name;
+mod real;
 mod relation;
 mod release;
 mod repair;
@@ -32,6 +33,7 @@ use arbitrary::Unstructured;
 
 pub use feature::{Feature, FeatureSet};
 pub use measure::features_of;
+pub use real::nth_for;
 
 use crate::case::{Case, Class};
 use crate::schema::Sdk;

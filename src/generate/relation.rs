@@ -124,11 +124,16 @@ fn only_object(value: &Literal) -> Option<&Literals> {
     }
 }
 
+/// The framework's validators take a typed null for a value.
+fn counts_as_set(field: &Field, value: Option<&Literal>) -> bool {
+    is_written(field, value) || matches!(value, Some(Literal::TypedNull(_)))
+}
+
 fn is_set(block: &Block, object: &Literals, path: &[Segment]) -> bool {
     match path {
         [] => false,
         [Segment::Index(_), rest @ ..] => is_set(block, object, rest),
-        [Segment::Key(name)] => block.find(name).is_some_and(|field| is_written(field, object.get(name))),
+        [Segment::Key(name)] => block.find(name).is_some_and(|field| counts_as_set(field, object.get(name))),
         [Segment::Key(name), rest @ ..] => {
             let inner = block.find(name).and_then(single_block).zip(object.get(name).and_then(only_object));
             inner.is_some_and(|(block, object)| is_set(block, object, rest))
@@ -145,7 +150,7 @@ fn breach_in<'s>(
     block.fields.iter().find_map(|field| {
         let value = object.get(&field.name);
         path.within(&field.name, |path| {
-            breach_of(field, is_written(field, value), path, is_set)
+            breach_of(field, counts_as_set(field, value), path, is_set)
                 .or_else(|| breach_in(single_block(field)?, only_object(value?)?, path, is_set))
         })
     })

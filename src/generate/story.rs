@@ -38,6 +38,11 @@ impl Story {
         }
     }
 
+    /// A refresh finds new computed values at most.
+    pub fn without_drift(schema: Schema) -> Self {
+        Self { drifts: false, ..Self::new(schema) }
+    }
+
     /// The first config sets the field at the end of `chain`, however deep.
     pub fn tell(mut self, dice: &mut Dice, chain: &[Text]) -> Generated {
         let newer_program = dice.uses(Feature::NewerProgram);

@@ -4,6 +4,8 @@ mod answers;
 mod schemas;
 mod values;
 
+pub use schemas::of_schema;
+
 use super::validity::is_valid;
 use super::{Feature, FeatureSet};
 use crate::case::{Case, Op, Step};
@@ -12,7 +14,7 @@ use crate::value::Literals;
 pub fn features_of(case: &Case) -> FeatureSet {
     let mut found = FeatureSet::EMPTY;
     for schema in &case.schemas {
-        found = found | schemas::of_schema(schema);
+        found = found | of_schema(schema);
     }
     let mut configured: Option<&Step> = None;
     for (index, step) in case.steps.iter().enumerate() {

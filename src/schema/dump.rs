@@ -1,0 +1,184 @@
+//! Real providers' resources, from the output of `tofu providers schema -json`.
+
+mod json;
+#[cfg(test)]
+mod tests;
+
+use super::{Block, Field, ID, Mode, Presence, Problem, Schema, Sdk, Type, read_documents};
+use crate::value::{Path, Text};
+use json::{AttributeJson, BlockJson, Content, CtyType, DumpJson, NestedJson, Nesting, ResourceJson};
+
+const TIMEOUTS: &str = "timeouts";
+
+/// Both lists are sorted by name.
+#[derive(Debug, Default)]
+pub struct Dump {
+    pub resources: Vec<DumpResource>,
+    pub left_out: Vec<LeftOut>,
+}
+
+#[derive(Debug)]
+pub struct DumpResource {
+    pub name: String,
+    pub schema: Schema,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct LeftOut {
+    pub name: String,
+    pub reason: Reason,
+}
+
+/// Why no case can describe a resource.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Reason {
+    #[error("`{0}` holds a tuple")]
+    Tuple(Text),
+    #[error("`{0}` is a map or group of blocks, which neither SDK can declare")]
+    BlockNesting(Text),
+    #[error("`{0}` is both an attribute and a block")]
+    DeclaredTwice(Text),
+    #[error("its `id` comes from the config, not from the provider")]
+    ConfiguredId,
+    #[error("its SDK would refuse it {0}")]
+    Refused(Problem),
+}
+
+/// The resources of every provider in the text, which may hold several dumps.
+pub fn read_dump(text: &str) -> Result<Dump, Problem> {
+    let mut dump = Dump::default();
+    for document in read_documents::<DumpJson>(text) {
+        for (name, resource) in document?.provider_schemas.into_values().flat_map(|provider| provider.resource_schemas)
+        {
+            match read_resource(resource) {
+                Ok(schema) => dump.resources.push(DumpResource { name, schema }),
+                Err(reason) => dump.left_out.push(LeftOut { name, reason }),
+            }
+        }
+    }
+    if dump.resources.is_empty() && dump.left_out.is_empty() {
+        return Err(Problem::new(&Path::key("provider_schemas"), "no provider has any resource"));
+    }
+    dump.resources.sort_by(|a, b| a.name.cmp(&b.name));
+    dump.left_out.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(dump)
+}
+
+fn read_resource(ResourceJson { version, mut block }: ResourceJson) -> Result<Schema, Reason> {
+    let id = block.attributes.get(ID).map(|id| id.presence);
+    if id.is_some_and(|presence| !presence.is_computed()) {
+        return Err(Reason::ConfiguredId);
+    }
+    let sdk = guess_sdk(&block);
+    // SDKv2 makes this block from settings of the resource; it is not one of its fields.
+    if sdk == Sdk::Sdkv2 && block.block_types.get(TIMEOUTS).is_some_and(NestedJson::is_single) {
+        block.block_types.remove(TIMEOUTS);
+    }
+    let mut fields = read_block(block, sdk)?.fields;
+    let usual_id = Field::new(ID, Type::String, Field::implicit_id(sdk).presence);
+    fields.retain(|field| *field != usual_id);
+    let schema = Schema { version, ..Schema::new(sdk, fields) };
+    schema.check(&mut Path::default()).map_err(Reason::Refused)?;
+    Ok(schema)
+}
+
+/// A dump does not say, but SDKv2 adds a telltale `id` and cannot declare everything.
+fn guess_sdk(root: &BlockJson) -> Sdk {
+    let has_sdkv2_id = root.attributes.get(ID).is_some_and(|id| id.presence == Presence::OptionalComputed);
+    if has_sdkv2_id && suits_sdkv2(root, true) { Sdk::Sdkv2 } else { Sdk::Framework }
+}
+
+fn suits_sdkv2(block: &BlockJson, is_root: bool) -> bool {
+    let suits_attribute = |attribute: &AttributeJson| match &attribute.content {
+        Content::Typed(ty) => type_suits_sdkv2(ty) && (!attribute.write_only || ty.is_scalar()),
+        Content::Nested(_) => false,
+    };
+    let suits_block = |(name, nested): (&Text, &NestedJson)| match nested.nesting_mode {
+        Nesting::List | Nesting::Set => suits_sdkv2(&nested.block, false),
+        _ => is_root && name == TIMEOUTS && nested.is_single(),
+    };
+    block.attributes.values().all(suits_attribute) && block.block_types.iter().all(suits_block)
+}
+
+fn type_suits_sdkv2(ty: &CtyType) -> bool {
+    match ty {
+        CtyType::List(element) | CtyType::Set(element) => match &**element {
+            CtyType::Object(fields) => fields.values().all(type_suits_sdkv2),
+            other => type_suits_sdkv2(other),
+        },
+        CtyType::Map(element) => type_suits_sdkv2(element),
+        other => other.is_scalar(),
+    }
+}
+
+fn read_block(BlockJson { attributes, block_types }: BlockJson, sdk: Sdk) -> Result<Block, Reason> {
+    if let Some(name) = attributes.keys().find(|name| block_types.contains_key(*name)) {
+        return Err(Reason::DeclaredTwice(name.clone()));
+    }
+    let mut fields = Vec::with_capacity(attributes.len() + block_types.len());
+    for (name, attribute) in attributes {
+        fields.push(read_attribute(name, attribute, sdk)?);
+    }
+    for (name, nested) in block_types {
+        if matches!(nested.nesting_mode, Nesting::Map | Nesting::Group) {
+            return Err(Reason::BlockNesting(name));
+        }
+        let required = nested.min_items > 0;
+        let mut field = read_nested(name, nested, if required { Presence::Required } else { Presence::Optional }, sdk)?;
+        // A minimum of one is only how a dump spells a required block.
+        field.min_items = if field.min_items > 1 { field.min_items } else { 0 };
+        fields.push(field);
+    }
+    Ok(Block { fields })
+}
+
+fn read_attribute(name: Text, attribute: AttributeJson, sdk: Sdk) -> Result<Field, Reason> {
+    let AttributeJson { content, presence, sensitive, write_only } = attribute;
+    let field = match content {
+        Content::Typed(ty) => read_typed(name, ty, presence, sdk)?,
+        Content::Nested(nested) => Field { mode: Mode::Attribute, ..read_nested(name, *nested, presence, sdk)? },
+    };
+    Ok(Field { sensitive, write_only, ..field })
+}
+
+fn read_nested(name: Text, nested: NestedJson, presence: Presence, sdk: Sdk) -> Result<Field, Reason> {
+    let object = Type::Object(read_block(nested.block, sdk)?);
+    let ty = match nested.nesting_mode {
+        Nesting::Single | Nesting::Group => return Ok(Field::new(name, object, presence)),
+        Nesting::List => Type::List(object.into()),
+        Nesting::Set => Type::Set(object.into()),
+        Nesting::Map => Type::Map(object.into()),
+    };
+    let max_items = Some(nested.max_items).filter(|&max| max > 0);
+    Ok(Field { min_items: nested.min_items, max_items, ..Field::new(name, ty, presence) })
+}
+
+/// An object type has lost all about its fields but their types.
+fn read_typed(name: Text, ty: CtyType, presence: Presence, sdk: Sdk) -> Result<Field, Reason> {
+    let (mode, inner) = match (sdk, presence) {
+        (Sdk::Sdkv2, Presence::Computed) => (Mode::Attribute, Presence::Computed),
+        (Sdk::Sdkv2, _) => (Mode::Attribute, Presence::Optional),
+        (Sdk::Framework, _) => (Mode::Plain, Presence::Optional),
+    };
+    let ty = read_type(&name, ty, inner, sdk)?;
+    let mode = if ty.nested().is_some() { mode } else { Mode::Attribute };
+    Ok(Field { mode, ..Field::new(name, ty, presence) })
+}
+
+fn read_type(name: &Text, ty: CtyType, inner: Presence, sdk: Sdk) -> Result<Type, Reason> {
+    let element = |element: Box<CtyType>| read_type(name, *element, inner, sdk).map(Box::new);
+    Ok(match ty {
+        CtyType::String => Type::String,
+        CtyType::Number => Type::Float,
+        CtyType::Bool => Type::Bool,
+        CtyType::Dynamic => Type::Dynamic,
+        CtyType::List(ty) => Type::List(element(ty)?),
+        CtyType::Set(ty) => Type::Set(element(ty)?),
+        CtyType::Map(ty) => Type::Map(element(ty)?),
+        CtyType::Object(fields) => {
+            let fields = fields.into_iter().map(|(name, ty)| read_typed(name, ty, inner, sdk));
+            Type::Object(Block { fields: fields.collect::<Result<_, _>>()? })
+        }
+        CtyType::Tuple => return Err(Reason::Tuple(name.clone())),
+    })
+}
