@@ -150,7 +150,8 @@ fn an_engine_failure_ends_the_search() {
 #[test]
 fn shape_ignores_names_and_values() {
     let with = |set: &str, other: &str, value: &str| {
-        let block = json!({"type": "set", "optional": true, "force_new": true, "fields": {set: {"type": "int", "required": true}}});
+        let inner = json!({set: {"type": "int", "required": true}});
+        let block = json!({"type": "set", "optional": true, "force_new": true, "fields": inner});
         let fields = json!({set: block, other: {"type": "string", "optional": true, "default": value}});
         case(fields, json!([{"op": "up", "config": {other: value}}, {"op": "refresh", "writes": {other: value}}]))
     };

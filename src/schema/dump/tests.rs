@@ -34,10 +34,11 @@ fn an_sdkv2_resource_loses_its_id_and_timeouts() {
             "timeouts": {"nesting_mode": "single", "block": {"attributes": {"create": text}}},
         },
     });
+    let port = |presence: &str| json!({"port": {"type": "float", presence: true}});
     let fields = json!({
-        "egress": {"type": "set", "mode": "attribute", "optional": true, "fields": {"port": {"type": "float", "optional": true}}},
+        "egress": {"type": "set", "mode": "attribute", "optional": true, "fields": port("optional")},
         "rule": {"type": "list", "mode": "block", "required": true, "max_items": 1, "fields": {"x": text}},
-        "status": {"type": "set", "mode": "attribute", "computed": true, "fields": {"port": {"type": "float", "computed": true}}},
+        "status": {"type": "set", "mode": "attribute", "computed": true, "fields": port("computed")},
         "token": {"type": "string", "required": true, "sensitive": true},
     });
     assert_eq!(spelt(block), json!({"version": 2, "sdk": "sdkv2", "fields": fields}));
