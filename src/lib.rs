@@ -1,14 +1,23 @@
 //! Fuzzing and differential testing of the Pulumi Terraform bridge.
+//!
+//! The product is the `bridgefuzz` command. `docs/architecture.md` explains the modules.
 
 mod bridge;
+mod campaign;
 mod case;
+mod cause;
+mod cli;
 mod engine;
 mod generate;
+mod oracle;
 mod proposal;
 mod provider;
 mod pulumi;
 mod quirk;
+mod report;
 mod schema;
 mod shrink;
 mod terraform;
 mod value;
+
+pub use cli::main;

@@ -216,7 +216,7 @@ impl<'case> Bridge<'case> {
         let prior = self.prior(change.resource)?;
         let config = self.config(change.new_inputs)?;
         let ignored: Vec<_> =
-            change.ignore_changes.iter().filter_map(|path| names::terraform_path(self.root(), path)).collect();
+            change.ignore_changes.iter().filter_map(|path| self.root().terraform_path(path)).collect();
         let kept = match ignored.is_empty() || self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
             true => config.clone(),
             false => ignore_changes(&prior, &config, &ignored),

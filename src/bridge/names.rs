@@ -3,8 +3,8 @@
 use smol_str::SmolStrBuilder;
 
 use super::plural::plural;
-use crate::schema::{Block, Field, FieldNaming, Named, Naming, Place, Schema, Sdk};
-use crate::value::{Path, Segment, Text};
+use crate::schema::{Block, Field, FieldNaming, Naming, Schema, Sdk};
+use crate::value::Text;
 
 pub fn naming(schema: &Schema) -> Naming {
     name_block(&schema.root, schema.sdk)
@@ -54,33 +54,6 @@ fn camel_case(name: &str) -> Text {
         camel.push('_');
     }
     camel.finish()
-}
-
-/// The Terraform path for a Pulumi path, if the schema has it.
-pub fn terraform_path(root: Named, path: &Path) -> Option<Path> {
-    let mut segments = Vec::new();
-    let mut place: Option<Place> = None;
-    for segment in path.segments() {
-        if let Some(flat) = place.filter(|place| place.flattened) {
-            let spelt_out = matches!(segment, Segment::Index(_)) && !flat.held().ty.is_sequence();
-            if !spelt_out {
-                segments.push(Segment::Index(0));
-                place = flat.element();
-            }
-        }
-        match (place.map_or(Some(root), Place::object), segment) {
-            (Some(named), Segment::Key(name)) => {
-                let field = named.by_pulumi_name(name)?;
-                segments.push(Segment::from(&field.field.name));
-                place = Some(field.place);
-            }
-            _ => {
-                segments.push(segment.clone());
-                place = Some(place?.element()?);
-            }
-        }
-    }
-    Some(segments.into_iter().collect())
 }
 
 #[cfg(test)]

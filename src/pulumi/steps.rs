@@ -1,5 +1,6 @@
 //! What the Pulumi engine does for `up`, `refresh` and `import`.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::program::Program;
@@ -8,7 +9,7 @@ use super::{Change, Failure, Provider, Reading, Reply, Resource, Verdict, ignore
 use crate::case::{Action, Case, Op, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, RESOURCE_ID, Step};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Naming};
-use crate::value::{Path, Phase, Properties, Property};
+use crate::value::{Path, Phase, Properties, Property, Segment};
 
 /// The provider stopped answering.
 #[derive(Debug)]
@@ -119,7 +120,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let applied = self.pass(&written, &ignored, Phase::Apply, Some(preview.action))?;
         self.entry = Some(applied.entry);
         let outputs = preview.entry.resource.outputs.visible();
-        Ok((applied.action, Preview { action: preview.action, outputs, changes: preview.changes }))
+        Ok((applied.action, Preview { action: preview.action, outputs, changes: preview.changes.map(cut_at_indexes) }))
     }
 
     fn pass(
@@ -230,6 +231,12 @@ fn finished<Private>(reply: Resource<Private>, request: &Properties, phase: Phas
         return Err(Failure::Error("the provider returned an unknown value outside a preview".into()));
     }
     Ok(Resource { outputs: mark_like(&reply.outputs, request), ..reply })
+}
+
+/// Traces keep a detailed diff down to the first array, since no model says which element moved.
+fn cut_at_indexes(paths: Vec<Path>) -> Vec<Path> {
+    let cut = |path: Path| path.segments().iter().take_while(|segment| matches!(segment, Segment::Key(_))).cloned().collect();
+    paths.into_iter().map(cut).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 fn has_unknown(properties: &Properties) -> bool {

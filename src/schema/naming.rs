@@ -1,7 +1,7 @@
 //! What a bridge calls a schema's fields, and which lists it flattens.
 
 use super::{Block, Field, Type};
-use crate::value::{Properties, Property, Text};
+use crate::value::{Path, Properties, Property, Segment, Text};
 
 /// One entry for each field of a block, in the block's order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,6 +65,34 @@ impl<'a> Named<'a> {
     pub fn by_terraform_name(self, name: &str) -> Option<NamedField<'a>> {
         Some(self.field(self.block.position(name)?))
     }
+
+/// The Terraform path for a Pulumi path, if the schema has it.
+pub fn terraform_path(self, path: &Path) -> Option<Path> {
+    let mut segments = Vec::new();
+    let mut place: Option<Place> = None;
+    for segment in path.segments() {
+        if let Some(flat) = place.filter(|place| place.flattened) {
+            let spelt_out = matches!(segment, Segment::Index(_)) && !flat.held().ty.is_sequence();
+            if !spelt_out {
+                segments.push(Segment::Index(0));
+                place = flat.element();
+            }
+        }
+        match (place.map_or(Some(self), Place::object), segment) {
+            (Some(named), Segment::Key(name)) => {
+                let field = named.by_pulumi_name(name)?;
+                segments.push(Segment::from(&field.field.name));
+                place = Some(field.place);
+            }
+            _ => {
+                segments.push(segment.clone());
+                place = Some(place?.element()?);
+            }
+        }
+    }
+    Some(segments.into_iter().collect())
+}
+
 }
 
 impl<'a> Place<'a> {

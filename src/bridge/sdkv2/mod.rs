@@ -6,7 +6,7 @@ mod encode;
 pub use check::{DEFAULTS_KEY, check, complaints, without_nulls};
 
 use super::outputs::{Origin, outputs};
-use super::{Bridge, Judgement, Planned, changes, names};
+use super::{Bridge, Judgement, Planned, changes};
 use crate::case::CallKind;
 use crate::proposal::{ignore_changes, needs_replacement};
 use crate::provider::{Fault, Plan, PlanRequest, Stored, as_json};
@@ -63,7 +63,7 @@ pub fn plan_ignoring(
     }
     if bridge.switches.fires(Quirk::IgnoreChangesFiltersDiff) {
         let found = change.ignore_changes.iter().filter(|path| is_found(path.segments(), change));
-        let dropped = found.filter_map(|path| names::terraform_path(bridge.root(), path)).collect();
+        let dropped = found.filter_map(|path| bridge.root().terraform_path(path)).collect();
         return Ok(bridge.provider.plan(PlanRequest { dropped, ..request })?);
     }
     let prior = request.prior.clone();

@@ -28,6 +28,17 @@ pub(crate) struct ProbeBinary {
     pub(super) path: PathBuf,
 }
 
+impl BridgeSource {
+    /// Go also takes queries such as `v3.137` and `latest`, whose meaning would change under the cache.
+    pub(crate) fn is_release(text: &str) -> bool {
+        let (numbers, suffix) = text.split_once('-').unwrap_or((text, ""));
+        let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let exact = numbers.strip_prefix("v3.").and_then(|rest| rest.split_once('.'));
+        exact.is_some_and(|(minor, patch)| is_number(minor) && is_number(patch))
+            && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
+    }
+}
+
 impl fmt::Display for BridgeSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -41,7 +52,7 @@ impl fmt::Display for BridgeSource {
 pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
     let checkout;
     let (origin, label) = match source {
-        BridgeSource::Release(release) => (Origin::Release(exact_release(release)?), release.as_str()),
+        BridgeSource::Release(release) => (Origin::Release(release), release.as_str()),
         BridgeSource::Checkout(directory) => {
             checkout = checkout_path(directory)?;
             (Origin::Checkout(&checkout), "checkout")
@@ -67,20 +78,6 @@ pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
         fs::rename(built, &binary.path).map_err(unusable)?;
     }
     Ok(binary)
-}
-
-/// Go also takes queries such as `v3.137` and `latest`, whose meaning would change under the cache.
-fn exact_release(release: &str) -> Result<&str, EngineError> {
-    let (numbers, suffix) = release.split_once('-').unwrap_or((release, ""));
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let exact = numbers.strip_prefix("v3.").and_then(|rest| rest.split_once('.'));
-    if exact.is_some_and(|(minor, patch)| is_number(minor) && is_number(patch))
-        && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte))
-    {
-        Ok(release)
-    } else {
-        Err(EngineError(format!("`{release}` is not a release of the bridge, such as v3.137.0")))
-    }
 }
 
 fn checkout_path(directory: &Path) -> Result<String, EngineError> {
@@ -173,10 +170,10 @@ mod tests {
     #[test]
     fn only_exact_versions_are_releases() {
         for release in ["v3.137.0", "v3.137.1-0.20260101120000-0123456789ab"] {
-            assert!(exact_release(release).is_ok(), "{release}");
+            assert!(BridgeSource::is_release(release), "{release}");
         }
         for other in ["", "latest", "3.137.0", "v3.137", "v2.1.0", "v3.1.0-../../x", "v3.1.0 x"] {
-            assert!(exact_release(other).is_err(), "{other}");
+            assert!(!BridgeSource::is_release(other), "{other}");
         }
     }
 

@@ -1,0 +1,176 @@
+//! Calibration: each model against its real counterpart, on fresh cases.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Limit, Numbers, Progress, Source, Workers};
+use crate::case::{Case, PulumiStep, PulumiView, StepTrace, TerraformStep, Trace};
+use crate::engine::{EngineError, Engines, Setup};
+use crate::quirk::QuirkSet;
+use crate::schema::{Block, DumpResource, Naming, Sdk};
+use crate::shrink::shrink;
+use crate::value::{Path, Text};
+
+const SHRINK_BUDGET: usize = 1_500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, strum::Display, strum::VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Side {
+    Terraform,
+    Pulumi,
+}
+
+pub struct Calibration<'a> {
+    pub source: &'a Source,
+    pub cases: u64,
+    pub jobs: usize,
+    pub sides: &'a [Side],
+    /// The real engines.
+    pub setup: &'a Setup,
+    /// The translator's quirks.
+    pub quirks: QuirkSet,
+    /// How many of each side's mismatches to shrink; all if there is no limit.
+    pub shrink_limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Score {
+    pub cases: u64,
+    pub agreed: u64,
+}
+
+pub struct Mismatch {
+    pub side: Side,
+    pub number: u64,
+    pub case: Case,
+}
+
+/// A field that the translator names or flattens otherwise than the real bridge.
+#[derive(Serialize)]
+pub struct Misnamed {
+    pub resource: Text,
+    pub path: Path,
+}
+
+#[derive(Default)]
+pub struct Agreement {
+    /// A case that moves between SDKs counts for the one that it ends on.
+    pub scores: BTreeMap<(Side, Sdk), Score>,
+    pub mismatches: Vec<Mismatch>,
+    /// For real resources: how many of their fields had their names compared, and which differ.
+    pub named_fields: usize,
+    pub misnamed: Vec<Misnamed>,
+}
+
+impl Calibration<'_> {
+    pub fn run(&self, progress: &dyn Progress) -> Result<Agreement, EngineError> {
+        let mut workers = Workers::start(self.setup, self.jobs)?;
+        progress.begin("calibrating", Some(Limit::Cases(self.cases)));
+        let numbers = Numbers::new(Limit::Cases(self.cases), self.jobs);
+        let shares = workers.each(|engines| self.compare_share(&numbers, engines, progress).inspect_err(|_| numbers.stop()))?;
+
+        let mut agreement = Agreement::default();
+        for share in shares {
+            for (key, score) in share.scores {
+                let total = agreement.scores.entry(key).or_default();
+                *total = Score { cases: total.cases + score.cases, agreed: total.agreed + score.agreed };
+            }
+            agreement.mismatches.extend(share.mismatches);
+        }
+        agreement.mismatches.sort_by_key(|mismatch| (mismatch.side, mismatch.number));
+        self.shrink_mismatches(&mut agreement.mismatches, &mut workers, progress)?;
+        if self.sides.contains(&Side::Pulumi) {
+            self.compare_names(&mut agreement, &mut workers, progress)?;
+        }
+        Ok(agreement)
+    }
+
+    fn compare_share(&self, numbers: &Numbers, real: &mut Engines, progress: &dyn Progress) -> Result<Agreement, EngineError> {
+        let mut share = Agreement::default();
+        while let Some(chunk) = numbers.take(real) {
+            let cases: Vec<_> = chunk.clone().map(|number| self.source.case(number).case).collect();
+            for &side in self.sides {
+                for ((number, case), agreed) in chunk.clone().zip(&cases).zip(self.agree(side, &cases, real)?) {
+                    let sdk = case.steps.last().map_or(case.sdk(), |step| case.schema_of(step).sdk);
+                    let score = share.scores.entry((side, sdk)).or_default();
+                    *score = Score { cases: score.cases + 1, agreed: score.agreed + u64::from(agreed) };
+                    if !agreed {
+                        share.mismatches.push(Mismatch { side, number, case: case.clone() });
+                    }
+                }
+            }
+            progress.advance(cases.len() as u64);
+        }
+        Ok(share)
+    }
+
+    fn agree(&self, side: Side, cases: &[Case], real: &mut Engines) -> Result<Vec<bool>, EngineError> {
+        let mut model = Engines::models(self.quirks);
+        match side {
+            Side::Terraform => {
+                let traces = model.terraform(cases.iter())?.into_iter().zip(real.terraform(cases.iter())?);
+                Ok(traces.map(|(model, real)| silent(model, terraform_step) == silent(real, terraform_step)).collect())
+            }
+            Side::Pulumi => {
+                let agrees = |case| Ok(silent(model.pulumi(case)?.0, pulumi_step) == silent(real.pulumi(case)?.0, pulumi_step));
+                cases.iter().map(agrees).collect()
+            }
+        }
+    }
+
+    fn shrink_mismatches(&self, mismatches: &mut [Mismatch], workers: &mut Workers, progress: &dyn Progress) -> Result<(), EngineError> {
+        let by_side = mismatches.chunk_by_mut(|a, b| a.side == b.side);
+        let mut chosen: Vec<_> = by_side.flat_map(|side| side.iter_mut().take(self.shrink_limit.unwrap_or(usize::MAX))).collect();
+        progress.begin("shrinking", Some(Limit::Cases(chosen.len() as u64)));
+        let shrunk = workers.map(&chosen, |real, Mismatch { side, case, .. }| {
+            let batch = if *side == Side::Terraform { real.batch_size() } else { 1 };
+            let first_mismatch = |cases: &[Case]| Ok(self.agree(*side, cases, real)?.iter().position(|agreed| !agreed));
+            shrink(case, SHRINK_BUDGET, batch, first_mismatch).inspect(|_| progress.advance(1))
+        })?;
+        chosen.iter_mut().zip(shrunk).for_each(|(mismatch, case)| mismatch.case = case);
+        Ok(())
+    }
+
+    fn compare_names(&self, agreement: &mut Agreement, workers: &mut Workers, progress: &dyn Progress) -> Result<(), EngineError> {
+        let resources = &self.source.resources;
+        progress.begin("comparing names", Some(Limit::Cases(resources.len() as u64)));
+        let misnamed = workers.map(resources, |real, DumpResource { name, schema }| {
+            let mut paths = Vec::new();
+            let model = Engines::models(self.quirks).naming(schema)?;
+            find_misnamed(&schema.root, &model, &real.naming(schema)?, &mut Path::default(), &mut paths);
+            progress.advance(1);
+            Ok(paths.into_iter().map(|path| Misnamed { resource: name.as_str().into(), path }).collect::<Vec<_>>())
+        })?;
+        agreement.named_fields = resources.iter().map(|resource| resource.schema.field_count()).sum();
+        agreement.misnamed = misnamed.into_iter().flatten().collect();
+        Ok(())
+    }
+}
+
+fn find_misnamed(block: &Block, model: &Naming, real: &Naming, path: &mut Path, found: &mut Vec<Path>) {
+    for (field, (model, real)) in block.fields.iter().zip(model.fields.iter().zip(&real.fields)) {
+        path.within(&field.name, |path| {
+            if (&model.name, model.flattened) != (&real.name, real.flattened) {
+                found.push(path.clone());
+            }
+            if let Some(block) = field.ty.innermost_block() {
+                find_misnamed(block, &model.nested, &real.nested, path, found);
+            }
+        });
+    }
+}
+
+/// The steps without their texts, which vary from run to run.
+fn silent<View>(trace: Trace<View>, step: fn(StepTrace<View>) -> StepTrace<View>) -> Vec<StepTrace<View>> {
+    trace.steps.into_iter().map(step).collect()
+}
+
+fn terraform_step(step: TerraformStep) -> TerraformStep {
+    StepTrace { error: None, ..step }
+}
+
+fn pulumi_step(step: PulumiStep) -> PulumiStep {
+    StepTrace { error: None, view: PulumiView { messages: Vec::new(), ..step.view }, ..step }
+}

@@ -1,0 +1,208 @@
+//! Oracles: where two traces of a case diverge, and what that means for a user.
+
+mod calls;
+mod class;
+mod difference;
+mod inputs;
+mod preview;
+mod secret;
+mod shaped;
+
+use serde::Serialize;
+
+use crate::case::{Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, TerraformStep, TerraformTrace};
+use crate::schema::{Named, Sdk};
+use crate::value::{Path, Value};
+pub use calls::View;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Oracle {
+    Outcome,
+    Action,
+    ProviderInput,
+    State,
+    Inputs,
+    Preview,
+    Secret,
+}
+
+/// What a user suffers, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display, strum::VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    Crash,
+    Replace,
+    Leak,
+    Action,
+    Failure,
+    Value,
+    Advisory,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Divergence {
+    pub step: usize,
+    pub severity: Severity,
+    /// `Other` where there is no value to tell by.
+    pub class: Class,
+    /// In Terraform's names. It ends at a set, and is empty for a whole step.
+    pub path: Path,
+    pub evidence: Evidence,
+}
+
+/// What was seen on each side.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Evidence {
+    Outcome { terraform: Outcome, pulumi: Outcome },
+    Action { terraform: Action, pulumi: Action },
+    Call { kind: CallKind, view: View, terraform: Value, pulumi: Value },
+    LoneUpgrade { under_pulumi: bool },
+    State { terraform: Value, pulumi: Value },
+    InputsChanged { before: Value, after: Value },
+    InputsReordered,
+    InputsRejected,
+    PreviewWrong { previewed: Value, applied: Value },
+    ChangeOmitted { before: Value, after: Value },
+    ChangeInvented,
+    SecretInOutputs,
+    SecretInMessage,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    pub divergences: Vec<Divergence>,
+    /// The steps that were compared in full. The one after them, if any, was compared up to its
+    /// outcome, action and calls.
+    pub full_steps: usize,
+    /// The SDK itself broke under Terraform in the step after the full ones.
+    pub not_comparable: bool,
+}
+
+impl Divergence {
+    pub fn oracle(&self) -> Oracle {
+        match self.evidence {
+            Evidence::Outcome { .. } => Oracle::Outcome,
+            Evidence::Action { .. } => Oracle::Action,
+            Evidence::Call { .. } | Evidence::LoneUpgrade { .. } => Oracle::ProviderInput,
+            Evidence::State { .. } => Oracle::State,
+            Evidence::InputsChanged { .. } | Evidence::InputsReordered | Evidence::InputsRejected => Oracle::Inputs,
+            Evidence::PreviewWrong { .. } | Evidence::ChangeOmitted { .. } | Evidence::ChangeInvented => Oracle::Preview,
+            Evidence::SecretInOutputs | Evidence::SecretInMessage => Oracle::Secret,
+        }
+    }
+
+    /// Whether both are the same oracle's finding at the same step and path, whatever the values.
+    pub fn same_place(&self, other: &Self) -> bool {
+        self.step == other.step && self.oracle() == other.oracle() && self.path == other.path
+    }
+}
+
+impl Comparison {
+    /// Whether the oracle that found this divergence got to look, and found nothing there.
+    pub fn is_clear_of(&self, divergence: &Divergence) -> bool {
+        let in_step = |oracle| self.divergences.iter().any(|other| other.step == divergence.step && other.oracle() == oracle);
+        let looked = divergence.step < self.full_steps
+            || (divergence.step == self.full_steps
+                && match divergence.oracle() {
+                    Oracle::Outcome => true,
+                    Oracle::Action | Oracle::ProviderInput => !in_step(Oracle::Outcome),
+                    _ => false,
+                });
+        looked && !self.divergences.iter().any(|other| other.same_place(divergence))
+    }
+}
+
+/// One step as both sides took it, and where its divergences go.
+struct Pairing<'a> {
+    index: usize,
+    op: Op,
+    sdk: Sdk,
+    root: Named<'a>,
+    terraform: &'a TerraformStep,
+    pulumi: &'a PulumiStep,
+    found: &'a mut Vec<Divergence>,
+}
+
+pub fn compare(case: &Case, terraform: &TerraformTrace, pulumi: &PulumiTrace) -> Comparison {
+    let mut comparison = Comparison::default();
+    let mut secrets = secret::Watch::default();
+    for (index, (step, (reference, bridged))) in case.steps.iter().zip(terraform.steps.iter().zip(&pulumi.steps)).enumerate() {
+        let schema = case.schema_of(step);
+        let root = Named { block: &schema.root, naming: &bridged.view.naming };
+        let found = &mut comparison.divergences;
+        let mut pairing = Pairing { index, op: step.op, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
+        if pairing.sdk_broke() {
+            comparison.not_comparable = true;
+            break;
+        }
+        let agreed = pairing.compare_course();
+        calls::compare(&mut pairing);
+        secrets.compare(&mut pairing, step);
+        if !agreed {
+            break;
+        }
+        let applied = pairing.compare_state();
+        let earlier = index.checked_sub(1).filter(|&before| case.steps[before].schema == step.schema);
+        inputs::compare(&mut pairing, earlier.map(|before| (&terraform.steps[before], &pulumi.steps[before])));
+        preview::compare(&mut pairing, &applied);
+        comparison.full_steps += 1;
+    }
+    comparison
+}
+
+impl Pairing<'_> {
+    /// How SDKv2 fails under Terraform depends on the order in which it walks its maps. And Pulumi
+    /// imports without a config, so Terraform's refusal of one has no counterpart.
+    fn sdk_broke(&self) -> bool {
+        let past_validation = || self.terraform.calls.get(CallKind::Plan).is_some();
+        match self.terraform.outcome {
+            Outcome::Ok => false,
+            Outcome::Crash => true,
+            Outcome::Rejected if self.op == Op::Import => true,
+            Outcome::Rejected | Outcome::Error => {
+                self.sdk == Sdk::Sdkv2 && self.pulumi.outcome == Outcome::Ok && past_validation()
+            }
+        }
+    }
+
+    /// The `outcome` and `action` oracles. True if both sides succeeded in the same way.
+    fn compare_course(&mut self) -> bool {
+        let (terraform, pulumi) = (self.terraform.outcome, self.pulumi.outcome);
+        let (severity, evidence) = match (self.terraform.action, self.pulumi.action) {
+            _ if pulumi == Outcome::Crash => (Severity::Crash, Evidence::Outcome { terraform, pulumi }),
+            _ if terraform != Outcome::Ok && pulumi != Outcome::Ok => return false,
+            _ if terraform != pulumi => (Severity::Failure, Evidence::Outcome { terraform, pulumi }),
+            (Some(terraform), Some(pulumi)) if terraform != pulumi => {
+                let severity = if pulumi == Action::Replace { Severity::Replace } else { Severity::Action };
+                (severity, Evidence::Action { terraform, pulumi })
+            }
+            _ => return true,
+        };
+        self.report(severity, Class::Other, Path::default(), evidence);
+        false
+    }
+
+    /// The `state` oracle. Returns the outputs in Terraform's shape.
+    fn compare_state(&mut self) -> Value {
+        let terraform = shaped::from_terraform(self.root, self.terraform.view.state.as_ref());
+        let pulumi = shaped::from_pulumi(self.root, self.pulumi.view.state.as_ref());
+        for (path, terraform, pulumi) in difference::between(&terraform, &pulumi) {
+            let class = class::of(self.root, &path, terraform, pulumi);
+            self.report(Severity::Value, class, path, Evidence::State { terraform: terraform.clone(), pulumi: pulumi.clone() });
+        }
+        pulumi
+    }
+
+    fn report(&mut self, severity: Severity, class: Class, path: Path, evidence: Evidence) {
+        let divergence = Divergence { step: self.index, severity, class, path, evidence };
+        // One place is one divergence, however many calls show it.
+        match self.found.iter_mut().find(|other| other.same_place(&divergence)) {
+            Some(other) if divergence.severity < other.severity => *other = divergence,
+            Some(_) => {}
+            None => self.found.push(divergence),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The `preview` oracle: Pulumi's preview misled where Terraform's plan did not.
+
+use super::{Evidence, Pairing, Severity, class, difference, shaped};
+use crate::case::{Action, CallKind, Class, Preview};
+use crate::value::{Path, Value};
+
+/// `applied` is the outputs after the step, in Terraform's shape.
+pub fn compare(pairing: &mut Pairing, applied: &Value) {
+    let Some(preview) = &pairing.pulumi.view.preview else { return };
+    let updating = preview.action == Action::Update && pairing.terraform.action == Some(Action::Update);
+    if !updating && Some(&preview.outputs) == pairing.pulumi.view.state.as_ref() {
+        return;
+    }
+    let root = pairing.root;
+    let planned = shaped::from_terraform(root, pairing.terraform.view.preview.as_ref());
+    let state = shaped::from_terraform(root, pairing.terraform.view.state.as_ref());
+    let broken_promises = difference::between(&planned, &state);
+    let plan_is_right = |path: &Path| {
+        !broken_promises.iter().any(|(other, planned, actual)| overlap(path, other) && misleads(planned, actual))
+    };
+
+    let previewed = shaped::from_pulumi(root, Some(&preview.outputs));
+    for (path, previewed, applied) in difference::between(&previewed, applied) {
+        if misleads(previewed, applied) && plan_is_right(&path) {
+            let class = class::of(root, &path, previewed, applied);
+            let evidence = Evidence::PreviewWrong { previewed: previewed.clone(), applied: applied.clone() };
+            pairing.report(Severity::Value, class, path, evidence);
+        }
+    }
+    if updating {
+        compare_changes(pairing, preview, &planned, &state, plan_is_right);
+    }
+}
+
+fn compare_changes(pairing: &mut Pairing, preview: &Preview, planned: &Value, state: &Value, plan_is_right: impl Fn(&Path) -> bool) {
+    let (Some(changes), Some(call)) = (&preview.changes, pairing.terraform.calls.get(CallKind::Update)) else { return };
+    let root = pairing.root;
+    let named: Vec<_> = changes.iter().filter_map(|path| root.terraform_path(path)).collect();
+    let prior = shaped::from_terraform(root, Some(&call.prior));
+    let (foreseen, happened) = (difference::between(&prior, planned), difference::between(&prior, state));
+    let touches = |differences: &[difference::Difference], path: &Path| differences.iter().any(|(other, ..)| overlap(path, other));
+
+    for (path, before, after) in &foreseen {
+        if !named.iter().any(|other| overlap(path, other)) && touches(&happened, path) && plan_is_right(path) {
+            let evidence = Evidence::ChangeOmitted { before: (*before).clone(), after: (*after).clone() };
+            pairing.report(Severity::Value, class::of(root, path, before, after), path.clone(), evidence);
+        }
+    }
+    for path in named.into_iter().filter(|path| !touches(&foreseen, path) && !touches(&happened, path)) {
+        pairing.report(Severity::Value, Class::Other, path, Evidence::ChangeInvented);
+    }
+}
+
+fn overlap(a: &Path, b: &Path) -> bool {
+    a.starts_with(b) || b.starts_with(a)
+}
+
+/// Whether something that was shown as known turned out otherwise.
+fn misleads(shown: &Value, actual: &Value) -> bool {
+    let fits = |shown: &Value, actual: &Value| difference::between(shown, actual).iter().all(|(_, a, b)| !misleads(a, b));
+    match (shown, actual) {
+        (Value::Unknown, _) => false,
+        (Value::Set(shown), Value::Set(actual)) => {
+            shown.iter().any(|shown| !actual.iter().any(|actual| fits(shown, actual)))
+                || actual.iter().any(|actual| !shown.iter().any(|shown| fits(shown, actual)))
+        }
+        _ => true,
+    }
+}

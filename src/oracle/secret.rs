@@ -1,0 +1,110 @@
+//! The `secret` oracle: a secret or sensitive value shows in plain outputs or in a message.
+
+use super::{Evidence, Pairing, Severity};
+use crate::case::{Class, Op, Step};
+use crate::schema::{Block, NamedField, Place, Type};
+use crate::value::{Literal, Literals, Path, Property, Text};
+
+/// Shorter texts turn up in messages by chance.
+const MIN_LENGTH_IN_MESSAGE: usize = 4;
+
+/// The secret texts of a case, as its steps go by.
+#[derive(Default)]
+pub struct Watch {
+    /// From the config last applied, each with its top-level field.
+    secrets: Vec<(Text, Text)>,
+    /// Texts that were out in the open before anything made them secret.
+    public: Vec<Text>,
+}
+
+impl Watch {
+    pub fn compare(&mut self, pairing: &mut Pairing, step: &Step) {
+        let root = pairing.root;
+        if step.op == Op::Up {
+            self.secrets.clear();
+            for (name, literal) in &step.config {
+                self.note_field(root.block, name, name, literal, false);
+            }
+        }
+        self.note_writes(&step.writes);
+        self.secrets.retain(|(_, text)| !self.public.contains(text));
+
+        let view = &pairing.pulumi.view;
+        let mut messages = view.messages.iter().chain(&pairing.pulumi.error);
+        let quotable = || self.secrets.iter().map(|(_, text)| text).filter(|text| text.len() >= MIN_LENGTH_IN_MESSAGE);
+        if messages.any(|message| quotable().any(|text| message.contains(text.as_str()))) {
+            pairing.report(Severity::Leak, Class::Secret, Path::default(), Evidence::SecretInMessage);
+        }
+        if self.secrets.is_empty() && !root.block.any(&|field| field.sensitive) {
+            return;
+        }
+        for outputs in view.state.iter().chain(view.preview.as_ref().map(|preview| &preview.outputs)) {
+            for field in root.fields() {
+                let output = outputs.get(field.name);
+                let mut own = self.secrets.iter().filter(|(name, _)| *name == field.field.name);
+                if own.any(|(_, text)| shows(output, text)) || exposes(field, output) {
+                    pairing.report(Severity::Leak, Class::Secret, Path::key(&field.field.name), Evidence::SecretInOutputs);
+                }
+            }
+        }
+    }
+
+    fn note_field(&mut self, block: &Block, top: &Text, name: &str, literal: &Literal, secret: bool) {
+        let field = block.find(name);
+        let secret = secret || field.is_some_and(|field| field.sensitive || field.write_only);
+        self.note(field.map_or(&Type::Dynamic, |field| &field.ty), top, literal, secret);
+    }
+
+    fn note(&mut self, ty: &Type, top: &Text, literal: &Literal, secret: bool) {
+        let element = ty.element().unwrap_or(ty);
+        match (literal, ty) {
+            (Literal::String(text), _) if secret && !text.is_empty() => self.secrets.push((top.clone(), text.clone())),
+            (Literal::String(text), _) => self.public.push(text.clone()),
+            (Literal::Secret(inner), _) => self.note(ty, top, inner, true),
+            (Literal::Later(inner), _) => self.note(ty, top, inner, secret),
+            (Literal::List(items), _) => items.iter().for_each(|item| self.note(element, top, item, secret)),
+            (Literal::Map(entries), Type::Object(block)) => {
+                entries.iter().for_each(|(name, inner)| self.note_field(block, top, name, inner, secret));
+            }
+            (Literal::Map(entries), _) => entries.values().for_each(|inner| self.note(element, top, inner, secret)),
+            _ => {}
+        }
+    }
+
+    /// Pulumi cannot know that a text is secret if the provider came up with it first.
+    fn note_writes(&mut self, writes: &Literals) {
+        for (name, literal) in writes {
+            literal.any(&mut |inner| {
+                if let Literal::String(text) = inner
+                    && !self.secrets.iter().any(|secret| secret.0 == *name && secret.1 == *text)
+                {
+                    self.public.push(text.clone());
+                }
+                false
+            });
+        }
+    }
+}
+
+fn shows(output: &Property, secret: &Text) -> bool {
+    match output {
+        Property::String(text) => text == secret,
+        Property::Object(entries) => entries.iter().any(|(_, inner)| shows(inner, secret)),
+        other => other.items().iter().any(|item| shows(item, secret)),
+    }
+}
+
+/// Whether a sensitive field, this one or one inside it, has a value that no secret mark covers.
+fn exposes(field: NamedField, output: &Property) -> bool {
+    fn inside(place: Place, output: &Property) -> bool {
+        let held = if matches!(output, Property::Unflattened(_)) { place } else { place.held() };
+        match (output, held.object(), held.element()) {
+            (Property::Object(entries), Some(named), _) => named.fields().any(|field| exposes(field, entries.get(field.name))),
+            (Property::Object(entries), _, Some(element)) => entries.iter().any(|(_, inner)| inside(element, inner)),
+            (_, _, Some(element)) => output.items().iter().any(|item| inside(element, item)),
+            _ => false,
+        }
+    }
+    let shown = !matches!(output, Property::Null | Property::Unknown | Property::Secret(_));
+    shown && (field.field.sensitive || inside(field.place, output))
+}

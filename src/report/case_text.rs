@@ -1,0 +1,115 @@
+//! A case and both sides' results, in a few lines.
+
+use std::fmt::{self, Write};
+
+use super::json;
+use crate::case::{Case, Op, Outcome, Step, StepTrace};
+use crate::engine::Traces;
+use crate::schema::{Block, Field, Mode, PlanModifier, Presence, Schema, Type};
+use crate::value::Path;
+
+/// Enough of an error to recognise it by.
+const ERROR_LENGTH: usize = 140;
+
+pub fn write_case(text: &mut String, case: &Case, traces: &Traces) -> fmt::Result {
+    for (index, schema) in case.schemas.iter().enumerate() {
+        let number = if case.schemas.len() > 1 { format!(" {index}") } else { String::new() };
+        writeln!(text, "  schema{number} ({})", schema_traits(schema).join(", "))?;
+        write_block(text, &schema.root, 2)?;
+    }
+    for (index, step) in case.steps.iter().enumerate() {
+        writeln!(text, "  step {index}: {}", step_text(case, step))?;
+        if let (Some(terraform), Some(pulumi)) = (traces.terraform.steps.get(index), traces.pulumi.steps.get(index)) {
+            writeln!(text, "    Terraform: {}", result(terraform, terraform.view.state.as_ref().map(json)))?;
+            writeln!(text, "    Pulumi:    {}", result(pulumi, pulumi.view.state.as_ref().map(json)))?;
+        }
+    }
+    Ok(())
+}
+
+fn schema_traits(schema: &Schema) -> Vec<String> {
+    let traits = [
+        Some(schema.sdk.to_string()),
+        (schema.version > 0).then(|| format!("version {}", schema.version)),
+        schema.flags.accurate_preview.then(|| "accurate_preview".into()),
+        schema.flags.plan_resource_change.then(|| "plan_resource_change".into()),
+    ];
+    traits.into_iter().flatten().collect()
+}
+
+fn write_block(text: &mut String, block: &Block, depth: usize) -> fmt::Result {
+    block.declared().try_for_each(|field| {
+        writeln!(text, "{}{}: {}", "  ".repeat(depth), field.name, field_traits(field).join(", "))?;
+        field.ty.innermost_block().map_or(Ok(()), |inner| write_block(text, inner, depth + 1))
+    })
+}
+
+fn type_text(ty: &Type, mode: Mode) -> String {
+    match ty {
+        Type::String => "string".into(),
+        Type::Bool => "bool".into(),
+        Type::Int => "int".into(),
+        Type::Float => "float".into(),
+        Type::Dynamic => "dynamic".into(),
+        Type::List(element) => format!("list({})", type_text(element, mode)),
+        Type::Set(element) => format!("set({})", type_text(element, mode)),
+        Type::Map(element) => format!("map({})", type_text(element, mode)),
+        Type::Object(_) if mode == Mode::Block => "block".into(),
+        Type::Object(_) if mode == Mode::Plain => "plain object".into(),
+        Type::Object(_) => "object".into(),
+    }
+}
+
+fn field_traits(field: &Field) -> Vec<String> {
+    let flag = |set: bool, name: &str| set.then(|| name.to_owned());
+    let related = |name: &str, paths: &[Path]| (!paths.is_empty()).then(|| format!("{name} {}", json(&paths)));
+    let presence = match field.presence {
+        Presence::Required => "required",
+        Presence::Optional => "optional",
+        Presence::OptionalComputed => "optional, computed",
+        Presence::Computed => "computed",
+    };
+    let modifiers = field.plan_modifiers.iter().map(|modifier| match modifier {
+        PlanModifier::RequiresReplace => "requires_replace".to_owned(),
+        PlanModifier::UseStateForUnknown => "use_state_for_unknown".to_owned(),
+    });
+    let traits = [
+        Some(type_text(&field.ty, field.mode)),
+        Some(presence.to_owned()),
+        flag(field.force_new, "force_new"),
+        flag(field.sensitive, "sensitive"),
+        flag(field.write_only, "write_only"),
+        field.default.as_ref().map(|default| format!("default {}", json(default))),
+        (field.min_items > 0).then(|| format!("min_items {}", field.min_items)),
+        field.max_items.map(|max| format!("max_items {max}")),
+        related("conflicts_with", &field.rules.conflicts_with),
+        related("exactly_one_of", &field.rules.exactly_one_of),
+        related("required_with", &field.rules.required_with),
+        flag(field.rules.non_empty, "non_empty"),
+        field.bridged.name.as_ref().map(|name| format!("Pulumi name {}", json(name))),
+        field.bridged.max_items_one.map(|flattened| format!("max_items_one {flattened}")),
+        field.bridged.default.as_ref().map(|default| format!("Pulumi default {}", json(default))),
+        flag(field.bridged.auto_name, "auto_name"),
+    ];
+    traits.into_iter().flatten().chain(modifiers).collect()
+}
+
+fn step_text(case: &Case, step: &Step) -> String {
+    let parts = [
+        Some(if step.op == Op::Up { format!("up {}", json(&step.config)) } else { step.op.to_string() }),
+        (case.schemas.len() > 1).then(|| format!("on schema {}", step.schema)),
+        (!step.ignore_changes.is_empty()).then(|| format!("ignoring {}", json(&step.ignore_changes))),
+        (!step.writes.is_empty()).then(|| format!("provider writes {}", json(&step.writes))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn result<View>(step: &StepTrace<View>, state: Option<String>) -> String {
+    if step.outcome == Outcome::Ok {
+        let action = step.action.map_or("ok".to_owned(), |action| action.to_string());
+        return format!("{action}, {}", state.unwrap_or_else(|| "gone".to_owned()));
+    }
+    let words = step.error.iter().flat_map(|error| error.split(|c: char| c.is_whitespace() || c.is_control()));
+    let error = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    format!("{}: {}", step.outcome, error.chars().take(ERROR_LENGTH).collect::<String>())
+}
