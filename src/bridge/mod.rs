@@ -253,6 +253,12 @@ impl<'case> Bridge<'case> {
     fn resource(&self, state: Value, origin: Origin) -> Reply<Bridged<'case>> {
         let id = if let Value::String(id) = state.get(ID) { id.clone() } else { Text::default() };
         let outputs = outputs::outputs(self, &state, origin)?;
+        if state.is_wholly_known()
+            && outputs::flattens_null_item(self.root(), &state)
+            && self.switches.fires(Quirk::NullOneItemFails)
+        {
+            return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
+        }
         Ok(Resource { id, outputs, private: Stored { state, schema: self.schema() } })
     }
 }

@@ -91,3 +91,17 @@ pub fn with_sensitive_marked(named: Named, inputs: &Properties) -> Properties {
         Some(if field.field.sensitive { Property::secret(inner) } else { inner })
     })
 }
+
+/// Whether a flattened list holds one null. Its output is null, from which the bridge would recover
+/// an empty list.
+pub fn flattens_null_item(named: Named, object: &Value) -> bool {
+    fn at(place: Place, value: &Value) -> bool {
+        match (place.object(), place.element()) {
+            (Some(named), _) => flattens_null_item(named, value),
+            (_, Some(_)) if place.flattened && matches!(value.items(), [Value::Null]) => true,
+            (_, Some(element)) => !element.ty.is_scalar() && value.children().any(|child| at(element, child)),
+            _ => false,
+        }
+    }
+    named.fields().zip(object.children()).any(|(field, value)| at(field.place, value))
+}

@@ -14,7 +14,9 @@ use crate::value::{Path, Text};
 
 const SHRINK_BUDGET: usize = 1_500;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, strum::Display, strum::VariantArray)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, strum::Display, strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Side {
@@ -69,7 +71,8 @@ impl Calibration<'_> {
         let mut workers = Workers::start(self.setup, self.jobs)?;
         progress.begin("calibrating", Some(Limit::Cases(self.cases)));
         let numbers = Numbers::new(Limit::Cases(self.cases), self.jobs);
-        let shares = workers.each(|engines| self.compare_share(&numbers, engines, progress).inspect_err(|_| numbers.stop()))?;
+        let shares =
+            workers.each(|engines| self.compare_share(&numbers, engines, progress).inspect_err(|_| numbers.stop()))?;
 
         let mut agreement = Agreement::default();
         for share in shares {
@@ -87,7 +90,12 @@ impl Calibration<'_> {
         Ok(agreement)
     }
 
-    fn compare_share(&self, numbers: &Numbers, real: &mut Engines, progress: &dyn Progress) -> Result<Agreement, EngineError> {
+    fn compare_share(
+        &self,
+        numbers: &Numbers,
+        real: &mut Engines,
+        progress: &dyn Progress,
+    ) -> Result<Agreement, EngineError> {
         let mut share = Agreement::default();
         while let Some(chunk) = numbers.take(real) {
             let cases: Vec<_> = chunk.clone().map(|number| self.source.case(number).case).collect();
@@ -114,15 +122,22 @@ impl Calibration<'_> {
                 Ok(traces.map(|(model, real)| silent(model, terraform_step) == silent(real, terraform_step)).collect())
             }
             Side::Pulumi => {
-                let agrees = |case| Ok(silent(model.pulumi(case)?.0, pulumi_step) == silent(real.pulumi(case)?.0, pulumi_step));
+                let agrees =
+                    |case| Ok(silent(model.pulumi(case)?.0, pulumi_step) == silent(real.pulumi(case)?.0, pulumi_step));
                 cases.iter().map(agrees).collect()
             }
         }
     }
 
-    fn shrink_mismatches(&self, mismatches: &mut [Mismatch], workers: &mut Workers, progress: &dyn Progress) -> Result<(), EngineError> {
+    fn shrink_mismatches(
+        &self,
+        mismatches: &mut [Mismatch],
+        workers: &mut Workers,
+        progress: &dyn Progress,
+    ) -> Result<(), EngineError> {
         let by_side = mismatches.chunk_by_mut(|a, b| a.side == b.side);
-        let mut chosen: Vec<_> = by_side.flat_map(|side| side.iter_mut().take(self.shrink_limit.unwrap_or(usize::MAX))).collect();
+        let mut chosen: Vec<_> =
+            by_side.flat_map(|side| side.iter_mut().take(self.shrink_limit.unwrap_or(usize::MAX))).collect();
         progress.begin("shrinking", Some(Limit::Cases(chosen.len() as u64)));
         let shrunk = workers.map(&chosen, |real, Mismatch { side, case, .. }| {
             let batch = if *side == Side::Terraform { real.batch_size() } else { 1 };
@@ -133,7 +148,12 @@ impl Calibration<'_> {
         Ok(())
     }
 
-    fn compare_names(&self, agreement: &mut Agreement, workers: &mut Workers, progress: &dyn Progress) -> Result<(), EngineError> {
+    fn compare_names(
+        &self,
+        agreement: &mut Agreement,
+        workers: &mut Workers,
+        progress: &dyn Progress,
+    ) -> Result<(), EngineError> {
         let resources = &self.source.resources;
         progress.begin("comparing names", Some(Limit::Cases(resources.len() as u64)));
         let misnamed = workers.map(resources, |real, DumpResource { name, schema }| {

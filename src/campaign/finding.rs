@@ -69,7 +69,12 @@ impl Finding {
 }
 
 /// Worst first.
-pub fn from_tally(tally: &Tally, source: &Source, workers: &mut Workers, progress: &dyn Progress) -> Result<Vec<Finding>, EngineError> {
+pub fn from_tally(
+    tally: &Tally,
+    source: &Source,
+    workers: &mut Workers,
+    progress: &dyn Progress,
+) -> Result<Vec<Finding>, EngineError> {
     let mut buckets: Vec<_> = tally.buckets.iter().collect();
     buckets.sort_by_key(|(_, bucket)| &bucket.examples);
     progress.begin("shrinking", Some(Limit::Cases(buckets.len() as u64)));
@@ -91,7 +96,12 @@ pub fn from_tally(tally: &Tally, source: &Source, workers: &mut Workers, progres
     Ok(without_bystanders(findings.into_values().collect()))
 }
 
-fn shrink_bucket(group: &Group, bucket: &Bucket, source: &Source, engines: &mut Engines) -> Result<Option<Finding>, EngineError> {
+fn shrink_bucket(
+    group: &Group,
+    bucket: &Bucket,
+    source: &Source,
+    engines: &mut Engines,
+) -> Result<Option<Finding>, EngineError> {
     let mut best: Option<Finding> = None;
     for example in &bucket.examples {
         let original = source.case(example.number).case;
@@ -105,7 +115,8 @@ fn shrink_bucket(group: &Group, bucket: &Bucket, source: &Source, engines: &mut 
             }
         };
         let id = FindingId { severity: minimal.explained.divergence.severity, origin };
-        let finding = Finding { id, minimal, original, hits: bucket.hits, confirmed: None, resources: bucket.resources.clone() };
+        let finding =
+            Finding { id, minimal, original, hits: bucket.hits, confirmed: None, resources: bucket.resources.clone() };
         best = best.into_iter().chain([finding]).min_by_key(Finding::rank);
         if !engines.are_models() {
             break;
@@ -117,7 +128,11 @@ fn shrink_bucket(group: &Group, bucket: &Bucket, source: &Source, engines: &mut 
 /// Where a quirk was only ever one of several causes, and another of them does as much harm alone,
 /// the harm is that other one's, and is reported there.
 fn without_bystanders(mut findings: Vec<Finding>) -> Vec<Finding> {
-    let sole: Vec<_> = findings.iter().filter(|finding| finding.minimal.explained.causes.len() == 1).map(|finding| finding.id).collect();
+    let sole: Vec<_> = findings
+        .iter()
+        .filter(|finding| finding.minimal.explained.causes.len() == 1)
+        .map(|finding| finding.id)
+        .collect();
     findings.retain(|finding| {
         let causes = finding.minimal.explained.causes;
         let reported = |quirk| sole.contains(&FindingId { origin: Origin::Caused(quirk), ..finding.id });

@@ -22,7 +22,10 @@ pub struct Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
     /// It may lose its other causes, but gains none.
-    Caused { by: Quirk, among: QuirkSet },
+    Caused {
+        by: Quirk,
+        among: QuirkSet,
+    },
     Unexplained(Class),
 }
 
@@ -52,11 +55,16 @@ impl Target {
     }
 
     /// The first of the cases that shows the divergence.
-    fn first_in(&self, cases: &[Case], engines: &mut Engines) -> Result<Option<(usize, Traces, Explained)>, EngineError> {
+    fn first_in(
+        &self,
+        cases: &[Case],
+        engines: &mut Engines,
+    ) -> Result<Option<(usize, Traces, Explained)>, EngineError> {
         let results = cases.iter().zip(engines.run(cases)?).enumerate();
         Ok(results.into_iter().find_map(|(index, (case, traces))| {
             let traces = traces.ok()?;
-            let matching = analyse(case, &traces, engines.quirks).divergences.into_iter().filter(|other| self.matches(other));
+            let matching =
+                analyse(case, &traces, engines.quirks).divergences.into_iter().filter(|other| self.matches(other));
             Some((index, traces, matching.min_by_key(|explained| explained.causes.len())?))
         }))
     }
@@ -68,7 +76,9 @@ impl Target {
 
     fn shrunk_on(&self, case: &Case, engines: &mut Engines) -> Result<Case, EngineError> {
         let budget = if engines.are_models() { MODEL_BUDGET } else { REAL_BUDGET };
-        shrink(case, budget, engines.batch_size(), |candidates| Ok(self.first_in(candidates, engines)?.map(|(index, ..)| index)))
+        shrink(case, budget, engines.batch_size(), |candidates| {
+            Ok(self.first_in(candidates, engines)?.map(|(index, ..)| index))
+        })
     }
 }
 

@@ -87,13 +87,21 @@ impl Campaign<'_> {
         Ok(tallies.into_iter().fold(Tally::default(), Tally::merge))
     }
 
-    fn search_chunk(&self, chunk: std::ops::Range<u64>, engines: &mut Engines, tally: &mut Tally) -> Result<(), EngineError> {
+    fn search_chunk(
+        &self,
+        chunk: std::ops::Range<u64>,
+        engines: &mut Engines,
+        tally: &mut Tally,
+    ) -> Result<(), EngineError> {
         let batch_size = engines.batch_size();
         for start in chunk.clone().step_by(batch_size) {
             let numbers = start..chunk.end.min(start + batch_size as u64);
             let generated = numbers.clone().map(|number| self.source.case(number));
-            let (cases, validity): (Vec<_>, Vec<_>) = generated.map(|generated| (generated.case, generated.meant_valid)).unzip();
-            for ((number, traces), (case, meant_valid)) in numbers.zip(engines.run(&cases)?).zip(cases.iter().zip(validity)) {
+            let (cases, validity): (Vec<_>, Vec<_>) =
+                generated.map(|generated| (generated.case, generated.meant_valid)).unzip();
+            for ((number, traces), (case, meant_valid)) in
+                numbers.zip(engines.run(&cases)?).zip(cases.iter().zip(validity))
+            {
                 let analysis = traces.ok().map(|traces| analyse(case, &traces, engines.quirks));
                 tally.add(number, self.source.resource_index(number), case, meant_valid, analysis.as_ref());
             }
@@ -117,7 +125,12 @@ impl Numbers {
             Limit::Cases(count) => (count, None),
             Limit::Time(time) => (u64::MAX, Instant::now().checked_add(time)),
         };
-        Self { next: AtomicU64::new(0), end: AtomicU64::new(end), deadline, max_chunk: end.div_ceil(jobs as u64).max(1) }
+        Self {
+            next: AtomicU64::new(0),
+            end: AtomicU64::new(end),
+            deadline,
+            max_chunk: end.div_ceil(jobs as u64).max(1),
+        }
     }
 
     fn take(&self, engines: &Engines) -> Option<std::ops::Range<u64>> {

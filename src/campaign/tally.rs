@@ -40,7 +40,13 @@ pub struct Counts {
 pub enum Group {
     Caused(Quirk, Severity),
     /// A first sorting. The shapes of their shrunk cases decide which are one finding.
-    Unexplained { oracle: Oracle, severity: Severity, class: Class, sdk: Sdk, field: Option<(Discriminant<Type>, Mode)> },
+    Unexplained {
+        oracle: Oracle,
+        severity: Severity,
+        class: Class,
+        sdk: Sdk,
+        field: Option<(Discriminant<Type>, Mode)>,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,7 +74,14 @@ pub struct Tally {
 
 impl Tally {
     /// A case that the bridge is too old for has no analysis.
-    pub fn add(&mut self, number: u64, resource: Option<usize>, case: &Case, meant_valid: bool, analysis: Option<&Analysis>) {
+    pub fn add(
+        &mut self,
+        number: u64,
+        resource: Option<usize>,
+        case: &Case,
+        meant_valid: bool,
+        analysis: Option<&Analysis>,
+    ) {
         self.counts.add(resource, case, meant_valid, analysis);
         let Some(analysis) = analysis.filter(|analysis| !analysis.divergences.is_empty()) else { return };
         let size = size(case);
@@ -76,7 +89,12 @@ impl Tally {
         for explained in &analysis.divergences {
             for (group, quirk) in groups(case, explained) {
                 let bucket = self.buckets.entry(group.clone()).or_default();
-                bucket.offer([Example { cause_count: explained.causes.len(), size, number, target: Target::of(explained, quirk) }]);
+                bucket.offer([Example {
+                    cause_count: explained.causes.len(),
+                    size,
+                    number,
+                    target: Target::of(explained, quirk),
+                }]);
                 if !hit.contains(&group) {
                     bucket.hits += 1;
                     bucket.resources.extend(resource);

@@ -29,7 +29,10 @@ impl Workers {
     }
 
     /// Runs `work` once on every worker.
-    pub fn each<T: Send>(&mut self, work: impl Fn(&mut Engines) -> Result<T, EngineError> + Sync) -> Result<Vec<T>, EngineError> {
+    pub fn each<T: Send>(
+        &mut self,
+        work: impl Fn(&mut Engines) -> Result<T, EngineError> + Sync,
+    ) -> Result<Vec<T>, EngineError> {
         self.pool.install(|| self.engines.par_iter_mut().with_max_len(1).map(&work).collect())
     }
 
@@ -41,7 +44,8 @@ impl Workers {
     ) -> Result<Vec<T>, EngineError> {
         let next = AtomicUsize::new(0);
         let shares = self.each(|engines| {
-            let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&index| index < items.len());
+            let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&index| index < items.len());
             let share = indexes.map(|index| Ok((index, work(engines, &items[index])?))).collect::<Result<Vec<_>, _>>();
             share.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
         })?;

@@ -65,29 +65,45 @@ pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
             compared |= !analysis.not_comparable;
             if arguments.json {
                 let Traces { terraform, pulumi, .. } = &traces;
-                print_json(&Line { terraform, pulumi, divergences: &analysis.divergences, comparable: !analysis.not_comparable })?;
+                print_json(&Line {
+                    terraform,
+                    pulumi,
+                    divergences: &analysis.divergences,
+                    comparable: !analysis.not_comparable,
+                })?;
             } else {
                 print(&(report::replay_text(name, case, &traces, &analysis)? + "\n"))?;
             }
         }
     }
-    if diverged || compared { Ok(Verdict::found_if(diverged)) } else { Err(EngineError("no case was compared".into()).into()) }
+    if diverged || compared {
+        Ok(Verdict::found_if(diverged))
+    } else {
+        Err(EngineError("no case was compared".into()).into())
+    }
 }
 
 fn run_all(located: &[Located], engines: &mut Engines) -> Result<Vec<Traces>, Error> {
     let cases: Vec<_> = located.iter().map(|located| located.case.clone()).collect();
     let results = located.iter().zip(engines.run(&cases)?);
-    results.map(|(Located { name, .. }, traces)| traces.map_err(|Unsupported(why)| Error::Input(format!("{name}: {why}")))).collect()
+    results
+        .map(|(Located { name, .. }, traces)| traces.map_err(|Unsupported(why)| Error::Input(format!("{name}: {why}"))))
+        .collect()
 }
 
 pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
     let located = input::cases(&arguments.file)?;
     let [Located { name, case }] = located.as_slice() else {
-        return Err(Error::Input(format!("{}: shrink takes one case, and there are {}", located[0].name, located.len())));
+        return Err(Error::Input(format!(
+            "{}: shrink takes one case, and there are {}",
+            located[0].name,
+            located.len()
+        )));
     };
     let mut engines = Setup::prepare(arguments.pair)?.start()?;
     let analysis = analyse(case, &run_all(&located, &mut engines)?[0], engines.quirks);
-    let worst = analysis.divergences.iter().min_by_key(|explained| (explained.divergence.severity, explained.causes.len()));
+    let worst =
+        analysis.divergences.iter().min_by_key(|explained| (explained.divergence.severity, explained.causes.len()));
     let worst = worst.ok_or_else(|| Error::Input(format!("{name}: there is no divergence to keep")))?;
     let bar = Bar::new();
     bar.begin("shrinking", None);
@@ -111,7 +127,8 @@ pub fn generate(arguments: Generate) -> Result<Verdict, Error> {
 pub fn calibrate(arguments: Calibrate) -> Result<Verdict, Error> {
     let (source, _) = input::source(arguments.source)?;
     let real = arguments.pair.real();
-    let real = if arguments.side == Some(Side::Pulumi) { Pair { terraform: TerraformChoice::Model, ..real } } else { real };
+    let real =
+        if arguments.side == Some(Side::Pulumi) { Pair { terraform: TerraformChoice::Model, ..real } } else { real };
     let calibration = Calibration {
         source: &source,
         cases: arguments.cases.get(),
@@ -124,7 +141,11 @@ pub fn calibrate(arguments: Calibrate) -> Result<Verdict, Error> {
     let agreement = calibration.run(&Bar::new())?;
     let report = CalibrationReport::save(&agreement, source.seed, &arguments.out);
     let report = report.map_err(|error| EngineError(unwritable(&arguments.out, error)))?;
-    if arguments.json { print_json(&report)? } else { print(&report.text()?)? };
+    if arguments.json {
+        print_json(&report)?
+    } else {
+        print(&report.text()?)?
+    };
     Ok(Verdict::found_if(!agreement.mismatches.is_empty() || !agreement.misnamed.is_empty()))
 }
 

@@ -27,8 +27,11 @@ fn file_name(path: &Path) -> String {
 /// UTF-8, or UTF-16 with a byte order mark.
 fn read_text(path: &Path) -> Result<String, Error> {
     let refuse = |cause: &dyn std::fmt::Display| Error::Input(format!("{}: {cause}", file_name(path)));
-    let reader: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(|error| refuse(&error))?) };
+    let reader: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(|error| refuse(&error))?)
+    };
     let mut bytes = Vec::new();
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
     if bytes.len() as u64 > MAX_BYTES {
@@ -55,7 +58,8 @@ pub fn cases(path: &Path) -> Result<Vec<Located>, Error> {
 
 /// Where the cases come from, and the real resources that are out of scope.
 pub fn source(arguments: Cases) -> Result<(Source, Vec<LeftOut>), Error> {
-    let features = arguments.features.as_ref().map_or(FeatureSet::ALL, |features| FeatureSet::of(features).with_needs());
+    let features =
+        arguments.features.as_ref().map_or(FeatureSet::ALL, |features| FeatureSet::of(features).with_needs());
     let settings = Settings { sdk: arguments.sdk, focus: arguments.focus, features };
     // Small enough to read out, and to survive any JSON reader.
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
@@ -63,7 +67,8 @@ pub fn source(arguments: Cases) -> Result<(Source, Vec<LeftOut>), Error> {
         return Ok((Source { seed, settings, resources: Vec::new() }, Vec::new()));
     };
     let refuse = |cause: String| Error::Input(format!("{}: {cause}", file_name(path)));
-    let Dump { mut resources, mut left_out } = read_dump(&read_text(path)?).map_err(|problem| refuse(problem.to_string()))?;
+    let Dump { mut resources, mut left_out } =
+        read_dump(&read_text(path)?).map_err(|problem| refuse(problem.to_string()))?;
     let matcher = arguments.resource.map(|glob| glob.compile_matcher());
     let wanted = |name: &str| matcher.as_ref().is_none_or(|matcher| matcher.is_match(name));
     resources.retain(|resource| wanted(&resource.name) && arguments.sdk.is_none_or(|sdk| sdk == resource.schema.sdk));

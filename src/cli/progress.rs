@@ -32,7 +32,8 @@ impl Progress for Bar {
             };
             let _ = write!(out, "[{:WIDTH$}]", "=".repeat((share.min(1.0) * WIDTH as f64) as usize));
         };
-        let template = if limit.is_some() { "{msg} {filled} {human_pos} in {elapsed}" } else { "{msg} {spinner} {elapsed}" };
+        let template =
+            if limit.is_some() { "{msg} {filled} {human_pos} in {elapsed}" } else { "{msg} {spinner} {elapsed}" };
         let style = ProgressStyle::with_template(template).expect("the template is valid").with_key("filled", filled);
         let mut current = self.current();
         current.finish_and_clear();

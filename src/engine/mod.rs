@@ -131,7 +131,9 @@ impl Engines {
         for schema in case.schemas.iter().filter(recent) {
             match probe.refusal(schema)? {
                 Some(Refusal::Unsupported(reason)) => return Ok(Some(Unsupported(reason))),
-                Some(Refusal::InvalidSchema(reason)) => return Err(EngineError(format!("the SDK refuses a schema: {reason}"))),
+                Some(Refusal::InvalidSchema(reason)) => {
+                    return Err(EngineError(format!("the SDK refuses a schema: {reason}")));
+                }
                 None => {}
             }
         }

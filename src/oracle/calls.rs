@@ -30,7 +30,8 @@ pub fn compare(pairing: &mut Pairing) {
         };
         let in_config = difference::between(&terraform.config, &pulumi.config);
         // What a plan call is given as its plan is the config over again, merged with the state.
-        let echoes_config = |path: &Path| kind == CallKind::Plan && in_config.iter().any(|(other, ..)| path.starts_with(other));
+        let echoes_config =
+            |path: &Path| kind == CallKind::Plan && in_config.iter().any(|(other, ..)| path.starts_with(other));
         let views = [
             (View::Config, &in_config),
             (View::Plan, &difference::between(&terraform.plan, &pulumi.plan)),
@@ -41,7 +42,8 @@ pub fn compare(pairing: &mut Pairing) {
                 let raw_config_only = view == View::Config || (view == View::Plan && echoes_config(path));
                 let severity = if raw_config_only { Severity::Advisory } else { Severity::Value };
                 let class = class::of(pairing.root, path, terraform, pulumi);
-                let evidence = Evidence::Call { kind, view, terraform: (*terraform).clone(), pulumi: (*pulumi).clone() };
+                let evidence =
+                    Evidence::Call { kind, view, terraform: (*terraform).clone(), pulumi: (*pulumi).clone() };
                 pairing.report(severity, class, path.clone(), evidence);
             }
         }

@@ -21,7 +21,9 @@ struct Whereabouts<'a> {
 impl Whereabouts<'_> {
     fn enter(self, segment: &Segment) -> Option<Self> {
         let (field, place) = match (self.named, segment) {
-            (Some(named), Segment::Key(name)) => named.by_terraform_name(name).map(|field| (Some(field), Some(field.place)))?,
+            (Some(named), Segment::Key(name)) => {
+                named.by_terraform_name(name).map(|field| (Some(field), Some(field.place)))?
+            }
             _ => (self.field, self.place.and_then(Place::element)),
         };
         Some(Self { named: place.and_then(Place::object), place, field, ..self })
@@ -30,12 +32,14 @@ impl Whereabouts<'_> {
 
 fn within(start: Whereabouts, path: &Path, a: &Value, b: &Value) -> Class {
     let Some(here) = path.segments().iter().try_fold(start, Whereabouts::enter) else { return Class::Name };
-    let has_default = here.field.is_some_and(|named| named.field.default.is_some() || named.field.bridged.supplies_value());
+    let has_default =
+        here.field.is_some_and(|named| named.field.default.is_some() || named.field.bridged.supplies_value());
     let flattened = here.place.is_some_and(|place| place.flattened);
     match (a, b) {
         (Value::Unknown, _) | (_, Value::Unknown) => Class::Unknown,
         (Value::Set(these), Value::Set(those)) if these.len() == those.len() => {
-            let lone = these.iter().find(|this| !those.contains(this)).zip(those.iter().find(|that| !these.contains(that)));
+            let lone =
+                these.iter().find(|this| !those.contains(this)).zip(those.iter().find(|that| !these.contains(that)));
             let inner = lone.and_then(|(this, that)| difference::between(this, that).into_iter().next());
             let inside = Whereabouts { in_set: true, ..here }.enter(&Segment::Index(0));
             inner.zip(inside).map_or(Class::Set, |((path, a, b), inside)| within(inside, &path, a, b))

@@ -14,12 +14,19 @@ pub fn compare(pairing: &mut Pairing, earlier: Option<(&TerraformStep, &PulumiSt
     let states = terraform_before.view.state.as_ref().zip(pairing.terraform.view.state.as_ref());
     let inputs = pulumi_before.view.inputs.as_ref().zip(pairing.pulumi.view.inputs.as_ref());
     // Drift is whatever Terraform finds changed, beyond a null for a zero.
-    let Some((old, new)) = inputs.filter(|_| states.is_some_and(|(before, after)| equivalent(before, after))) else { return };
+    let Some((old, new)) = inputs.filter(|_| states.is_some_and(|(before, after)| equivalent(before, after))) else {
+        return;
+    };
 
     let (before, after) = (shaped::from_pulumi(pairing.root, Some(old)), shaped::from_pulumi(pairing.root, Some(new)));
     for (path, before, after) in difference::between(&before, &after) {
         let class = class::of(pairing.root, &path, before, after);
-        pairing.report(Severity::Value, class, path, Evidence::InputsChanged { before: before.clone(), after: after.clone() });
+        pairing.report(
+            Severity::Value,
+            class,
+            path,
+            Evidence::InputsChanged { before: before.clone(), after: after.clone() },
+        );
     }
     let plain = |inputs: &Properties| inputs.without_secrets().without(&|_, value| value.is_null());
     if before == after && plain(old) != plain(new) {

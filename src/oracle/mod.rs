@@ -89,7 +89,9 @@ impl Divergence {
             Evidence::Call { .. } | Evidence::LoneUpgrade { .. } => Oracle::ProviderInput,
             Evidence::State { .. } => Oracle::State,
             Evidence::InputsChanged { .. } | Evidence::InputsReordered | Evidence::InputsRejected => Oracle::Inputs,
-            Evidence::PreviewWrong { .. } | Evidence::ChangeOmitted { .. } | Evidence::ChangeInvented => Oracle::Preview,
+            Evidence::PreviewWrong { .. } | Evidence::ChangeOmitted { .. } | Evidence::ChangeInvented => {
+                Oracle::Preview
+            }
             Evidence::SecretInOutputs | Evidence::SecretInMessage => Oracle::Secret,
         }
     }
@@ -103,7 +105,8 @@ impl Divergence {
 impl Comparison {
     /// Whether the oracle that found this divergence got to look, and found nothing there.
     pub fn is_clear_of(&self, divergence: &Divergence) -> bool {
-        let in_step = |oracle| self.divergences.iter().any(|other| other.step == divergence.step && other.oracle() == oracle);
+        let in_step =
+            |oracle| self.divergences.iter().any(|other| other.step == divergence.step && other.oracle() == oracle);
         let looked = divergence.step < self.full_steps
             || (divergence.step == self.full_steps
                 && match divergence.oracle() {
@@ -129,11 +132,14 @@ struct Pairing<'a> {
 pub fn compare(case: &Case, terraform: &TerraformTrace, pulumi: &PulumiTrace) -> Comparison {
     let mut comparison = Comparison::default();
     let mut secrets = secret::Watch::default();
-    for (index, (step, (reference, bridged))) in case.steps.iter().zip(terraform.steps.iter().zip(&pulumi.steps)).enumerate() {
+    for (index, (step, (reference, bridged))) in
+        case.steps.iter().zip(terraform.steps.iter().zip(&pulumi.steps)).enumerate()
+    {
         let schema = case.schema_of(step);
         let root = Named { block: &schema.root, naming: &bridged.view.naming };
         let found = &mut comparison.divergences;
-        let mut pairing = Pairing { index, op: step.op, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
+        let mut pairing =
+            Pairing { index, op: step.op, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
         if pairing.sdk_broke() {
             comparison.not_comparable = true;
             break;
@@ -191,7 +197,12 @@ impl Pairing<'_> {
         let pulumi = shaped::from_pulumi(self.root, self.pulumi.view.state.as_ref());
         for (path, terraform, pulumi) in difference::between(&terraform, &pulumi) {
             let class = class::of(self.root, &path, terraform, pulumi);
-            self.report(Severity::Value, class, path, Evidence::State { terraform: terraform.clone(), pulumi: pulumi.clone() });
+            self.report(
+                Severity::Value,
+                class,
+                path,
+                Evidence::State { terraform: terraform.clone(), pulumi: pulumi.clone() },
+            );
         }
         pulumi
     }

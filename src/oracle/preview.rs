@@ -32,13 +32,21 @@ pub fn compare(pairing: &mut Pairing, applied: &Value) {
     }
 }
 
-fn compare_changes(pairing: &mut Pairing, preview: &Preview, planned: &Value, state: &Value, plan_is_right: impl Fn(&Path) -> bool) {
+fn compare_changes(
+    pairing: &mut Pairing,
+    preview: &Preview,
+    planned: &Value,
+    state: &Value,
+    plan_is_right: impl Fn(&Path) -> bool,
+) {
     let (Some(changes), Some(call)) = (&preview.changes, pairing.terraform.calls.get(CallKind::Update)) else { return };
     let root = pairing.root;
     let named: Vec<_> = changes.iter().filter_map(|path| root.terraform_path(path)).collect();
     let prior = shaped::from_terraform(root, Some(&call.prior));
     let (foreseen, happened) = (difference::between(&prior, planned), difference::between(&prior, state));
-    let touches = |differences: &[difference::Difference], path: &Path| differences.iter().any(|(other, ..)| overlap(path, other));
+    let touches = |differences: &[difference::Difference], path: &Path| {
+        differences.iter().any(|(other, ..)| overlap(path, other))
+    };
 
     for (path, before, after) in &foreseen {
         if !named.iter().any(|other| overlap(path, other)) && touches(&happened, path) && plan_is_right(path) {
@@ -57,7 +65,8 @@ fn overlap(a: &Path, b: &Path) -> bool {
 
 /// Whether something that was shown as known turned out otherwise.
 fn misleads(shown: &Value, actual: &Value) -> bool {
-    let fits = |shown: &Value, actual: &Value| difference::between(shown, actual).iter().all(|(_, a, b)| !misleads(a, b));
+    let fits =
+        |shown: &Value, actual: &Value| difference::between(shown, actual).iter().all(|(_, a, b)| !misleads(a, b));
     match (shown, actual) {
         (Value::Unknown, _) => false,
         (Value::Set(shown), Value::Set(actual)) => {

@@ -43,7 +43,12 @@ impl Watch {
                 let output = outputs.get(field.name);
                 let mut own = self.secrets.iter().filter(|(name, _)| *name == field.field.name);
                 if own.any(|(_, text)| shows(output, text)) || exposes(field, output) {
-                    pairing.report(Severity::Leak, Class::Secret, Path::key(&field.field.name), Evidence::SecretInOutputs);
+                    pairing.report(
+                        Severity::Leak,
+                        Class::Secret,
+                        Path::key(&field.field.name),
+                        Evidence::SecretInOutputs,
+                    );
                 }
             }
         }
@@ -99,7 +104,9 @@ fn exposes(field: NamedField, output: &Property) -> bool {
     fn inside(place: Place, output: &Property) -> bool {
         let held = if matches!(output, Property::Unflattened(_)) { place } else { place.held() };
         match (output, held.object(), held.element()) {
-            (Property::Object(entries), Some(named), _) => named.fields().any(|field| exposes(field, entries.get(field.name))),
+            (Property::Object(entries), Some(named), _) => {
+                named.fields().any(|field| exposes(field, entries.get(field.name)))
+            }
             (Property::Object(entries), _, Some(element)) => entries.iter().any(|(_, inner)| inside(element, inner)),
             (_, _, Some(element)) => output.items().iter().any(|item| inside(element, item)),
             _ => false,

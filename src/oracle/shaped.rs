@@ -16,12 +16,20 @@ fn visible_object(named: Named, object: &Value) -> Value {
 
 fn visible(place: Place, value: &Value) -> Value {
     match (place.object(), place.element()) {
-        _ if place.flattened && matches!(value, Value::List(items) | Value::Set(items) if matches!(**items, [] | [Value::Null])) => Value::Null,
+        _ if place.flattened
+            && matches!(value, Value::List(items) | Value::Set(items) if matches!(**items, [] | [Value::Null])) =>
+        {
+            Value::Null
+        }
         _ if *place.ty == Type::Dynamic => as_json(&value.rewrite(&|inner| inner.is_null().then_some(Value::Null))),
         (Some(named), _) => visible_object(named, value),
         (_, Some(element)) if !element.ty.is_scalar() => {
             let shown = value.children().map(|child| visible(element, child));
-            if matches!(value, Value::Set(_)) { Value::set_with_repeats(shown) } else { value.map_children(|_, _, child| visible(element, child)) }
+            if matches!(value, Value::Set(_)) {
+                Value::set_with_repeats(shown)
+            } else {
+                value.map_children(|_, _, child| visible(element, child))
+            }
         }
         _ => value.clone(),
     }
@@ -36,12 +44,16 @@ fn object(named: Named, properties: &Properties) -> Value {
     let mut known = 0;
     let object = named.block.object(|index, _| {
         let field = named.field(index);
-        properties.find(field.name).inspect(|_| known += 1).map_or(Value::Null, |property| value(Some(field.place), property))
+        properties
+            .find(field.name)
+            .inspect(|_| known += 1)
+            .map_or(Value::Null, |property| value(Some(field.place), property))
     });
     if known == properties.iter().len() {
         return object;
     }
-    let strays = properties.iter().filter(|(name, property)| named.by_pulumi_name(name).is_none() && !property.bare().is_null());
+    let strays =
+        properties.iter().filter(|(name, property)| named.by_pulumi_name(name).is_none() && !property.bare().is_null());
     let mut entries = object.entries().to_vec();
     for (name, property) in strays {
         match entries.binary_search_by(|(other, _)| other.cmp(name)) {

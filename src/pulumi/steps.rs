@@ -235,7 +235,8 @@ fn finished<Private>(reply: Resource<Private>, request: &Properties, phase: Phas
 
 /// Traces keep a detailed diff down to the first array, since no model says which element moved.
 fn cut_at_indexes(paths: Vec<Path>) -> Vec<Path> {
-    let cut = |path: Path| path.segments().iter().take_while(|segment| matches!(segment, Segment::Key(_))).cloned().collect();
+    let cut =
+        |path: Path| path.segments().iter().take_while(|segment| matches!(segment, Segment::Key(_))).cloned().collect();
     paths.into_iter().map(cut).collect::<BTreeSet<_>>().into_iter().collect()
 }
 

@@ -138,6 +138,16 @@ catalog! {
         "ignoreChanges deletes entries from the SDKv2 diff, which neither restores the prior value nor fixes up sizes.",
         "Ignore whole top-level properties that are already in the state."
     }
+    IgnoreChangesPanicsOnEmptyBlock {
+        Set, bug,
+        "With any ignoreChanges, the bridge hashes every set element, and panics on a block in which nothing is set.",
+        "Set at least one field in each block of a set."
+    }
+    NullOneItemFails {
+        Null, bug,
+        "A flattened list whose one item is null fails the bridge's raw-state check, even after a create has succeeded.",
+        "Set MaxItemsOne to false. SDKv2 itself makes such a null from an empty map in a list."
+    }
     ReplaceWithoutChange {
         Set, bug,
         "Any ForceNew entry in the SDKv2 diff replaces the resource, though Terraform first checks that the value changed.",

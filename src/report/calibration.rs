@@ -52,15 +52,22 @@ impl<'a> CalibrationReport<'a> {
     }
 
     pub fn text(&self) -> Result<String, fmt::Error> {
-        let mut text = format!("Seed {}\n{:<10} {:<10} {:>8} {:>8} {:>9}\n", self.seed, "side", "sdk", "cases", "agreed", "share");
+        let mut text =
+            format!("Seed {}\n{:<10} {:<10} {:>8} {:>8} {:>9}\n", self.seed, "side", "sdk", "cases", "agreed", "share");
         for ScoreEntry { side, sdk, score: Score { cases, agreed } } in &self.scores {
-            writeln!(text, "{side:<10} {sdk:<10} {cases:>8} {agreed:>8} {:>8.3}%", 100.0 * *agreed as f64 / *cases as f64)?;
+            writeln!(
+                text,
+                "{side:<10} {sdk:<10} {cases:>8} {agreed:>8} {:>8.3}%",
+                100.0 * *agreed as f64 / *cases as f64
+            )?;
         }
         self.mismatches.iter().try_for_each(|saved| writeln!(text, "mismatch: {}", saved.case.display()))?;
         if self.named_fields > 0 {
             writeln!(text, "Pulumi names compared for {} fields: {} differ", self.named_fields, self.misnamed.len())?;
         }
-        self.misnamed.iter().try_for_each(|field| writeln!(text, "misnamed: {} {}", field.resource.escape_debug(), field.path))?;
+        self.misnamed
+            .iter()
+            .try_for_each(|field| writeln!(text, "misnamed: {} {}", field.resource.escape_debug(), field.path))?;
         Ok(text)
     }
 }

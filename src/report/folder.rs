@@ -61,7 +61,8 @@ impl Folder {
         struct EarlierFinding {
             id: String,
         }
-        let earlier = fs::read(self.0.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice::<Earlier>(&bytes).ok());
+        let earlier =
+            fs::read(self.0.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice::<Earlier>(&bytes).ok());
         let ids = earlier.into_iter().flat_map(|earlier| earlier.findings).map(|finding| finding.id);
         ids.filter(|id| matches!(Path::new(id).components().collect::<Vec<_>>()[..], [Component::Normal(_)])).collect()
     }

@@ -31,7 +31,10 @@ impl Report<'_> {
     /// The real resources of which no case was compared.
     fn unreached(&self) -> Vec<&str> {
         let resources = self.resources.iter().enumerate();
-        resources.filter(|(index, _)| !self.results.counts.reached.contains(index)).map(|(_, resource)| resource.name.as_str()).collect()
+        resources
+            .filter(|(index, _)| !self.results.counts.reached.contains(index))
+            .map(|(_, resource)| resource.name.as_str())
+            .collect()
     }
 }
 

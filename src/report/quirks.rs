@@ -36,7 +36,9 @@ pub fn quirk_list(quirks: QuirkSet) -> Vec<QuirkEntry> {
         }
     };
     let mut entries: Vec<_> = quirks.iter().map(entry).collect();
-    entries.sort_by_key(|entry| (entry.witnesses.is_empty(), entry.witnesses.first().map(|worst| worst.severity), entry.name));
+    entries.sort_by_key(|entry| {
+        (entry.witnesses.is_empty(), entry.witnesses.first().map(|worst| worst.severity), entry.name)
+    });
     entries
 }
 
@@ -44,7 +46,11 @@ pub fn quirk_text(entries: &[QuirkEntry]) -> Result<String, fmt::Error> {
     let mut text = String::new();
     for entry in entries {
         let scope = if entry.inherent { "inherent".to_owned() } else { entry.releases.join(", ") };
-        writeln!(text, "{} ({}, {scope})\n  {}\n  advice: {}", entry.name, entry.class, entry.explanation, entry.advice)?;
+        writeln!(
+            text,
+            "{} ({}, {scope})\n  {}\n  advice: {}",
+            entry.name, entry.class, entry.explanation, entry.advice
+        )?;
         entry.upstream.map_or(Ok(()), |link| writeln!(text, "  upstream: {link}"))?;
         entry.witnesses.iter().try_for_each(|witness| writeln!(text, "  {}: {}", witness.severity, witness.path))?;
         writeln!(text)?;

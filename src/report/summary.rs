@@ -68,7 +68,8 @@ impl<'a> Summary<'a> {
     pub fn of(report: &'a Report) -> Self {
         let (results, counts) = (report.results, &report.results.counts);
         let used = |feature: &Feature| (feature.to_string(), counts.features.get(feature).copied().unwrap_or(0));
-        let left_out = report.left_out.iter().map(|left| LeftOutSummary { name: &left.name, reason: left.reason.to_string() });
+        let left_out =
+            report.left_out.iter().map(|left| LeftOutSummary { name: &left.name, reason: left.reason.to_string() });
         Self {
             format: FORMAT,
             seed: results.seed,

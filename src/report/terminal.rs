@@ -38,7 +38,13 @@ fn write_counts(text: &mut String, results: &Results) -> fmt::Result {
     let Pair { bridge, terraform } = &results.pair;
     let rate = HumanCount((counts.cases as f64 / seconds) as u64);
     writeln!(text, "Bridge {bridge} against Terraform {terraform}, seed {}", results.seed)?;
-    writeln!(text, "{} cases in {seconds:.1} s ({rate} a second), with a mean of {:.1} fields and {:.1} steps", HumanCount(counts.cases), counts.mean(counts.fields), counts.mean(counts.steps))?;
+    writeln!(
+        text,
+        "{} cases in {seconds:.1} s ({rate} a second), with a mean of {:.1} fields and {:.1} steps",
+        HumanCount(counts.cases),
+        counts.mean(counts.fields),
+        counts.mean(counts.steps)
+    )?;
     writeln!(
         text,
         "{} compared, {} diverged; {} meant to be valid, and {} of those compared to their last step",
@@ -49,8 +55,15 @@ fn write_counts(text: &mut String, results: &Results) -> fmt::Result {
     )?;
     let mut used: Vec<_> = counts.features.iter().collect();
     used.sort_by_key(|(_, count)| **count);
-    let rarest = used.iter().take(RAREST_FEATURES_SHOWN).map(|(feature, count)| format!("{feature} {}", HumanCount(**count)));
-    writeln!(text, "{} of {} features exercised; rarest: {}", used.len(), Feature::VARIANTS.len(), rarest.collect::<Vec<_>>().join(", "))?;
+    let rarest =
+        used.iter().take(RAREST_FEATURES_SHOWN).map(|(feature, count)| format!("{feature} {}", HumanCount(**count)));
+    writeln!(
+        text,
+        "{} of {} features exercised; rarest: {}",
+        used.len(),
+        Feature::VARIANTS.len(),
+        rarest.collect::<Vec<_>>().join(", ")
+    )?;
 
     if !counts.classes.is_empty() {
         writeln!(text, "\n{:<12} {:>10} {:>9}", "class", "cases", "findings")?;
@@ -65,7 +78,12 @@ fn write_resources(text: &mut String, report: &Report) -> fmt::Result {
     if report.resources.is_empty() {
         return Ok(());
     }
-    writeln!(text, "\n{} of {} resources in scope were reached", report.results.counts.reached.len(), report.resources.len())?;
+    writeln!(
+        text,
+        "\n{} of {} resources in scope were reached",
+        report.results.counts.reached.len(),
+        report.resources.len()
+    )?;
     let unreached = report.unreached();
     if !unreached.is_empty() {
         writeln!(text, "  not reached: {}", some_names(&unreached))?;
@@ -75,7 +93,8 @@ fn write_resources(text: &mut String, report: &Report) -> fmt::Result {
 }
 
 fn some_names(names: &[&str]) -> String {
-    let shown = names.iter().take(NAMES_SHOWN).map(|name| name.escape_debug().to_string()).collect::<Vec<_>>().join(", ");
+    let shown =
+        names.iter().take(NAMES_SHOWN).map(|name| name.escape_debug().to_string()).collect::<Vec<_>>().join(", ");
     match names.len().saturating_sub(NAMES_SHOWN) {
         0 => shown,
         more => format!("{shown} and {more} more in summary.json"),
@@ -92,7 +111,12 @@ fn write_finding(text: &mut String, finding: &Finding, report: &Report, out: &Pa
     let novelty = if finding.is_new() { "NEW" } else { "known" };
     writeln!(text, "\n[{}] {}", finding.id.severity, finding.id)?;
     writeln!(text, "  {}", suffering(&minimal.explained.divergence))?;
-    writeln!(text, "  {novelty}, {standing}, class {}, cases: {}", minimal.explained.class(), HumanCount(finding.hits))?;
+    writeln!(
+        text,
+        "  {novelty}, {standing}, class {}, cases: {}",
+        minimal.explained.class(),
+        HumanCount(finding.hits)
+    )?;
     write_causes(text, minimal.explained.causes)?;
     if !finding.resources.is_empty() {
         writeln!(text, "  resources: {}", some_names(&report.resource_names(&finding.resources)))?;
@@ -115,18 +139,31 @@ fn write_causes(text: &mut String, causes: QuirkSet) -> fmt::Result {
 
 fn replay_command(case: &Path, pair: &Pair) -> String {
     let case = if case.to_string_lossy().starts_with('-') { Path::new(".").join(case) } else { case.into() };
-    let words = ["bridgefuzz".to_owned(), "replay".to_owned(), case.display().to_string()].into_iter().chain(pair.arguments());
+    let words =
+        ["bridgefuzz".to_owned(), "replay".to_owned(), case.display().to_string()].into_iter().chain(pair.arguments());
     shlex::try_join(words.collect::<Vec<_>>().iter().map(String::as_str)).expect("arguments hold no NUL")
 }
 
 fn write_verdict(text: &mut String, results: &Results, out: &Path) -> fmt::Result {
     let count = |test: &dyn Fn(&Finding) -> bool| results.findings.iter().filter(|finding| test(finding)).count();
-    let by_severity = Severity::VARIANTS.iter().map(|severity| (severity, count(&|finding| finding.id.severity == *severity)));
-    let by_severity = by_severity.filter(|(_, count)| *count > 0).map(|(severity, count)| format!(", {count} {severity}"));
-    writeln!(text, "\nFindings: {} ({} new){}", results.findings.len(), count(&Finding::is_new), by_severity.collect::<String>())?;
+    let by_severity =
+        Severity::VARIANTS.iter().map(|severity| (severity, count(&|finding| finding.id.severity == *severity)));
+    let by_severity =
+        by_severity.filter(|(_, count)| *count > 0).map(|(severity, count)| format!(", {count} {severity}"));
+    writeln!(
+        text,
+        "\nFindings: {} ({} new){}",
+        results.findings.len(),
+        count(&Finding::is_new),
+        by_severity.collect::<String>()
+    )?;
     match &results.confirmed_on {
         Some(Pair { bridge, terraform }) => {
-            writeln!(text, "{} confirmed on bridge {bridge} and {terraform}", count(&|finding| finding.confirmed == Some(true)))?;
+            writeln!(
+                text,
+                "{} confirmed on bridge {bridge} and {terraform}",
+                count(&|finding| finding.confirmed == Some(true))
+            )?;
         }
         None if results.findings.is_empty() => {}
         None => writeln!(text, "They are unconfirmed: add --confirm to prove them on the real bridge and OpenTofu")?,
@@ -143,11 +180,22 @@ pub fn replay_text(name: &str, case: &Case, traces: &Traces, analysis: &Analysis
         let divergence = &explained.divergence;
         let causes: Vec<_> = explained.causes.iter().map(|quirk| quirk.name()).collect();
         let causes = if causes.is_empty() { "none known".to_owned() } else { causes.join(", ") };
-        writeln!(text, "  [{}] step {}, {}, class {}, cause: {causes}", divergence.severity, divergence.step, divergence.oracle(), explained.class())?;
+        writeln!(
+            text,
+            "  [{}] step {}, {}, class {}, cause: {causes}",
+            divergence.severity,
+            divergence.step,
+            divergence.oracle(),
+            explained.class()
+        )?;
         writeln!(text, "    {}", suffering(divergence))?;
     }
     if analysis.not_comparable {
-        writeln!(text, "  Not comparable from step {}: it fails under Terraform in a way that has no counterpart.", analysis.full_steps)?;
+        writeln!(
+            text,
+            "  Not comparable from step {}: it fails under Terraform in a way that has no counterpart.",
+            analysis.full_steps
+        )?;
     } else if analysis.divergences.is_empty() {
         writeln!(text, "  No divergence.")?;
     }

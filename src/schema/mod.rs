@@ -12,7 +12,7 @@ mod shape;
 use serde::{Deserialize, Serialize};
 
 pub use convert::{Mismatch, convert};
-pub use dump::{Dump, DumpResource, LeftOut, Reason, read_dump};
+pub use dump::{Dump, DumpResource, LeftOut, read_dump};
 pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
 pub use json::SchemaJson;
 pub use naming::{FieldNaming, Named, NamedField, Naming, Place};

@@ -58,6 +58,11 @@ impl<'a> Named<'a> {
         (0..self.block.fields.len()).map(move |index| self.field(index))
     }
 
+    /// Whether a field or element at any depth passes the test, in a value without secret marks.
+    pub fn any_place(self, properties: &Properties, test: &impl Fn(Place, &Property) -> bool) -> bool {
+        self.fields().any(|field| properties.find(field.name).is_some_and(|value| field.place.any(value, test)))
+    }
+
     pub fn by_pulumi_name(self, name: &str) -> Option<NamedField<'a>> {
         Some(self.field(self.naming.position(name)?))
     }
@@ -66,33 +71,32 @@ impl<'a> Named<'a> {
         Some(self.field(self.block.position(name)?))
     }
 
-/// The Terraform path for a Pulumi path, if the schema has it.
-pub fn terraform_path(self, path: &Path) -> Option<Path> {
-    let mut segments = Vec::new();
-    let mut place: Option<Place> = None;
-    for segment in path.segments() {
-        if let Some(flat) = place.filter(|place| place.flattened) {
-            let spelt_out = matches!(segment, Segment::Index(_)) && !flat.held().ty.is_sequence();
-            if !spelt_out {
-                segments.push(Segment::Index(0));
-                place = flat.element();
+    /// The Terraform path for a Pulumi path, if the schema has it.
+    pub fn terraform_path(self, path: &Path) -> Option<Path> {
+        let mut segments = Vec::new();
+        let mut place: Option<Place> = None;
+        for segment in path.segments() {
+            if let Some(flat) = place.filter(|place| place.flattened) {
+                let spelt_out = matches!(segment, Segment::Index(_)) && !flat.held().ty.is_sequence();
+                if !spelt_out {
+                    segments.push(Segment::Index(0));
+                    place = flat.element();
+                }
+            }
+            match (place.map_or(Some(self), Place::object), segment) {
+                (Some(named), Segment::Key(name)) => {
+                    let field = named.by_pulumi_name(name)?;
+                    segments.push(Segment::from(&field.field.name));
+                    place = Some(field.place);
+                }
+                _ => {
+                    segments.push(segment.clone());
+                    place = Some(place?.element()?);
+                }
             }
         }
-        match (place.map_or(Some(self), Place::object), segment) {
-            (Some(named), Segment::Key(name)) => {
-                let field = named.by_pulumi_name(name)?;
-                segments.push(Segment::from(&field.field.name));
-                place = Some(field.place);
-            }
-            _ => {
-                segments.push(segment.clone());
-                place = Some(place?.element()?);
-            }
-        }
+        Some(segments.into_iter().collect())
     }
-    Some(segments.into_iter().collect())
-}
-
 }
 
 impl<'a> Place<'a> {
@@ -104,6 +108,19 @@ impl<'a> Place<'a> {
     /// The place of the value that Pulumi holds here: the element's, if the list is flattened.
     pub fn held(self) -> Self {
         self.element().filter(|_| self.flattened).unwrap_or(self)
+    }
+
+    fn any(self, value: &Property, test: &impl Fn(Place, &Property) -> bool) -> bool {
+        let held = if matches!(value, Property::Unflattened(_)) { self } else { self.held() };
+        test(self, value)
+            || match (value, held.object(), held.element()) {
+                (Property::Object(entries), Some(named), _) => named.any_place(entries, test),
+                (Property::Object(entries), _, Some(element)) => {
+                    entries.iter().any(|(_, inner)| element.any(inner, test))
+                }
+                (_, _, Some(element)) => value.items().iter().any(|item| element.any(item, test)),
+                _ => false,
+            }
     }
 
     pub fn object(self) -> Option<Named<'a>> {

@@ -10,7 +10,7 @@ pub use check::check;
 pub use diff::judge;
 pub use state::{doomed, prior};
 
-use super::{Bridge, Bridged, Planned, names};
+use super::{Bridge, Bridged, Planned};
 use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, proposed_state};
 use crate::provider::framework::values::{Types, for_caller, has_order, normalized, same, with_proper_sets};
 use crate::provider::{PlanRequest, Stored};
@@ -49,7 +49,7 @@ pub fn plan_change(bridge: &mut Bridge, change: &Change<Stored>) -> Reply<Planne
         return plan(bridge, prior, config);
     }
     let config = bridge.config(change.new_inputs)?;
-    let ignored: Vec<_> = paths.iter().filter_map(|path| names::terraform_path(bridge.root(), path)).collect();
+    let ignored: Vec<_> = paths.iter().filter_map(|path| bridge.root().terraform_path(path)).collect();
     let kept = ignore_changes(&prior, &config, &ignored);
     Ok(Planned { config, ..plan(bridge, prior, kept)? })
 }

@@ -37,11 +37,14 @@ fn examine(
         true => withheld_defaults(root.block, &encoder.object(root, &new_inputs)),
         false => Vec::new(),
     };
-    let mut checker = Checker { encoder, withheld, strays: Vec::new() };
+    let mut checker = Checker { encoder, withheld, strays: Vec::new(), flattening: true };
     let inputs = checker.object(root, old_inputs, &new_inputs)?;
+    // Flattening a list of lists can change its meaning, and happens only after validation.
+    checker.flattening = !root.block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
+    let validated = if checker.flattening { inputs.clone() } else { checker.object(root, old_inputs, &new_inputs)? };
 
     // The real bridge validates the inputs as they are, not the config that it makes from them.
-    let loose = checker.encoder.object(root, &inputs);
+    let loose = checker.encoder.object(root, &validated);
     let repeats = loose.any(&mut |value| value.items().len() > 1);
     let converted = repeats.then(|| root.block.convert(&loose).ok()).flatten();
     let shrinks = converted.as_ref().filter(|converted| size(converted) < size(&loose));
@@ -84,6 +87,7 @@ struct Checker<'a> {
     encoder: Encoder<'a>,
     withheld: Vec<&'a Field>,
     strays: Vec<Text>,
+    flattening: bool,
 }
 
 impl Checker<'_> {
@@ -119,6 +123,7 @@ impl Checker<'_> {
             let items: Vec<_> = items.collect::<Reply<_>>()?;
             return match (place.flattened, items.as_slice(), new) {
                 (false, ..) => Ok(Property::Array(items.into())),
+                (true, ..) if !self.flattening => Ok(Property::Unflattened(items.into())),
                 (true, _, Property::Unflattened(_)) => Ok(Property::Unflattened(items.into())),
                 (true, [], _) => Ok(Property::Null),
                 (true, [item], _) => Ok(item.clone()),
@@ -135,7 +140,12 @@ impl Checker<'_> {
                 let entries = entries.map(|(key, value)| Ok((key.clone(), self.value(element, old.get(key), value)?)));
                 Property::Object(entries.collect::<Result<_, Failure>>()?)
             }
-            _ => self.encoder.scalar(place.ty, new),
+            _ => match self.encoder.scalar(place.ty, new) {
+                Property::Number(number) => {
+                    Property::Number(self.encoder.switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number))
+                }
+                other => other,
+            },
         })
     }
 

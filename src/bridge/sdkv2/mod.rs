@@ -10,10 +10,10 @@ use super::{Bridge, Judgement, Planned, changes};
 use crate::case::CallKind;
 use crate::proposal::{ignore_changes, needs_replacement};
 use crate::provider::{Fault, Plan, PlanRequest, Stored, as_json};
-use crate::pulumi::{Change, Reply, Verdict};
+use crate::pulumi::{Change, Failure, Reply, Verdict};
 use crate::quirk::Quirk;
-use crate::schema::{Named, Place};
-use crate::value::{Path, Properties, Property, Segment, Value};
+use crate::schema::{Named, Type};
+use crate::value::{Path, Properties, Property, Segment, Value, is_bridge_key};
 use encode::{Defaults, Encoder};
 
 pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
@@ -62,9 +62,14 @@ pub fn plan_ignoring(
         return Ok(bridge.provider.plan(request)?);
     }
     if bridge.switches.fires(Quirk::IgnoreChangesFiltersDiff) {
+        let holds_void = |properties: &Properties| holds_void_element(bridge.root(), properties);
+        let panics = (holds_void(&without_nulls(bridge.root(), &change.resource.outputs, bridge.switches))
+            || holds_void(change.new_inputs))
+            && bridge.switches.fires(Quirk::IgnoreChangesPanicsOnEmptyBlock);
         let found = change.ignore_changes.iter().filter(|path| is_found(path.segments(), change));
         let dropped = found.filter_map(|path| bridge.root().terraform_path(path)).collect();
-        return Ok(bridge.provider.plan(PlanRequest { dropped, ..request })?);
+        let plan = bridge.provider.plan(PlanRequest { dropped, ..request })?;
+        return if panics { Err(Failure::Panic("an empty block in a set cannot be hashed".into())) } else { Ok(plan) };
     }
     let prior = request.prior.clone();
     let plan = bridge.provider.plan(request)?;
@@ -101,15 +106,17 @@ pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, plan, .
     ))
 }
 
-fn holds_array_at_one_item(named: Named, outputs: &Properties) -> bool {
-    fn at(place: Place, value: &Property) -> bool {
-        let held = place.held();
-        match (value, held.object(), held.element()) {
-            (Property::Array(_), ..) if place.flattened => true,
-            (Property::Array(items), _, Some(element)) => items.iter().any(|item| at(element, item)),
-            (Property::Object(entries), Some(named), _) => holds_array_at_one_item(named, entries),
-            _ => false,
-        }
-    }
-    named.fields().any(|field| !field.place.ty.is_scalar() && at(field.place, outputs.get(field.name)))
+fn holds_array_at_one_item(root: Named, outputs: &Properties) -> bool {
+    root.any_place(outputs, &|place, value| place.flattened && matches!(value, Property::Array(_)))
+}
+
+/// To find ignored paths, the bridge hashes each set element, which takes at least one field.
+fn holds_void_element(root: Named, properties: &Properties) -> bool {
+    let is_void =
+        |item: &Property| item.as_object().is_some_and(|entries| entries.iter().all(|(key, _)| is_bridge_key(key)));
+    root.any_place(properties, &|place, value| {
+        matches!(place.ty, Type::Set(_))
+            && place.ty.nested().is_some()
+            && (is_void(value) || value.items().iter().any(is_void))
+    })
 }

@@ -17,6 +17,8 @@ pub enum Data {
     /// Sorted by identity.
     Set(Vec<(Identity, Data)>),
     Map(Vec<(Text, Value)>),
+    /// A null map in a stored list. It reads as empty, but has no size.
+    NullMap,
     /// By field position. In a state none of them is absent.
     Object(Vec<Data>),
 }
@@ -127,6 +129,19 @@ impl Data {
         }
     }
 
+    /// The data as it is stored again after the resource code has read it.
+    pub fn reread(&self) -> Self {
+        match self {
+            Self::NullMap => Self::Map(Vec::new()),
+            Self::List(items) => Self::List(items.iter().map(Self::reread).collect()),
+            Self::Object(fields) => Self::Object(fields.iter().map(Self::reread).collect()),
+            Self::Set(members) => {
+                Self::Set(members.iter().map(|(identity, item)| (*identity, item.reread())).collect())
+            }
+            other => other.clone(),
+        }
+    }
+
     pub fn to_value(&self, ty: &Type) -> Value {
         let element = ty.element().unwrap_or(ty);
         match (self, ty) {
@@ -145,10 +160,10 @@ impl Data {
 }
 
 /// A set from the elements that left a trace. If none did but the size says one, the SDK makes
-/// up an empty element.
+/// up one in which all is null.
 pub fn set_value(element: &Type, mut items: Vec<Value>, size: usize) -> Value {
     if items.is_empty() && size == 1 {
-        items.push(if matches!(element, Type::Object(_)) { Data::Absent.to_value(element) } else { element.empty() });
+        items.push(Data::Absent.to_value(element));
     }
     Value::set(items)
 }
@@ -174,7 +189,11 @@ fn stored(ty: &Type, value: &Value, written: bool) -> Result<Data, Fault> {
     Ok(match ty {
         _ if value.is_null() => Data::Absent,
         Type::List(element) => {
-            Data::List(items(element).map(|item| Ok(item?.or_zero(element))).collect::<Result<_, Fault>>()?)
+            let placed = |item: Data| match **element {
+                Type::Map(_) if item.is_absent() => Data::NullMap,
+                _ => item.or_zero(element),
+            };
+            Data::List(items(element).map(|item| item.map(placed)).collect::<Result<_, _>>()?)
         }
         Type::Set(element) => {
             let mut items = items(element).collect::<Result<Vec<_>, _>>()?;

@@ -79,7 +79,7 @@ impl Digest {
                     self.map_value(element, value)?;
                 }
             }
-            Data::Absent | Data::Pending(_) | Data::Object(_) => {}
+            Data::Absent | Data::NullMap | Data::Pending(_) | Data::Object(_) => {}
         }
         self.hasher.write_u8(b')');
         Ok(())

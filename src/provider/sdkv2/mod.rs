@@ -44,7 +44,7 @@ pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Resul
     }
 
     let id = if creating { &Value::Unknown } else { prior.get(ID) };
-    let state = repair::restore(&planned::state(root, &stored, &change).with(ID, id), proposed, Phase::Preview);
+    let state = repair::restore(&planned::state(root, &stored, &change)?.with(ID, id), proposed, Phase::Preview);
     if equivalent(prior, &state) {
         return Ok(Plan { state: prior.clone(), replace: Vec::new() });
     }
@@ -101,8 +101,8 @@ fn finish(provider: &ProviderModel, mut fields: Vec<Data>, mut id: Value) -> Res
             fields[index] = data::from_write(&field.ty, &value.normalized())?;
         }
     }
-    let state =
-        root.object(|index, field| if field.name == ID { id.clone() } else { fields[index].to_value(&field.ty) });
+    let state = root
+        .object(|index, field| if field.name == ID { id.clone() } else { fields[index].reread().to_value(&field.ty) });
     Ok(if data::has_id(&state) { state } else { Value::Null })
 }
 

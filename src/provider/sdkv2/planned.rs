@@ -3,26 +3,36 @@
 //! The SDK builds it from loose scalars and sizes, and an element exists if anything at all is
 //! left under it. So `None` here means "left no trace", which is not the same as null.
 
+use std::cell::Cell;
+
 use super::change::{Change, Key, To, is_blank};
 use super::data::{Data, set_value};
 use super::identity::Identity;
+use crate::provider::Fault;
 use crate::schema::{Block, Field, Type};
 use crate::value::{Text, Value};
 
-pub fn state(root: &Block, stored: &[Data], change: &Change) -> Value {
-    let planner = Planner { root, root_change: change };
-    root.object(|index, field| {
+pub fn state(root: &Block, stored: &[Data], change: &Change) -> Result<Value, Fault> {
+    let planner = Planner { root, root_change: change, mistyped: Cell::new(false) };
+    let state = root.object(|index, field| {
         let (old, change) = (&stored[index], change.at(index));
         match (&field.ty, field.ty.nested()) {
             (Type::Set(element), Some(_)) => planner.blocks(field, element, old, change),
             _ => planner.field(field, true, old, change).unwrap_or(Value::Null),
         }
-    })
+    });
+    if planner.mistyped.get() {
+        Err(Fault::error("the SDK made up a set element of the wrong type"))
+    } else {
+        Ok(state)
+    }
 }
 
 struct Planner<'a> {
     root: &'a Block,
     root_change: &'a Change,
+    /// The SDK had to make up an element for a set of collections, which it cannot do.
+    mistyped: Cell<bool>,
 }
 
 impl Planner<'_> {
@@ -81,7 +91,8 @@ impl Planner<'_> {
             _ if old.is_absent() && change.is_empty() => return None,
             _ => old.size().unwrap_or(0),
         };
-        let mut overlay = Overlay { keeps_blanks: *element == Type::String, lost_some: false };
+        let mut overlay =
+            Overlay { keeps_blanks: *element == Type::String, lost_some: false, mistyped: &self.mistyped };
         let mut items = match &field.ty {
             Type::Map(_) => return Some(overlay.entries(old, change)),
             ty => overlay.items(ty, element, old, change),
@@ -93,7 +104,7 @@ impl Planner<'_> {
         }
         let recounted = overlay.lost_some && !self.resized_at_top(field);
         let size = if recounted { items.iter().flatten().count() } else { size };
-        Some(sequence(&field.ty, element, items, size))
+        Some(overlay.sequence(&field.ty, element, items, size))
     }
 
     /// The SDK looks for an attribute's size edit by its bare name, so among the top-level fields.
@@ -104,13 +115,24 @@ impl Planner<'_> {
 }
 
 /// The inside of one collection attribute, where the SDK no longer consults the schema.
-struct Overlay {
+struct Overlay<'a> {
     /// Empty strings survive only directly in the attribute.
     keeps_blanks: bool,
     lost_some: bool,
+    mistyped: &'a Cell<bool>,
 }
 
-impl Overlay {
+impl Overlay<'_> {
+    fn sequence(&self, ty: &Type, element: &Type, mut items: Vec<Option<Value>>, size: usize) -> Value {
+        if matches!(ty, Type::Set(_)) {
+            let items: Vec<_> = items.into_iter().flatten().collect();
+            self.mistyped.set(self.mistyped.get() || (items.is_empty() && size == 1 && element.element().is_some()));
+            return set_value(element, items, size);
+        }
+        items.resize(size, None);
+        Value::List(items.into_iter().map(|item| item.unwrap_or_else(|| Data::Absent.to_value(element))).collect())
+    }
+
     fn any(&mut self, ty: &Type, old: &Data, change: &Change) -> Option<Value> {
         let element = match ty {
             Type::Object(block) => {
@@ -126,12 +148,12 @@ impl Overlay {
         };
         let (value, traced) = if matches!(ty, Type::Map(_)) {
             let map = self.entries(old, change);
-            let traced = !map.is_empty_collection();
+            let traced = !map.is_empty_collection() || *old == Data::NullMap;
             (map, traced)
         } else {
             let items = self.items(ty, element, old, change);
             let traced = items.iter().any(Option::is_some);
-            (sequence(ty, element, items, size.unwrap_or(0)), traced)
+            (self.sequence(ty, element, items, size.unwrap_or(0)), traced)
         };
         if size.is_some() { Some(value) } else { traced.then_some(Value::Null) }
     }
@@ -181,14 +203,6 @@ fn traced_object(block: &Block, mut field: impl FnMut(usize, &Field) -> Option<V
     let mut traced = false;
     let object = block.object(|index, inner| field(index, inner).inspect(|_| traced = true).unwrap_or(Value::Null));
     traced.then_some(object)
-}
-
-fn sequence(ty: &Type, element: &Type, mut items: Vec<Option<Value>>, size: usize) -> Value {
-    if matches!(ty, Type::Set(_)) {
-        return set_value(element, items.into_iter().flatten().collect(), size);
-    }
-    items.resize(size, None);
-    Value::List(items.into_iter().map(|item| item.unwrap_or_else(|| Data::Absent.to_value(element))).collect())
 }
 
 /// Each set element that is stored or edited, with its edits.
