@@ -1,14 +1,13 @@
 //! The paths of a detailed diff, down to the first list or set.
 
 use super::Bridge;
-use crate::provider::framework::values::{Types, same};
 use crate::provider::sdkv2::same_elements;
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, Place, Sdk, Type};
+use crate::schema::{Named, Place, Type};
 use crate::value::{Path, Value};
 
 pub fn changed_paths(bridge: &Bridge, prior: &Value, planned: &Value) -> Vec<Path> {
-    let mut differ = Differ { switches: bridge.switches, sdk: bridge.schema().sdk, found: Vec::new() };
+    let mut differ = Differ { switches: bridge.switches, found: Vec::new() };
     differ.object(bridge.root(), prior, planned, &mut Path::default());
     differ.found.sort();
     differ.found
@@ -16,7 +15,6 @@ pub fn changed_paths(bridge: &Bridge, prior: &Value, planned: &Value) -> Vec<Pat
 
 struct Differ<'a> {
     switches: &'a Switches,
-    sdk: Sdk,
     found: Vec<Path>,
 }
 
@@ -48,15 +46,10 @@ impl Differ<'_> {
                 false
             }
             (Type::List(_), Some(element)) if element.object().is_some() => self.blocks_differ(element, old, new),
-            (Type::Set(element), _) if self.sdk == Sdk::Sdkv2 => {
+            (Type::Set(element), _) => {
                 !(same_elements(element, &old.rounded(), &new.rounded())
                     && self.switches.fires(Quirk::DetailedDiffHashesSets))
             }
-            (Type::Set(_), _) => {
-                let blind = !old.items().is_empty() && !new.items().is_empty();
-                !(same(old, new, Types::Ignored) || (blind && self.switches.fires(Quirk::DetailedDiffSkipsSets)))
-            }
-            _ if self.sdk == Sdk::Framework && same(old, new, Types::Ignored) => false,
             _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
         };
         self.found.extend(changed.then(|| path.clone()));
@@ -65,10 +58,7 @@ impl Differ<'_> {
     fn both_absent(&self, old: &Value, new: &Value) -> bool {
         let empty = |value: &Value| matches!(value, Value::List(items) | Value::Set(items) if items.is_empty());
         (old.is_null() && new.is_null())
-            || (self.sdk == Sdk::Sdkv2
-                && (empty(old) || empty(new))
-                && !new.is_unknown()
-                && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
+            || ((empty(old) || empty(new)) && !new.is_unknown() && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
     }
 
     fn blocks_differ(&self, element: Place, old: &Value, new: &Value) -> bool {

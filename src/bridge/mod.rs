@@ -151,6 +151,7 @@ impl<'case> Provider<'case> for Translator<'case> {
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>> {
         let bridge = self.bridge();
         let Some(resource) = bridge.read(&bridge.provider.import(id))? else { return Ok(None) };
+        framework::survey_import(bridge, &resource.outputs)?;
         let inputs = reading::imported_inputs(bridge, &resource.outputs);
         Ok(Some(Reading { resource, inputs }))
     }

@@ -3,7 +3,7 @@
 use smol_str::SmolStrBuilder;
 
 use super::plural::plural;
-use crate::schema::{Block, Field, FieldNaming, Naming, Schema, Sdk};
+use crate::schema::{Block, Field, FieldNaming, Naming, Schema, Sdk, Type};
 use crate::value::Text;
 
 pub fn naming(schema: &Schema) -> Naming {
@@ -21,8 +21,8 @@ fn name_block(block: &Block, sdk: Sdk) -> Naming {
 }
 
 fn is_flattened(field: &Field, sdk: Sdk) -> bool {
-    // The bridge finds a framework's size limit only on blocks, in their validators' descriptions.
-    let limit_visible = sdk == Sdk::Sdkv2 || field.is_block();
+    // The bridge finds a framework's size limit only on lists of blocks, in their validators' descriptions.
+    let limit_visible = sdk == Sdk::Sdkv2 || (field.is_block() && matches!(field.ty, Type::List(_)));
     field.ty.is_sequence() && field.bridged.max_items_one.unwrap_or(limit_visible && field.max_items == Some(1))
 }
 

@@ -338,4 +338,19 @@ catalog! {
         "The bridge panics when a framework resource's id is sensitive.",
         "Set ComputeID on the resource."
     }
+    DetailedDiffSkipsNulls {
+        Null, bug,
+        "A framework resource's detailed diff shows no change when a null map entry or set element comes or goes.",
+        "Nothing: the update still happens."
+    }
+    DetailedDiffPanicsOnNestedSets {
+        Set, bug,
+        "With accurate previews, every Diff of a framework resource panics once a set's element holds another set.",
+        "Leave EnableAccuratePFBridgePreview off for providers that have such resources."
+    }
+    ImportPanicsOnDynamic {
+        Other, bug,
+        "An import panics when a dynamic attribute holds an object inside an array or another object.",
+        "Create the resource instead of importing it, or mark the attribute sensitive."
+    }
 }

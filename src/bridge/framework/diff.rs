@@ -1,7 +1,7 @@
 //! What Diff makes of a plan.
 
-use crate::bridge::outputs::{Origin, outputs};
-use crate::bridge::{Bridge, Judgement, Planned, changes};
+use super::detail;
+use crate::bridge::{Bridge, Judgement, Planned};
 use crate::provider::framework::values::{Types, same};
 use crate::pulumi::{Failure, Reply, Verdict};
 use crate::quirk::{Quirk, Switches};
@@ -22,13 +22,7 @@ pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Ju
     if !bridge.schema().flags.accurate_preview {
         return Ok((verdict, None));
     }
-    // The real bridge makes its detailed diff from these, which is where it can fail.
-    for (state, origin) in [(prior, Origin::State), (&plan.state, Origin::Plan)] {
-        if state.any(&mut |value| value.items().len() > 1) {
-            outputs(bridge, state, origin)?;
-        }
-    }
-    let paths = changes::changed_paths(bridge, prior, &plan.state);
+    let paths = detail::changed_paths(bridge, prior, &plan.state)?;
     Ok((verdict, (verdict == Verdict::Replace || !paths.is_empty()).then_some(paths)))
 }
 

@@ -1,13 +1,16 @@
 //! The half of the bridge that serves Plugin Framework resources.
 
 mod check;
+mod detail;
 mod diff;
 mod encode;
 mod ignore;
+mod import;
 mod state;
 
 pub use check::check;
 pub use diff::judge;
+pub use import::survey_import;
 pub use state::{doomed, prior};
 
 use super::{Bridge, Bridged, Planned};

@@ -9,7 +9,7 @@ use crate::provider::framework::{DynamicNull, Precision, has_inexact_default, st
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, NamedField, Type};
-use crate::value::{NullType, Properties, Property, Text, Value};
+use crate::value::{NullType, Number, Properties, Property, Text, Value};
 
 const TIMEOUTS: &str = "timeouts";
 
@@ -66,6 +66,8 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     let (switches, Stored { state, schema }) = (bridge.switches, &resource.private);
     let mut state = without_empty_tuples(&schema.root, state, switches);
     if !std::ptr::eq(*schema, bridge.schema()) {
+        state =
+            map_numbers(&state, |number| switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()));
         let [bare, wrapped] =
             [DynamicNull::Bare, DynamicNull::Wrapped].map(|nulls| state_json(&schema.root, &state, nulls));
         let mut json = switches.choose(Quirk::DynamicNullWrapped, wrapped, bare);
@@ -80,12 +82,18 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     if has_inexact_default(&bridge.schema().root) && switches.fires(Quirk::FractionalDefaultSettles) {
         bridge.provider.precision = Precision::Double;
     }
+    Ok(map_numbers(&state, |number| as_double(number, switches)))
+}
+
+/// Changes the numbers that a double might not hold.
+fn map_numbers(state: &Value, change: impl Fn(&Number) -> Number) -> Value {
+    let is_large = |number: &Number| number.to_f64().abs() >= (1u64 << 53) as f64;
     let may_round =
-        |value: &Value| matches!(value, Value::Number(n) if n.as_i64().is_none_or(|n| n.unsigned_abs() > 1 << 53));
-    Ok(transform(&state, &may_round, &|value| match value {
-        Value::Number(number) => Value::Number(as_double(&number, switches)),
+        |value: &Value| matches!(value, Value::Number(number) if is_large(number) || number.rounded() != *number);
+    transform(state, &may_round, &|value| match value {
+        Value::Number(number) => Value::Number(change(&number)),
         other => other,
-    }))
+    })
 }
 
 fn without_empty_tuples(block: &Block, object: &Value, switches: &Switches) -> Value {

@@ -4,6 +4,7 @@ use super::run::Report;
 use crate::case::{Action, CallKind, Op, Outcome, TerraformStep, TerraformView};
 use crate::engine::EngineError;
 use crate::engine::probe::recorded_object;
+use crate::provider::framework::values::normalized;
 use crate::schema::Block;
 
 /// `applied` tells whether the run got past its plan.
@@ -32,7 +33,8 @@ pub(super) fn trace_step(op: Op, root: &Block, report: &Report, applied: bool) -
     let state = state.as_ref().map(|instance| instance.value(root)).transpose();
     let view = TerraformView {
         state: state.map_err(|cause| EngineError(format!("cannot read OpenTofu's state: {cause}")))?,
-        preview: planned.map(|planned| recorded_object(root, planned)),
+        // The probe saw the plan before OpenTofu did.
+        preview: planned.map(|planned| normalized(&recorded_object(root, planned))),
     };
     Ok(TerraformStep::ok(action, view, calls))
 }

@@ -3,9 +3,9 @@
 //! Both find a set element's config by its planned value. Once anything has been filled into the
 //! element there is no match, and then every default applies and nothing becomes unknown.
 
-use super::values::{Types, map_in_order, nested, same};
-use crate::schema::{Block, Field, Omitted, Type, shape};
-use crate::value::{Literal, Phase, Value};
+use super::values::{Types, map_in_order, nested, same, written};
+use crate::schema::{Block, Field, Type};
+use crate::value::{Literal, Value};
 
 /// Whether a default was applied that [`is_inexact`].
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub fn defaults(root: &Block, plan: &Value, config: &Value) -> (Value, Rounding)
         if is_inexact(default) {
             rounding = Rounding::Inexact;
         }
-        Some(shape(&field.ty, default, Phase::Apply, Omitted::Null))
+        Some(written(&field.ty, default))
     });
     (filled, rounding)
 }

@@ -16,7 +16,7 @@ use super::{Fault, Plan, PlanRequest, ProviderModel, Stored};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::schema::{Block, ID};
 use crate::value::Value;
-use values::{Types, for_caller, for_provider, recorded, same, transform, without_write_only};
+use values::{Types, for_caller, for_provider, recorded, same, transform, without_write_only, written};
 
 /// How the numbers of a prior state reach the provider.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,9 +84,8 @@ fn record(provider: &mut ProviderModel, kind: CallKind, objects: [&Value; 3]) {
 /// The resource code: unknowns become null, and then the step's writes apply.
 fn echo(provider: &ProviderModel, given: &Value) -> Value {
     let root = &provider.schema.root;
-    let written: Vec<_> = provider.written().collect();
-    let state = given.map_children(|index, name, value| match written.iter().find(|(at, _)| *at == index) {
-        Some((_, value)) => value.clone(),
+    let state = given.map_children(|index, name, value| match provider.writes.get(name) {
+        Some(literal) => written(&root.fields[index].ty, literal),
         None if name == ID && value.is_unknown() => Value::String(RESOURCE_ID.into()),
         None => transform(value, &Value::is_unknown, &|_| Value::Null),
     });

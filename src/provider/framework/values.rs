@@ -1,7 +1,7 @@
 //! Working on values without reordering their sets.
 
-use crate::schema::{Block, Field, Mode, Type};
-use crate::value::Value;
+use crate::schema::{Block, Field, Mode, Type, untyped};
+use crate::value::{Literal, Phase, Value};
 
 /// Whether two dynamic values that differ only in type count as different.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +34,25 @@ pub fn map_in_order(value: &Value, mut change: impl FnMut(usize, &str, &Value) -
             Value::Set(items.iter().enumerate().map(|(index, item)| change(index, "", item)).collect())
         }
         other => other.map_children(change),
+    }
+}
+
+/// The value that a provider's code spells with a literal.
+pub fn written(ty: &Type, literal: &Literal) -> Value {
+    match (ty, literal) {
+        (Type::Set(element), Literal::List(items)) => {
+            Value::Set(items.iter().map(|item| written(element, item)).collect())
+        }
+        (Type::List(element), Literal::List(items)) => {
+            Value::List(items.iter().map(|item| written(element, item)).collect())
+        }
+        (Type::Map(element), Literal::Map(entries)) => {
+            Value::Map(entries.iter().map(|(key, entry)| (key.clone(), written(element, entry))).collect())
+        }
+        (Type::Object(block), Literal::Map(entries)) => {
+            block.object(|_, field| entries.get(&field.name).map_or(Value::Null, |entry| written(&field.ty, entry)))
+        }
+        _ => untyped(literal, Phase::Apply),
     }
 }
 
