@@ -47,8 +47,13 @@ impl Differ<'_> {
             }
             (Type::List(_), Some(element)) if element.object().is_some() => self.blocks_differ(element, old, new),
             (Type::Set(element), _) => {
-                !(same_elements(element, &old.rounded(), &new.rounded())
-                    && self.switches.fires(Quirk::DetailedDiffHashesSets))
+                let same = |old: &Value, new: &Value| same_elements(element, &old.rounded(), &new.rounded());
+                let shown =
+                    |set: &Value| Value::set(set.items().iter().filter(|item| !is_empty_sequence(item)).cloned());
+                !(same(old, new) && self.switches.fires(Quirk::DetailedDiffHashesSets)
+                    || element.is_sequence()
+                        && same(&shown(old), &shown(new))
+                        && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
             }
             _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
         };
@@ -56,9 +61,10 @@ impl Differ<'_> {
     }
 
     fn both_absent(&self, old: &Value, new: &Value) -> bool {
-        let empty = |value: &Value| matches!(value, Value::List(items) | Value::Set(items) if items.is_empty());
         (old.is_null() && new.is_null())
-            || ((empty(old) || empty(new)) && !new.is_unknown() && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
+            || ((is_empty_sequence(old) || is_empty_sequence(new))
+                && !new.is_unknown()
+                && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
     }
 
     fn blocks_differ(&self, element: Place, old: &Value, new: &Value) -> bool {
@@ -72,4 +78,8 @@ impl Differ<'_> {
 
 fn flat(list: &Value) -> &Value {
     if list.is_unknown() { list } else { list.items().first().unwrap_or(&Value::Null) }
+}
+
+fn is_empty_sequence(value: &Value) -> bool {
+    matches!(value, Value::List(items) | Value::Set(items) if items.is_empty())
 }

@@ -144,16 +144,14 @@ impl<'case> Provider<'case> for Translator<'case> {
         let bridge = self.bridge();
         let prior = bridge.prior(resource)?;
         let Some(resource) = bridge.read(&prior)? else { return Ok(None) };
-        let inputs = reading::refreshed_inputs(bridge, inputs, &prior, &resource);
-        Ok(Some(Reading { resource, inputs }))
+        Ok(Some(reading::refreshed(bridge, inputs, &prior, resource)))
     }
 
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>> {
         let bridge = self.bridge();
         let Some(resource) = bridge.read(&bridge.provider.import(id))? else { return Ok(None) };
         framework::survey_import(bridge, &resource.outputs)?;
-        let inputs = reading::imported_inputs(bridge, &resource.outputs);
-        Ok(Some(Reading { resource, inputs }))
+        Ok(Some(reading::imported(bridge, resource)))
     }
 
     fn finish(&mut self) -> Reply<Record> {

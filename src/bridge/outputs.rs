@@ -4,7 +4,7 @@ use super::Bridge;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Sdk};
-use crate::value::{Properties, Property, Value};
+use crate::value::{Literal, Properties, Property, Value};
 
 /// Where the value that is being translated comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -95,13 +95,22 @@ pub fn with_sensitive_marked(named: Named, inputs: &Properties) -> Properties {
 /// Whether a flattened list holds one null. Its output is null, from which the bridge would recover
 /// an empty list.
 pub fn flattens_null_item(named: Named, object: &Value) -> bool {
+    fn is_lone_null(list: &Value) -> bool {
+        matches!(list.items(), [item] if item.is_null() || matches!(item.items(), [Value::Null]))
+    }
     fn at(place: Place, value: &Value) -> bool {
         match (place.object(), place.element()) {
             (Some(named), _) => flattens_null_item(named, value),
-            (_, Some(_)) if place.flattened && matches!(value.items(), [Value::Null]) => true,
+            (_, Some(_)) if place.flattened && is_lone_null(value) => true,
             (_, Some(element)) => !element.ty.is_scalar() && value.children().any(|child| at(element, child)),
             _ => false,
         }
     }
     named.fields().zip(object.children()).any(|(field, value)| at(field.place, value))
+}
+
+/// A scalar default as Pulumi holds it.
+pub fn default(literal: &Literal, switches: &Switches) -> Option<Property> {
+    let exact = if let Literal::Number(number) = literal { Some(Property::Number(number.clone())) } else { None };
+    switches.choose(Quirk::NumbersAsDoubles, Property::scalar(literal), exact.or_else(|| Property::scalar(literal)))
 }

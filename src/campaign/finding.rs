@@ -148,7 +148,7 @@ pub fn confirm(findings: &mut [Finding], engines: &mut Engines) -> Result<(), En
         let Minimal { case, explained, .. } = &finding.minimal;
         finding.confirmed = traces.ok().map(|traces| {
             let real = oracle::compare(case, &traces.terraform, &traces.pulumi).divergences;
-            real.iter().any(|real| real.same_place(&explained.divergence) && real.severity == finding.id.severity)
+            real.iter().any(|real| real.is_like(&explained.divergence))
         });
     }
     Ok(())

@@ -75,9 +75,3 @@ impl Case {
         self.schemas.iter().map(Schema::field_count).max().unwrap_or(0)
     }
 }
-
-impl Step {
-    pub fn new(op: Op, config: Literals) -> Self {
-        Self { op, schema: 0, config, writes: Literals::new(), ignore_changes: Vec::new() }
-    }
-}

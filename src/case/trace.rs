@@ -58,7 +58,7 @@ pub struct TerraformView {
     /// Absent once the resource is gone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Value>,
-    /// The state that an `up` planned before applying.
+    /// The state that the provider planned for an `up`, before any unknown was known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Option<Value>,
 }

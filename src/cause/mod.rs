@@ -111,9 +111,14 @@ impl Search<'_> {
         if !self.trial(suspects).comparison.is_clear_of(divergence) {
             return QuirkSet::default();
         }
-        suspects.iter().fold(suspects, |off, quirk| {
-            let fewer = off.without(QuirkSet::default().with(quirk));
-            if self.trial(fewer).comparison.is_clear_of(divergence) { fewer } else { off }
-        })
+        let mut switch_back_on = |off: QuirkSet| {
+            off.iter().fold(off, |off, quirk| {
+                let fewer = off.without(QuirkSet::default().with(quirk));
+                if self.trial(fewer).comparison.is_clear_of(divergence) { fewer } else { off }
+            })
+        };
+        // A quirk may have stayed off only because a later one was off too.
+        let causes = switch_back_on(suspects);
+        if causes.len() > 1 { switch_back_on(causes) } else { causes }
     }
 }

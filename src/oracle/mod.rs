@@ -96,25 +96,28 @@ impl Divergence {
         }
     }
 
-    /// Whether both are the same oracle's finding at the same step and path, whatever the values.
-    pub fn same_place(&self, other: &Self) -> bool {
+    /// Whether both do the same harm in the same place, whatever the values.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.same_place(other) && self.severity == other.severity
+    }
+
+    fn same_place(&self, other: &Self) -> bool {
         self.step == other.step && self.oracle() == other.oracle() && self.path == other.path
     }
 }
 
 impl Comparison {
-    /// Whether the oracle that found this divergence got to look, and found nothing there.
+    /// Whether the oracle that found this divergence got to look, and found none like it there.
     pub fn is_clear_of(&self, divergence: &Divergence) -> bool {
-        let in_step =
-            |oracle| self.divergences.iter().any(|other| other.step == divergence.step && other.oracle() == oracle);
-        let looked = divergence.step < self.full_steps
-            || (divergence.step == self.full_steps
-                && match divergence.oracle() {
-                    Oracle::Outcome => true,
-                    Oracle::Action | Oracle::ProviderInput => !in_step(Oracle::Outcome),
-                    _ => false,
-                });
-        looked && !self.divergences.iter().any(|other| other.same_place(divergence))
+        let failed = self.divergences.iter().any(|other| other.oracle() == Oracle::Outcome);
+        let looked_in_last_step = match divergence.evidence {
+            Evidence::Outcome { .. } | Evidence::SecretInMessage => true,
+            Evidence::Call { kind, .. } => !failed && kind <= CallKind::Plan,
+            Evidence::Action { .. } | Evidence::LoneUpgrade { .. } | Evidence::SecretInOutputs => !failed,
+            _ => false,
+        };
+        let looked = divergence.step < self.full_steps || (divergence.step == self.full_steps && looked_in_last_step);
+        looked && !self.divergences.iter().any(|other| other.is_like(divergence))
     }
 }
 

@@ -112,6 +112,6 @@ fn exposes(field: NamedField, output: &Property) -> bool {
             _ => false,
         }
     }
-    let shown = !matches!(output, Property::Null | Property::Unknown | Property::Secret(_));
+    let shown = !output.is_zero() && !matches!(output, Property::Unknown | Property::Secret(_));
     shown && (field.field.sensitive || inside(field.place, output))
 }

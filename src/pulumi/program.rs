@@ -14,6 +14,8 @@ impl Program<'_> {
     pub fn object(&self, named: Named, config: &Literals) -> Properties {
         let entries = config.iter().map(|(name, literal)| match named.by_terraform_name(name) {
             Some(field) => (field.name.clone(), self.field(field, literal)),
+            // An argument that the schema lacks must not pass for one that it has.
+            None if named.by_input_name(name).is_some() => (format!("{name}Next").into(), self.value(None, literal)),
             None => (name.clone(), self.value(None, literal)),
         });
         entries.filter(|(_, value)| !value.bare().is_null()).collect()

@@ -59,6 +59,9 @@ pub struct Diff<Private> {
 pub struct Reading<Private> {
     pub resource: Resource<Private>,
     pub inputs: Properties,
+    /// No inputs that pass Check can be made from this state. Set only while that inherent loss is
+    /// switched off to find a cause.
+    pub excused: bool,
 }
 
 /// What the provider saw and said during a step.

@@ -94,7 +94,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let schema = case.schema_of(step);
         let naming: Arc<Naming> = self.provider.begin(schema, &step.writes)?;
         view.naming = naming.clone();
-        match step.op {
+        let excused = match step.op {
             Op::Up => {
                 let (action, preview) = self.up(Named { block: &schema.root, naming: &naming }, step)?;
                 view.preview = Some(preview);
@@ -102,8 +102,8 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
             }
             Op::Refresh => self.refresh()?,
             Op::Import => self.import()?,
-        }
-        view.inputs_rejected = self.inputs_fail_check()?;
+        };
+        view.inputs_rejected = !excused && self.inputs_fail_check()?;
         Ok(None)
     }
 
@@ -187,32 +187,35 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         Ok(Entry { resource, inputs, ignore_changes: ignored.to_vec() })
     }
 
-    fn refresh(&mut self) -> Reply<()> {
-        let Some(old) = self.entry.take() else { return Ok(()) };
+    /// Like `import`, says whether the new inputs are excused from Check.
+    fn refresh(&mut self) -> Reply<bool> {
+        let Some(old) = self.entry.take() else { return Ok(false) };
         let (resource, old_inputs) = old.plain();
-        let Some(Reading { resource, inputs }) = self.provider.refresh(&resource, &old_inputs)? else { return Ok(()) };
+        let Some(Reading { resource, inputs, excused }) = self.provider.refresh(&resource, &old_inputs)? else {
+            return Ok(false);
+        };
         let resource = finished(resource, &old.resource.outputs, Phase::Apply)?;
         let entry = Entry { resource, inputs: mark_like(&inputs, &old.inputs), ..old };
         // The engine shows what an update back to the old inputs would do.
         let (resource, inputs) = entry.plain();
         let ignore_changes = &entry.ignore_changes;
-        self.provider.diff(&Change {
-            resource: &resource,
-            old_inputs: &inputs,
-            new_inputs: &old_inputs,
-            ignore_changes,
-        })?;
+        let change = Change { resource: &resource, old_inputs: &inputs, new_inputs: &old_inputs, ignore_changes };
+        if let Err(failure) = self.provider.diff(&change)
+            && self.switches.fires(Quirk::RefreshRunsDiff)
+        {
+            return Err(failure);
+        }
         self.entry = Some(entry);
-        Ok(())
+        Ok(excused)
     }
 
-    fn import(&mut self) -> Reply<()> {
+    fn import(&mut self) -> Reply<bool> {
         let reading = self.provider.import(RESOURCE_ID)?;
-        let Reading { resource, inputs } =
+        let Reading { resource, inputs, excused } =
             reading.ok_or_else(|| Failure::Error("the resource does not exist".into()))?;
         let resource = finished(resource, &Properties::default(), Phase::Apply)?;
         self.entry = Some(Entry { resource, inputs, ignore_changes: Vec::new() });
-        Ok(())
+        Ok(excused)
     }
 
     fn inputs_fail_check(&mut self) -> Reply<bool> {

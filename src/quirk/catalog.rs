@@ -76,6 +76,27 @@ catalog! {
         "Pulumi decides afresh once unknowns are known, where Terraform keeps to the action that it planned.",
         "Do not count on the action in a preview whose inputs are unknown."
     }
+    RefreshRunsDiff {
+        Other, inherent,
+        "A refresh ends with a Diff against the old inputs, so it fails whenever that plan does.",
+        "Run an update first, so that the stored inputs suit the provider."
+    }
+    StateMakesNoValidInputs {
+        Other, inherent,
+        "Inputs come from the state, so they fail Check if it lacks a required value or holds an invalid one.",
+        "Complete the generated code after an import; after a refresh, the next update mends the inputs."
+    }
+    RefreshInputsUnchecked {
+        Other, bug,
+        "A refresh stores the inputs that it derives from the outputs, even if Check would refuse them.",
+        "Avoid ignoreChanges on such properties, since it feeds the stored inputs to Check."
+    }
+    ImportInputsUnchecked {
+        Other, bug,
+        "An import drops empty, conflicting and invalid values one by one, and can leave inputs that Check refuses.",
+        "Edit the generated code before the first update.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/1949"
+    }
     IgnoreChangesKeepsOldInputs {
         Other, inherent,
         "ignoreChanges resets a path to the old inputs, where Terraform takes it from the prior state.",
@@ -180,11 +201,6 @@ catalog! {
         "The detailed diff compares set elements by hash, so it misses changes that the hash does not see.",
         "Nothing: the update still happens."
     }
-    RefreshInputsUnchecked {
-        Other, bug,
-        "A refresh stores the inputs that it derives from the outputs, even if Check would refuse them.",
-        "Avoid ignoreChanges on such properties, since it feeds the stored inputs to Check."
-    }
     RefreshRewritesInputs {
         Null, bug,
         "A refresh rewrites inputs from the outputs, which differ in form even when nothing has drifted.",
@@ -195,12 +211,6 @@ catalog! {
         "A refresh copies a block that the old inputs lack whole, with its computed and empty fields.",
         "Run an update without ignoreChanges on that block to reset the stored inputs.",
         "https://github.com/pulumi/pulumi-azure/issues/636"
-    }
-    ImportInputsUnchecked {
-        Other, bug,
-        "An import drops empty, conflicting and invalid values one by one, and can leave inputs that Check refuses.",
-        "Edit the generated code before the first update.",
-        "https://github.com/pulumi/pulumi-terraform-bridge/issues/1949"
     }
     SetOrderKept {
         Set, bug,
@@ -254,7 +264,7 @@ catalog! {
     }
     AutoNameKeepsOldName {
         Default, bug,
-        "A framework resource's auto-name repeats the old inputs' name, even one that the program gave and has now removed.",
+        "An auto-name repeats the old inputs' name, even one that the program gave and has now removed.",
         "Replace the resource to get a generated name."
     }
     IgnoreChangesCopiesOutputs {

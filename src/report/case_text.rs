@@ -96,7 +96,7 @@ fn field_traits(field: &Field) -> Vec<String> {
 
 fn step_text(case: &Case, step: &Step) -> String {
     let parts = [
-        Some(if step.op == Op::Up { format!("up {}", json(&step.config)) } else { step.op.to_string() }),
+        Some(if step.op == Op::Refresh { step.op.to_string() } else { format!("{} {}", step.op, json(&step.config)) }),
         (case.schemas.len() > 1).then(|| format!("on schema {}", step.schema)),
         (!step.ignore_changes.is_empty()).then(|| format!("ignoring {}", json(&step.ignore_changes))),
         (!step.writes.is_empty()).then(|| format!("provider writes {}", json(&step.writes))),

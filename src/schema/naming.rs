@@ -67,6 +67,20 @@ impl<'a> Named<'a> {
         Some(self.field(self.naming.position(name)?))
     }
 
+    /// The field that the SDKv2 bridge takes an input for: failing a Pulumi name, the snake case
+    /// of a Terraform name will do.
+    pub fn by_input_name(self, name: &str) -> Option<NamedField<'a>> {
+        self.by_pulumi_name(name).or_else(|| {
+            let letters = name.chars().enumerate().flat_map(|(position, letter)| {
+                (position > 0 && letter.is_ascii_uppercase())
+                    .then_some('_')
+                    .into_iter()
+                    .chain([letter.to_ascii_lowercase()])
+            });
+            self.by_terraform_name(&letters.collect::<String>())
+        })
+    }
+
     pub fn by_terraform_name(self, name: &str) -> Option<NamedField<'a>> {
         Some(self.field(self.block.position(name)?))
     }

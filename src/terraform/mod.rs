@@ -53,6 +53,8 @@ struct Run<'case> {
 struct Decision {
     action: Action,
     planned: Value,
+    /// The plan as the provider gave it, which is what a trace shows.
+    offered: Value,
     follows_config: bool,
 }
 
@@ -63,7 +65,7 @@ impl Run<'_> {
         let prior = self.upgrade(stored)?;
         let preview = self.decide(&prior, &config)?;
         if preview.action == Action::None {
-            return Ok((Some(Action::None), prior, Some(preview.planned)));
+            return Ok((Some(Action::None), prior, Some(preview.offered)));
         }
 
         self.failure = Outcome::Error;
@@ -82,11 +84,11 @@ impl Run<'_> {
                 return Err(Fault::error("the provider's final plan is inconsistent with its first"));
             }
             if last.action == Action::None {
-                return Ok((Some(Action::None), prior, Some(preview.planned)));
+                return Ok((Some(Action::None), prior, Some(preview.offered)));
             }
             (config, last.planned)
         };
-        Ok((Some(preview.action), self.apply(&prior, &planned, &config)?, Some(preview.planned)))
+        Ok((Some(preview.action), self.apply(&prior, &planned, &config)?, Some(preview.offered)))
     }
 
     fn refresh(&mut self, stored: Option<&Stored>) -> Result<Value, Fault> {
@@ -146,7 +148,8 @@ impl Run<'_> {
             config: kept.clone(),
             dropped: Vec::new(),
         })?;
-        plan.state = self.received(plan.state);
+        let offered = self.received(plan.state);
+        plan.state = offered.clone();
         let follows_config = self.is_legacy() || is_valid_plan(&schema.root, prior, &kept, &plan.state);
         if self.is_legacy() {
             // SDKv2 may undo the ignoring, as when it applies a default.
@@ -158,7 +161,7 @@ impl Run<'_> {
             _ if prior.surely_equals(&plan.state) => Action::None,
             _ => Action::Update,
         };
-        Ok(Decision { action, planned: plan.state, follows_config })
+        Ok(Decision { action, planned: plan.state, offered, follows_config })
     }
 
     fn apply(&mut self, prior: &Value, planned: &Value, config: &Value) -> Result<Value, Fault> {

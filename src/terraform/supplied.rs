@@ -24,10 +24,12 @@ pub fn with_supplied_values(case: &Case) -> Cow<'_, Case> {
 
 fn supply(block: &Block, config: &mut Literals, withheld: &[&Field]) {
     for field in &block.fields {
-        match config.get_mut(&field.name).filter(|literal| **literal != Literal::Null) {
-            Some(literal) => supply_inside(&field.ty, literal, withheld),
-            None if withheld.iter().any(|other| std::ptr::eq(*other, field)) => {}
-            None => config.extend(field.bridged.supplied_value().map(|value| (field.name.clone(), value))),
+        let supplied =
+            field.bridged.supplied_value().filter(|_| !withheld.iter().any(|other| std::ptr::eq(*other, field)));
+        match (config.get_mut(&field.name).map(Literal::bare_mut), supplied) {
+            (Some(unset @ Literal::Null), Some(value)) => *unset = value,
+            (Some(literal), _) => supply_inside(&field.ty, literal, withheld),
+            (None, value) => config.extend(value.map(|value| (field.name.clone(), value))),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Check: the inputs with their Pulumi-side defaults, if the framework accepts them.
 
 use super::config;
-use crate::bridge::Bridge;
+use crate::bridge::{Bridge, outputs};
 use crate::provider::relations::withheld_defaults;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
@@ -81,7 +81,7 @@ impl Supplier<'_> {
     }
 
     fn supplied(&self, field: NamedField, old: &Property, held: Held) -> Option<Property> {
-        let value = Property::scalar(&field.field.bridged.supplied_value()?)?;
+        let value = outputs::default(&field.field.bridged.supplied_value()?, self.switches)?;
         let withheld = self.withheld.iter().any(|other| std::ptr::eq(*other, field.field));
         if (held == Held::ForItsList && self.switches.fires(Quirk::PulumiDefaultSkipsOneItemList))
             || (withheld && !self.switches.fires(Quirk::PulumiDefaultIgnoresRelations))

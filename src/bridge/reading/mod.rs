@@ -5,41 +5,58 @@ mod import;
 mod refresh;
 
 use super::{Bridge, Bridged, sdkv2};
+use crate::provider::Stored;
 use crate::provider::sdkv2::equivalent;
+use crate::pulumi::Reading;
 use crate::quirk::Quirk;
 use crate::schema::{Presence, Sdk};
 use crate::value::{Properties, Property, Segment, Value};
 use import::Zeros;
 
-pub fn refreshed_inputs(bridge: &Bridge, old_inputs: &Properties, prior: &Value, resource: &Bridged) -> Properties {
-    let switches = bridge.switches;
+pub fn refreshed<'case>(
+    bridge: &Bridge,
+    old_inputs: &Properties,
+    prior: &Value,
+    resource: Bridged<'case>,
+) -> Reading<Stored<'case>> {
     let derived = without_conflicts(bridge, refresh::follow(bridge, old_inputs, &resource.outputs));
-    let rewritten = || derived.without_secrets().visible() != old_inputs.visible();
-    let inputs = match equivalent(prior, &resource.private.state)
-        && rewritten()
-        && !switches.fires(Quirk::RefreshRewritesInputs)
-    {
-        true => old_inputs.clone(),
-        false => derived,
-    };
-    if passes(bridge, &inputs) || switches.fires(Quirk::RefreshInputsUnchecked) {
-        inputs
-    } else if passes(bridge, old_inputs) {
-        old_inputs.clone()
-    } else {
-        acceptable(bridge, &resource.outputs).unwrap_or(inputs)
-    }
+    let rewritten = derived.without_secrets().visible() != old_inputs.visible();
+    let needless = rewritten && equivalent(prior, &resource.private.state);
+    let inputs =
+        if needless && !bridge.switches.fires(Quirk::RefreshRewritesInputs) { old_inputs.clone() } else { derived };
+    settle(bridge, resource, inputs, Some(old_inputs), Quirk::RefreshInputsUnchecked)
 }
 
-pub fn imported_inputs(bridge: &Bridge, outputs: &Properties) -> Properties {
-    let mut inputs = without_conflicts(bridge, import::settable(bridge, bridge.root(), outputs, Zeros::Dropped));
+pub fn imported<'case>(bridge: &Bridge, resource: Bridged<'case>) -> Reading<Stored<'case>> {
+    let mut inputs =
+        without_conflicts(bridge, import::settable(bridge, bridge.root(), &resource.outputs, Zeros::Dropped));
     if bridge.schema().sdk == Sdk::Sdkv2 {
         inputs = without_refused(bridge, inputs);
     }
-    if passes(bridge, &inputs) || bridge.switches.fires(Quirk::ImportInputsUnchecked) {
-        return inputs;
+    settle(bridge, resource, inputs, None, Quirk::ImportInputsUnchecked)
+}
+
+/// A correct bridge would check the inputs, and fall back on any that pass. `unchecked` is the
+/// quirk of not doing so.
+fn settle<'case>(
+    bridge: &Bridge,
+    resource: Bridged<'case>,
+    inputs: Properties,
+    old_inputs: Option<&Properties>,
+    unchecked: Quirk,
+) -> Reading<Stored<'case>> {
+    if passes(bridge, &inputs) {
+        return Reading { resource, inputs, excused: false };
     }
-    acceptable(bridge, outputs).unwrap_or(inputs)
+    let (unchecked, hopeless_counts) =
+        (bridge.switches.fires(unchecked), bridge.switches.fires(Quirk::StateMakesNoValidInputs));
+    if unchecked && hopeless_counts {
+        return Reading { resource, inputs, excused: false };
+    }
+    let better =
+        old_inputs.filter(|old| passes(bridge, old)).cloned().or_else(|| acceptable(bridge, &resource.outputs));
+    let excused = better.is_none() && !hopeless_counts;
+    Reading { resource, inputs: better.filter(|_| !unchecked).unwrap_or(inputs), excused }
 }
 
 fn passes(bridge: &Bridge, inputs: &Properties) -> bool {
@@ -68,7 +85,7 @@ fn without_refused(bridge: &Bridge, inputs: Properties) -> Properties {
 
 /// What a correct bridge would derive: inputs that pass Check, found by leaving entries out.
 fn acceptable(bridge: &Bridge, outputs: &Properties) -> Option<Properties> {
-    const MAX_TRIES: usize = 2000;
+    const MAX_TRIES: usize = 500;
     let starts = [Zeros::Dropped, Zeros::Kept].map(|zeros| import::settable(bridge, bridge.root(), outputs, zeros));
     let faults = |inputs: &Properties| bridge.fault_count(&inputs.without_secrets());
     let mut frontier: std::collections::BTreeSet<_> =

@@ -2,7 +2,7 @@
 
 use super::encode::{Defaults, Encoder};
 use crate::bridge::Bridge;
-use crate::bridge::outputs::overflow_panic;
+use crate::bridge::outputs::{self, overflow_panic};
 use crate::bridge::pairing::partners;
 use crate::provider::relations::withheld_defaults;
 use crate::provider::sdkv2::{Complaints, validate};
@@ -94,16 +94,16 @@ impl Checker<'_> {
     fn object(&mut self, named: Named, old: Option<&Properties>, new: &Properties) -> Reply<Properties> {
         let mut entries = Vec::with_capacity(new.iter().len() + 1);
         for (name, input) in new.iter().filter(|(name, _)| !is_bridge_key(name)) {
-            match named.by_pulumi_name(name) {
+            match named.by_input_name(name).filter(|field| field.name == name || new.find(field.name).is_none()) {
                 Some(field) => {
                     let value = self.value(field.place, old.map_or(&Property::Null, |old| old.get(name)), input)?;
-                    entries.push((name.clone(), value));
+                    entries.push((field.name.clone(), value));
                 }
                 None => self.strays.push(name.clone()),
             }
         }
         let mut defaults = Vec::new();
-        for field in named.fields().filter(|field| new.find(field.name).is_none()) {
+        for field in named.fields() {
             if let Some(value) = self.default(named, field, old, &entries) {
                 entries.push((field.name.clone(), value));
                 defaults.push(Property::String(field.name.clone()));
@@ -158,7 +158,8 @@ impl Checker<'_> {
         given: &[(Text, Property)],
     ) -> Option<Property> {
         let (switches, own) = (self.encoder.switches, field.field);
-        if own.default.is_none() && !own.bridged.supplies_value() {
+        if (own.default.is_none() && !own.bridged.supplies_value()) || given.iter().any(|(name, _)| name == field.name)
+        {
             return None;
         }
         let mut given = given.iter().filter_map(|(name, _)| named.by_pulumi_name(name));
@@ -178,11 +179,19 @@ impl Checker<'_> {
         if let Some(supplied) = own.bridged.supplied_value()
             && switches.choose(Quirk::PulumiDefaultIgnoresRelations, !excluded, !withheld)
         {
-            return or_earlier(Property::scalar(&supplied));
+            let old_name = old
+                .map(|old| old.get(field.name))
+                .filter(|old| own.bridged.auto_name && matches!(old, Property::String(_)));
+            let supplied = outputs::default(&supplied, switches);
+            return or_earlier(switches.choose(
+                Quirk::AutoNameKeepsOldName,
+                old_name.cloned().or(supplied.clone()),
+                supplied,
+            ));
         }
         let rivalled = named.block.fields.iter().any(|other| other.default.is_some() && excludes(own, other));
         let current = own.default.as_ref().filter(|_| !excluded && !rivalled)?;
-        let current = Property::scalar(current).filter(|value| !value.is_zero());
+        let current = outputs::default(current, switches).filter(|value| !value.is_zero());
         ((current.is_some() || earlier.is_some()) && switches.fires(Quirk::DefaultsInRawConfig))
             .then(|| or_earlier(current))?
     }

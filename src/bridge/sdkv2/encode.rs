@@ -25,13 +25,18 @@ impl Encoder<'_> {
                 && !field.field.bridged.supplies_value()
                 && inputs.get(DEFAULTS_KEY).items().contains(&Property::String(field.name.clone()))
         };
-        named.block.object(|index, _| {
+        let mut unclaimed = inputs.iter().filter(|(name, _)| !is_bridge_key(name)).count();
+        let object = named.block.object(|index, _| {
             let field = named.field(index);
-            inputs
-                .find(field.name)
-                .filter(|_| !left_out(field))
-                .map_or(Value::Null, |input| self.value(field.place, input))
-        })
+            let input = inputs.find(field.name).inspect(|_| unclaimed = unclaimed.saturating_sub(1));
+            input.filter(|_| !left_out(field)).map_or(Value::Null, |input| self.value(field.place, input))
+        });
+        if unclaimed == 0 {
+            return object;
+        }
+        let misnamed = inputs.iter().filter(|(name, _)| named.by_pulumi_name(name).is_none());
+        let misnamed = misnamed.filter_map(|(name, input)| Some((named.by_input_name(name)?, input)));
+        misnamed.fold(object, |object, (field, input)| object.with(&field.field.name, &self.value(field.place, input)))
     }
 
     fn value(&self, place: Place, input: &Property) -> Value {

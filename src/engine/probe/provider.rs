@@ -128,13 +128,17 @@ impl<'case> Provider<'case> for Probe {
             json!({"urn": urn(), "id": resource.id, "properties": encode_state(resource), "inputs": encode(inputs)});
         let read = self.read(request)?;
         // The engine keeps the old inputs when a provider returns none.
-        Ok(read.map(|(resource, new)| Reading { resource, inputs: new.unwrap_or_else(|| inputs.clone()) }))
+        Ok(read.map(|(resource, new)| Reading {
+            resource,
+            inputs: new.unwrap_or_else(|| inputs.clone()),
+            excused: false,
+        }))
     }
 
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Properties>>> {
         match self.read(json!({"urn": urn(), "id": id}))? {
             None => Ok(None),
-            Some((resource, Some(inputs))) => Ok(Some(Reading { resource, inputs })),
+            Some((resource, Some(inputs))) => Ok(Some(Reading { resource, inputs, excused: false })),
             Some((_, None)) => Err(Failure::Error("the provider returned no inputs to import".into())),
         }
     }

@@ -214,7 +214,7 @@ impl Scope {
                 )
             }
             Type::List(element) => self.list(element, flags, old, new),
-            Type::Set(element) => self.set(element, flags, old, new),
+            Type::Set(element) => self.set(element, flags, old, old.reread(ty).members(), new),
             Type::Map(_) => self.map(flags, old, new),
             scalar => Change::only(self.scalar(scalar, flags, old.scalar(), new.scalar())),
         }
@@ -254,8 +254,9 @@ impl Scope {
         )
     }
 
-    fn set(self, element: &Type, flags: Flags, old: &Data, new: &Data) -> Change {
-        let (before, after) = (old.members(), new.members());
+    /// `before` is the old elements under the identities that they are read with.
+    fn set(self, element: &Type, flags: Flags, old: &Data, before: &[(Identity, Data)], new: &Data) -> Change {
+        let after = new.members();
         match new {
             // A computed set that has elements takes a wholly unknown config for "unset".
             Data::Pending(Pending::Whole) if flags.computed && !before.is_empty() => return Change::default(),

@@ -1,5 +1,7 @@
 //! Values as the SDK holds them inside, read from a state, a config or the resource code's writes.
 
+use std::borrow::Cow;
+
 use super::identity::{Identity, Source, identify};
 use crate::provider::Fault;
 use crate::schema::{Block, Field, ID, Type, untyped};
@@ -129,17 +131,29 @@ impl Data {
         }
     }
 
-    /// The data as it is stored again after the resource code has read it.
-    pub fn reread(&self) -> Self {
+    fn holds_null_map(&self) -> bool {
         match self {
-            Self::NullMap => Self::Map(Vec::new()),
-            Self::List(items) => Self::List(items.iter().map(Self::reread).collect()),
-            Self::Object(fields) => Self::Object(fields.iter().map(Self::reread).collect()),
-            Self::Set(members) => {
-                Self::Set(members.iter().map(|(identity, item)| (*identity, item.reread())).collect())
-            }
-            other => other.clone(),
+            Self::NullMap => true,
+            Self::List(items) | Self::Object(items) => items.iter().any(Self::holds_null_map),
+            other => other.members().iter().any(|(_, item)| item.holds_null_map()),
         }
+    }
+
+    /// Stored data as the SDK reads it back. A set element that holds a null map then has another
+    /// identity than the one it is stored under.
+    pub fn reread(&self, ty: &Type) -> Cow<'_, Self> {
+        let element = ty.element().unwrap_or(ty);
+        let inner = |item: &Self, ty| item.reread(ty).into_owned();
+        Cow::Owned(match (self, ty) {
+            _ if !self.holds_null_map() => return Cow::Borrowed(self),
+            (Self::Object(fields), Type::Object(block)) => {
+                Self::Object(fields.iter().zip(&block.fields).map(|(data, field)| inner(data, &field.ty)).collect())
+            }
+            (Self::List(items), _) => Self::List(items.iter().map(|item| inner(item, element)).collect()),
+            (Self::Set(members), _) => Self::set(element, members.iter().map(|(_, item)| inner(item, element)))
+                .expect("what could be hashed before still can"),
+            _ => Self::zero(ty),
+        })
     }
 
     pub fn to_value(&self, ty: &Type) -> Value {

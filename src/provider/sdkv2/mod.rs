@@ -98,11 +98,19 @@ fn finish(provider: &ProviderModel, mut fields: Vec<Data>, mut id: Value) -> Res
         if field.name == ID {
             id = value;
         } else {
+            if value.any(&mut holds_map_of_collections) {
+                // The SDK cannot store that, and gives up on the whole state.
+                return Ok(Value::Null);
+            }
             fields[index] = data::from_write(&field.ty, &value.normalized())?;
         }
     }
-    let state = root
-        .object(|index, field| if field.name == ID { id.clone() } else { fields[index].reread().to_value(&field.ty) });
+    let state =
+        root.object(
+            |index, field| {
+                if field.name == ID { id.clone() } else { fields[index].reread(&field.ty).to_value(&field.ty) }
+            },
+        );
     Ok(if data::has_id(&state) { state } else { Value::Null })
 }
 
@@ -116,4 +124,8 @@ pub fn same_elements(element: &Type, a: &Value, b: &Value) -> bool {
         identities
     };
     identities(a) == identities(b)
+}
+
+fn holds_map_of_collections(value: &Value) -> bool {
+    matches!(value, Value::Map(_)) && value.children().any(|inner| matches!(inner, Value::List(_) | Value::Map(_)))
 }
