@@ -27,11 +27,9 @@ pub fn needs_replacement(root: &Block, prior: &Value, plan: &Plan) -> Result<boo
             (None, None) if !passes_unknown(&plan.state, path) => {
                 return Err(Fault::Error(format!("the provider asks to replace for {path}, which does not exist")));
             }
-            (before, after) => {
-                passes_unknown(&plan.state, path)
-                    || !before.unwrap_or(&Value::Null).surely_equals(after.unwrap_or(&Value::Null))
-                    || write_only()
-            }
+            (Some(before), Some(after)) => !before.surely_equals(after) || write_only(),
+            // Even a null differs from a value that is missing.
+            _ => true,
         };
     }
     Ok(needed)
@@ -40,15 +38,6 @@ pub fn needs_replacement(root: &Block, prior: &Value, plan: &Plan) -> Result<boo
 fn passes_unknown(state: &Value, path: &crate::value::Path) -> bool {
     let segments = path.segments();
     (1..segments.len()).any(|end| state.at(&segments[..end].iter().cloned().collect()).is_some_and(Value::is_unknown))
-}
-
-/// An unknown attribute is spelt out. An unknown block, which HCL cannot write, is taken for no change.
-fn unknown_element(field: &Field, block: &Block, prior: &Value) -> Value {
-    match prior {
-        _ if !field.is_block() => block.object(|_, _| Value::Unknown),
-        Value::Null => block.object(|_, field| field.omitted()),
-        _ => prior.clone(),
-    }
 }
 
 struct Proposer {
@@ -82,7 +71,7 @@ impl Proposer {
         };
         let element = |prior: Option<&Value>, config: &Value| match (prior, config) {
             (None, _) => config.clone(),
-            (Some(prior), Value::Unknown) if self.sdk == Sdk::Framework => unknown_element(field, block, prior),
+            (Some(_), Value::Unknown) if !field.is_block() => block.object(|_, _| Value::Unknown),
             (Some(prior), _) => self.object(block, prior, config),
         };
         match &field.ty {

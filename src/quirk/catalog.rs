@@ -292,11 +292,6 @@ catalog! {
         "A default such as 0.1 is a double, which equals Pulumi's state but never the decimal in Terraform's.",
         "Nothing: it is Terraform that plans a needless update."
     }
-    MissingValueForcesReplace {
-        Null, bug,
-        "A RequiresReplace attribute that is null counts as changed when the object around it is new.",
-        "Put RequiresReplace on the object, or expect a replacement when it is added."
-    }
     DetailedDiffSkipsSets {
         Set, bug,
         "A framework resource's detailed diff cannot hash set elements, so it shows no change between two sets that have any.",

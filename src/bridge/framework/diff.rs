@@ -35,10 +35,7 @@ fn changes_at(switches: &Switches, prior: &Value, planned: &Value, path: &Path) 
     match (prior.at(path), planned.at(path)) {
         (Some(old @ Value::Object(_)), Some(new)) => !equal(switches, old, new),
         (Some(old), Some(new)) => !(same(old, new, Types::Compared) || (old.is_null() && new.is_null())),
-        // The bridge tells a missing value from a null one.
-        (old, new) => {
-            old.or(new).is_some_and(|value| !value.is_null()) || switches.fires(Quirk::MissingValueForcesReplace)
-        }
+        _ => true,
     }
 }
 
