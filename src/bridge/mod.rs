@@ -46,6 +46,8 @@ struct Bridge<'case> {
     /// The preview and the apply mostly ask the same things.
     last_check: Option<(Option<Properties>, Properties, Properties)>,
     last_config: Option<(Properties, Value)>,
+    /// What the preview planned, which a real bridge has forgotten by the apply.
+    previewed: Option<Value>,
 }
 
 /// A planned change, with all that applying it needs.
@@ -78,6 +80,7 @@ impl<'case> Provider<'case> for Translator<'case> {
             naming: naming.clone(),
             last_check: None,
             last_config: None,
+            previewed: None,
         });
         Ok(naming)
     }
@@ -228,6 +231,7 @@ impl<'case> Bridge<'case> {
 
     fn carry_out(&mut self, planned: Planned, phase: Phase) -> Reply<Bridged<'case>> {
         if phase == Phase::Preview {
+            self.previewed = Some(planned.plan.state.clone());
             return self.resource(planned.plan.state, Origin::Plan);
         }
         if self.schema().sdk == Sdk::Framework {

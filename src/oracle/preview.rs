@@ -42,7 +42,7 @@ fn compare_changes(
     let (Some(changes), Some(call)) = (&preview.changes, pairing.terraform.calls.get(CallKind::Update)) else { return };
     let root = pairing.root;
     let named: Vec<_> = changes.iter().filter_map(|path| root.terraform_path(path)).collect();
-    let prior = shaped::from_terraform(root, Some(&call.prior));
+    let prior = shaped::from_terraform(root, Some(&root.block.with_empty_blocks(&call.prior)));
     let (foreseen, happened) = (difference::between(&prior, planned), difference::between(&prior, state));
     let touches = |differences: &[difference::Difference], path: &Path| {
         differences.iter().any(|(other, ..)| overlap(path, other))

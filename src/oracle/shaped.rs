@@ -74,7 +74,7 @@ fn value(place: Option<Place>, property: &Property) -> Value {
         }
     };
     match property {
-        Property::Null => Value::Null,
+        Property::Null | Property::TypedNull(_) => Value::Null,
         Property::Unknown => Value::Unknown,
         Property::Secret(inner) => value(place, inner),
         Property::Unflattened(items) if items.is_empty() => Value::Null,

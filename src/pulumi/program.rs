@@ -53,6 +53,7 @@ impl Program<'_> {
     fn value(&self, place: Option<Place>, literal: &Literal) -> Property {
         let element = place.and_then(Place::element);
         match literal {
+            Literal::TypedNull(ty) if !self.switches.fires(Quirk::NullsHaveNoType) => Property::TypedNull(ty.clone()),
             Literal::Null | Literal::TypedNull(_) => Property::Null,
             Literal::Bool(flag) => Property::Bool(*flag),
             Literal::String(text) => Property::String(text.clone()),

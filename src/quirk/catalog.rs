@@ -345,7 +345,7 @@ catalog! {
     }
     DetailedDiffSkipsNulls {
         Null, bug,
-        "A framework resource's detailed diff shows no change when a null map entry or set element comes or goes.",
+        "A framework resource's detailed diff shows no change when a null element, or an empty dynamic array, comes or goes.",
         "Nothing: the update still happens."
     }
     DetailedDiffPanicsOnNestedSets {
@@ -357,5 +357,20 @@ catalog! {
         Other, bug,
         "An import panics when a dynamic attribute holds an object inside an array or another object.",
         "Create the resource instead of importing it, or mark the attribute sensitive."
+    }
+    NullsHaveNoType {
+        Null, inherent,
+        "A Pulumi null has no type, so a dynamic attribute cannot be given a typed null.",
+        "Do not give the type of a null a meaning."
+    }
+    TypeOfNullForcesReplace {
+        Null, bug,
+        "A null dynamic attribute with RequiresReplace counts as changed if its type differs, so any update replaces the resource.",
+        "Return untyped nulls from the provider."
+    }
+    HugeNumberNeverSettles {
+        Number, bug,
+        "A number beyond 2^63 in a framework resource differs from itself in Diff, so every run updates the resource.",
+        "Override the field's Pulumi type with string, or ignore its changes."
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Literal, Number, SECRET_KEY, Segment, Text, UNKNOWN_KEY, marker};
+use super::{Literal, NullType, Number, SECRET_KEY, Segment, Text, UNKNOWN_KEY, marker};
 
 /// Immutable and cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +20,8 @@ pub enum Property {
     /// The items of a flattened list that its one element cannot stand for: none, several, or an
     /// unknown one. Real Pulumi has no such value; it appears only while quirks are switched off.
     Unflattened(Arc<[Property]>),
+    /// Likewise only while quirks are off: a null that keeps its type.
+    TypedNull(NullType),
 }
 
 /// An object's entries, sorted by key.
@@ -52,7 +54,7 @@ impl Property {
     /// Null, or its type's zero or empty value.
     pub fn is_zero(&self) -> bool {
         match self {
-            Self::Null | Self::Bool(false) => true,
+            Self::Null | Self::TypedNull(_) | Self::Bool(false) => true,
             Self::Unknown | Self::Bool(true) => false,
             Self::Number(number) => *number == Number::ZERO,
             Self::String(text) => text.is_empty(),
@@ -203,7 +205,7 @@ impl FromIterator<(Text, Property)> for Properties {
 impl Serialize for Property {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Null => serializer.serialize_none(),
+            Self::Null | Self::TypedNull(_) => serializer.serialize_none(),
             Self::Unknown => marker(serializer, UNKNOWN_KEY, &true),
             Self::Secret(inner) => marker(serializer, SECRET_KEY, inner),
             Self::Bool(flag) => flag.serialize(serializer),

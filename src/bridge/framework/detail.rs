@@ -56,6 +56,9 @@ impl Differ<'_> {
             (Property::Array(old), Property::Array(new), _, Some(element)) if matches!(place.ty, Type::Set(_)) => {
                 self.sets_differ(element, old, new)?
             }
+            _ if *place.ty == Type::Dynamic && old != new && is_hollow(old) && is_hollow(new) => {
+                !self.switches.fires(Quirk::DetailedDiffSkipsNulls)
+            }
             _ => old != new && !(pairing::same(old, new) && self.switches.fires(Quirk::DetailedDiffSkipsNulls)),
         };
         self.found.extend(changed.then(|| path.clone()));
@@ -91,6 +94,10 @@ impl Differ<'_> {
             (None, None) => false,
         })
     }
+}
+
+fn is_hollow(value: &Property) -> bool {
+    value.is_null() || matches!(value, Property::Array(items) if items.is_empty())
 }
 
 fn holds_set(place: Place, value: &Property) -> bool {

@@ -5,7 +5,7 @@ use crate::bridge::{Bridge, Judgement, Planned};
 use crate::provider::framework::values::{Types, same};
 use crate::pulumi::{Failure, Reply, Verdict};
 use crate::quirk::{Quirk, Switches};
-use crate::value::{Path, Value};
+use crate::value::{Number, Path, Value};
 
 pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
     let switches = bridge.switches;
@@ -27,14 +27,27 @@ pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Ju
 }
 
 fn equal(switches: &Switches, prior: &Value, planned: &Value) -> bool {
-    same(prior, planned, Types::Compared)
-        || (same(prior, planned, Types::Ignored) && switches.fires(Quirk::DynamicTypesNotCompared))
+    let alike = same(prior, planned, Types::Compared)
+        || (same(prior, planned, Types::Ignored) && switches.fires(Quirk::DynamicTypesNotCompared));
+    alike && !never_settles(switches, planned)
+}
+
+/// A whole number beyond 64 bits is planned as its shortest decimal, but remembered as a double.
+fn never_settles(switches: &Switches, planned: &Value) -> bool {
+    let is_blurred = |number: &Number| {
+        number.to_f64().abs() >= i64::MAX as f64 && format!("{:.0}", number.to_f64()) != number.to_string()
+    };
+    planned.any(&mut |value| matches!(value, Value::Number(number) if is_blurred(number)))
+        && switches.fires(Quirk::HugeNumberNeverSettles)
 }
 
 fn changes_at(switches: &Switches, prior: &Value, planned: &Value, path: &Path) -> bool {
     match (prior.at(path), planned.at(path)) {
         (Some(old @ Value::Object(_)), Some(new)) => !equal(switches, old, new),
-        (Some(old), Some(new)) => !(same(old, new, Types::Compared) || (old.is_null() && new.is_null())),
+        (Some(old), Some(new)) if old.is_null() && new.is_null() => {
+            old != new && switches.fires(Quirk::TypeOfNullForcesReplace)
+        }
+        (Some(old), Some(new)) => !same(old, new, Types::Compared) || never_settles(switches, new),
         _ => true,
     }
 }

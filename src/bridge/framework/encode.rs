@@ -91,6 +91,7 @@ impl<'a> Encoder<'a> {
     fn untyped(self, given: &Property) -> Value {
         match given {
             Property::Null => Value::Null,
+            Property::TypedNull(ty) => Value::TypedNull(ty.clone()),
             Property::Unknown => Value::Unknown,
             Property::Secret(inner) => self.untyped(inner),
             Property::Bool(flag) => Value::Bool(*flag),

@@ -74,10 +74,17 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
 }
 
 pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }: &Planned) -> Reply<Bridged<'case>> {
-    let state = taken_in(bridge.switches, bridge.provider.apply(prior, &plan.state, config)?);
-    if !is_compatible(&bridge.schema().root, &normalized(&plan.state), &normalized(&state))
-        && !bridge.switches.fires(Quirk::ResultNotChecked)
+    let (root, switches) = (&bridge.schema().root, bridge.switches);
+    let breaks = |earlier: &Value, later: &Value| {
+        earlier != later && !is_compatible(root, &normalized(earlier), &normalized(later))
+    };
+    if bridge.previewed.as_ref().is_some_and(|first| breaks(first, &plan.state))
+        && !switches.fires(Quirk::ApplyPlansAgain)
     {
+        return Err(Failure::Error("the provider's final plan is inconsistent with its first".into()));
+    }
+    let state = taken_in(switches, bridge.provider.apply(prior, &plan.state, config)?);
+    if breaks(&plan.state, &state) && !switches.fires(Quirk::ResultNotChecked) {
         return Err(Failure::Error("the provider's result is inconsistent with its plan".into()));
     }
     state::resource(bridge, state, if prior.is_null() { Source::Identifying } else { Source::Update })

@@ -1,6 +1,7 @@
 //! A provider's state on its way into Pulumi's, and back.
 
 use super::encode::{Encoder, as_double};
+use super::taken_in;
 use crate::bridge::outputs::{Origin, outputs};
 use crate::bridge::{Bridge, Bridged};
 use crate::provider::Stored;
@@ -77,7 +78,7 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
         {
             json = Value::Object(json.entries().iter().filter(|(name, _)| name != TIMEOUTS).cloned().collect());
         }
-        state = upgrade_json(&mut bridge.provider, schema.version, &json)?;
+        state = taken_in(switches, upgrade_json(&mut bridge.provider, schema.version, &json)?);
     }
     if has_inexact_default(&bridge.schema().root) && switches.fires(Quirk::FractionalDefaultSettles) {
         bridge.provider.precision = Precision::Double;

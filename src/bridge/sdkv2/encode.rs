@@ -45,7 +45,7 @@ impl Encoder<'_> {
             return Value::List(items.iter().map(|item| self.value(element, item)).collect());
         }
         match self.scalar(place.ty, input) {
-            Property::Null => Value::Null,
+            Property::Null | Property::TypedNull(_) => Value::Null,
             Property::Unknown | Property::Secret(_) => Value::Unknown,
             Property::Bool(flag) => Value::Bool(flag),
             Property::Number(number) => Value::Number(number),

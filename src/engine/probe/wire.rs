@@ -31,7 +31,7 @@ pub(super) fn encode(properties: &Properties) -> Struct {
 
 fn encode_value(property: &Property) -> Json {
     match property {
-        Property::Null => Json::Null,
+        Property::Null | Property::TypedNull(_) => Json::Null,
         Property::Unknown => UNKNOWNS[0].into(),
         Property::Bool(flag) => (*flag).into(),
         Property::Number(number) => number.to_f64().into(),

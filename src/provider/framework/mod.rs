@@ -76,7 +76,7 @@ pub fn has_inexact_default(root: &Block) -> bool {
 
 fn record(provider: &mut ProviderModel, kind: CallKind, objects: [&Value; 3]) {
     if provider.calls.get(kind).is_none() {
-        let [config, plan, prior] = objects.map(recorded);
+        let [config, plan, prior] = objects.map(|object| recorded(&provider.schema.root, object));
         provider.calls.record(kind, &config, &plan, &prior);
     }
 }

@@ -125,11 +125,21 @@ pub fn normalized(value: &Value) -> Value {
     with_proper_sets(&value.normalized())
 }
 
-/// A value as a trace shows it: sets sorted, and no telling a list from a tuple.
-pub(super) fn recorded(value: &Value) -> Value {
-    let is_list = |value: &Value| matches!(value, Value::DynamicList(_));
-    transform(value, &|value| has_order(value) || is_list(value), &|value| match value {
-        Value::DynamicList(items) => Value::List(items),
-        set => Value::set_with_repeats(set.items().iter().cloned()),
+/// An object as a trace shows it: sets sorted, and no types inside a dynamic value.
+pub fn recorded(root: &Block, object: &Value) -> Value {
+    let sorted = transform(object, &has_order, &|set| Value::set_with_repeats(set.items().iter().cloned()));
+    without_inner_types(root, &sorted)
+}
+
+fn without_inner_types(block: &Block, object: &Value) -> Value {
+    let has_type = |value: &Value| matches!(value, Value::DynamicList(_) | Value::TypedNull(_));
+    let forget = |value| if let Value::DynamicList(items) = value { Value::List(items) } else { Value::Null };
+    if !object.any(&mut |value| has_type(value)) {
+        return object.clone();
+    }
+    object.map_children(|index, _, value| match &block.fields[index].ty {
+        Type::Dynamic if !value.is_null() => transform(value, &has_type, &forget),
+        Type::Object(inner) => without_inner_types(inner, value),
+        _ => value.clone(),
     })
 }
