@@ -112,7 +112,7 @@ impl Engines {
             let (trace, fired) = model::pulumi(case, self.quirks);
             return Ok((trace, Some(fired)));
         };
-        let trace = pulumi::run(case, probe, &Switches::new(QuirkSet::inherent()));
+        let trace = pulumi::run(case, probe, &Switches::new(QuirkSet::released()));
         Ok((trace.map_err(|Lost(reason)| EngineError(reason))?, None))
     }
 

@@ -42,7 +42,9 @@ impl Watch {
             for field in root.fields() {
                 let output = outputs.get(field.name);
                 let mut own = self.secrets.iter().filter(|(name, _)| *name == field.field.name);
-                if own.any(|(_, text)| shows(output, text)) || exposes(field, output) {
+                if own.any(|(_, text)| output.shows(&|shown| matches!(shown, Property::String(shown) if shown == text)))
+                    || exposes(field, output)
+                {
                     pairing.report(
                         Severity::Leak,
                         Class::Secret,
@@ -88,14 +90,6 @@ impl Watch {
                 false
             });
         }
-    }
-}
-
-fn shows(output: &Property, secret: &Text) -> bool {
-    match output {
-        Property::String(text) => text == secret,
-        Property::Object(entries) => entries.iter().any(|(_, inner)| shows(inner, secret)),
-        other => other.items().iter().any(|item| shows(item, secret)),
     }
 }
 

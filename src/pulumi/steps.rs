@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::program::Program;
-use super::secrets::mark_like;
+use super::secrets::{mark_by_text, mark_like};
 use super::{Change, Failure, Provider, Reading, Reply, Resource, Verdict, ignore};
 use crate::case::{Action, Case, Op, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, RESOURCE_ID, Step};
 use crate::quirk::{Quirk, Switches};
@@ -161,7 +161,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
             }
             Action::Update => finished(self.provider.update(&change, phase)?, &inputs, phase)?,
             _ => match diff.restated {
-                Some(restated) => finished(restated, &old.resource.outputs, phase)?,
+                Some(restated) => self.reread(restated, &old.resource)?,
                 None => old.resource,
             },
         };
@@ -194,7 +194,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let Some(Reading { resource, inputs, excused }) = self.provider.refresh(&resource, &old_inputs)? else {
             return Ok(false);
         };
-        let resource = finished(resource, &old.resource.outputs, Phase::Apply)?;
+        let resource = self.reread(resource, &old.resource)?;
         let entry = Entry { resource, inputs: mark_like(&inputs, &old.inputs), ..old };
         // The engine shows what an update back to the old inputs would do.
         let (resource, inputs) = entry.plain();
@@ -207,6 +207,13 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         }
         self.entry = Some(entry);
         Ok(excused)
+    }
+
+    /// A resource that has been read again, with the secret marks of its old outputs.
+    fn reread(&self, reply: Resource<P::Private>, old: &Resource<P::Private>) -> Reply<Resource<P::Private>> {
+        let resource = finished(reply, &old.outputs, Phase::Apply)?;
+        let traced = mark_by_text(&resource.outputs, &old.outputs);
+        Ok(Resource { outputs: self.switches.choose(Quirk::SecretLostOnRename, resource.outputs, traced), ..resource })
     }
 
     fn import(&mut self) -> Reply<bool> {

@@ -212,6 +212,11 @@ catalog! {
         "Run an update without ignoreChanges on that block to reset the stored inputs.",
         "https://github.com/pulumi/pulumi-azure/issues/636"
     }
+    SecretLostOnRename {
+        Secret, bug,
+        "The bridge leaves secret marks to the engine, which keeps them by name, so a refresh that renames an output bares it.",
+        "Run an update before the first refresh with a provider release that renames or unflattens a property."
+    }
     SetOrderKept {
         Set, bug,
         "Sets reach a framework provider in the program's or the state's order, so plan modifiers pair other elements.",

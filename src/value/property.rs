@@ -106,6 +106,13 @@ impl Property {
             }
     }
 
+    /// Like [`Self::any`], but only outside secret marks.
+    pub fn shows(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self)
+            || self.items().iter().any(|item| item.shows(test))
+            || self.as_object().is_some_and(|entries| entries.iter().any(|(_, inner)| inner.shows(test)))
+    }
+
     pub fn has_secret(&self) -> bool {
         self.any(&mut |inner| matches!(inner, Self::Secret(_)))
     }

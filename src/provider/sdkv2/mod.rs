@@ -67,8 +67,7 @@ pub(super) fn apply(
     }
     provider.calls.record(if creating { CallKind::Create } else { CallKind::Update }, config, planned, prior);
     let id = if creating { Value::String(RESOURCE_ID.into()) } else { prior.get(ID).clone() };
-    let state = finish(provider, applied::state(root, &stored, &change)?, id)?;
-    Ok(root.without_write_only(&repair::restore(&state, planned, Phase::Apply)))
+    finish(provider, applied::state(root, &stored, &change)?, id, planned, Phase::Apply)
 }
 
 pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value, Fault> {
@@ -78,10 +77,7 @@ pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value,
     }
     let stored = data::from_state(root, prior)?;
     provider.calls.record(CallKind::Read, &Value::Null, &Value::Null, prior);
-    match finish(provider, stored, prior.get(ID).clone())? {
-        Value::Null => Ok(Value::Null),
-        state => Ok(root.without_write_only(&repair::restore(&state, prior, Phase::Preview))),
-    }
+    finish(provider, stored, prior.get(ID).clone(), prior, Phase::Preview)
 }
 
 pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) -> Result<(), Fault> {
@@ -91,7 +87,13 @@ pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) -> Result<(), 
 }
 
 /// Applies the step's writes and leaves the SDK's world. Without an ID there is no state.
-fn finish(provider: &ProviderModel, mut fields: Vec<Data>, mut id: Value) -> Result<Value, Fault> {
+fn finish(
+    provider: &ProviderModel,
+    mut fields: Vec<Data>,
+    mut id: Value,
+    intended: &Value,
+    phase: Phase,
+) -> Result<Value, Fault> {
     let root = &provider.schema.root;
     for (index, value) in provider.written() {
         let field = &root.fields[index];
@@ -111,7 +113,11 @@ fn finish(provider: &ProviderModel, mut fields: Vec<Data>, mut id: Value) -> Res
                 if field.name == ID { id.clone() } else { fields[index].reread(&field.ty).to_value(&field.ty) }
             },
         );
-    Ok(if data::has_id(&state) { state } else { Value::Null })
+    Ok(if data::has_id(&state) {
+        root.without_write_only(&repair::restore(&state, intended, phase))
+    } else {
+        Value::Null
+    })
 }
 
 /// Whether the SDK would take two sets for the same, going by the hashes of their elements.

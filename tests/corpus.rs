@@ -1,0 +1,85 @@
+//! The models, held to what the real engines did with the corpus.
+
+mod common;
+
+use std::fs;
+
+use common::*;
+
+#[test]
+fn the_models_give_the_recorded_traces() {
+    let files = all_case_files();
+    for (file, line) in files.iter().zip(replay(&files, &[])) {
+        assert_eq!(silent_traces(&line), read_json(&trace_file(file)), "{}", file.display());
+    }
+    assert_eq!(files_in(&corpus().join("traces")).len(), files.len(), "a trace has lost its case");
+}
+
+#[test]
+fn the_models_meet_the_expectations() {
+    assert_meets_expectations(MODELLED_RELEASE, &[]);
+}
+
+#[test]
+fn every_divergence_in_the_corpus_has_a_cause() {
+    let files = all_case_files();
+    for (file, line) in files.iter().zip(replay(&files, &[])) {
+        for divergence in line["divergences"].as_array().unwrap() {
+            assert_ne!(divergence["causes"], serde_json::json!([]), "{}: {divergence}", file.display());
+        }
+    }
+}
+
+#[test]
+fn each_witness_shows_its_quirk_and_severity() {
+    let files = files_in(&corpus().join("witnesses"));
+    for (file, line) in files.iter().zip(replay(&files, &[])) {
+        let (quirk, severity) = file.file_stem().unwrap().to_str().unwrap().split_once('.').unwrap();
+        let shown = line["divergences"].as_array().unwrap().iter().any(|divergence| {
+            divergence["severity"] == severity && divergence["causes"].as_array().unwrap().contains(&quirk.into())
+        });
+        assert!(shown, "{}: {}", file.display(), line["divergences"]);
+    }
+}
+
+#[test]
+fn every_quirk_has_a_witness() {
+    let quirks = json_lines(&bridgefuzz().args(["quirks", "--json"]).assert().success().get_output().stdout);
+    let unwitnessed: Vec<_> =
+        quirks.iter().filter(|quirk| quirk["witnesses"][0].is_null()).map(|quirk| &quirk["name"]).collect();
+    assert!(quirks.len() > 20 && unwitnessed.is_empty(), "{unwitnessed:?}");
+}
+
+#[test]
+fn the_ideal_bridge_has_none_of_the_bugs() {
+    let inherent = bridgefuzz().args(["quirks", "--json", "--bridge", "model@ideal"]).output().unwrap();
+    let inherent: Vec<_> = json_lines(&inherent.stdout).into_iter().map(|quirk| quirk["name"].clone()).collect();
+    let files = all_case_files();
+    for (file, line) in files.iter().zip(replay(&files, &["--bridge", "model@ideal"])) {
+        for divergence in line["divergences"].as_array().unwrap() {
+            let causes = divergence["causes"].as_array().unwrap();
+            assert!(
+                !causes.is_empty() && causes.iter().all(|cause| inherent.contains(cause)),
+                "{}: {divergence}",
+                file.display()
+            );
+        }
+    }
+}
+
+#[test]
+fn every_row_of_the_semantics_page_links_a_case() {
+    let docs = corpus().join("../docs");
+    let page = fs::read_to_string(docs.join("semantics.md")).unwrap();
+    let lines: Vec<_> = page.lines().collect();
+    let is_rule = |line: &str| line.starts_with("|--");
+    let rows = lines.windows(2).filter(|pair| pair[0].starts_with('|') && !is_rule(pair[0]) && !is_rule(pair[1]));
+    let mut checked = 0;
+    for row in rows.map(|pair| pair[0]) {
+        let links: Vec<_> = row.split("](").skip(1).filter_map(|rest| rest.split(')').next()).collect();
+        let cases: Vec<_> = links.into_iter().filter(|link| link.starts_with("../corpus/")).collect();
+        assert!(!cases.is_empty() && cases.iter().all(|case| docs.join(case).is_file()), "{row}");
+        checked += 1;
+    }
+    assert!(checked > 30);
+}
