@@ -6,9 +6,9 @@ use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Type};
 use crate::value::{Path, Value};
 
-pub fn changed_paths(bridge: &Bridge, prior: &Value, planned: &Value) -> Vec<Path> {
+pub fn changed_paths(bridge: &Bridge, prior: &Value, planned: &Value, config: &Value) -> Vec<Path> {
     let mut differ = Differ { switches: bridge.switches, found: Vec::new() };
-    differ.object(bridge.root(), prior, planned, &mut Path::default());
+    differ.object(bridge.root(), prior, planned, config, &mut Path::default());
     differ.found.sort();
     differ.found
 }
@@ -19,42 +19,36 @@ struct Differ<'a> {
 }
 
 impl Differ<'_> {
-    fn object(&mut self, named: Named, old: &Value, new: &Value, path: &mut Path) {
+    fn object(&mut self, named: Named, old: &Value, new: &Value, config: &Value, path: &mut Path) {
         for (index, field) in named.fields().enumerate() {
             let (old, new) = (old.field(index), new.field(index));
             if old != new {
-                path.within(field.name, |path| self.value(field.place, old, new, path));
+                path.within(field.name, |path| self.value(field.place, old, new, config.field(index), path));
             }
         }
     }
 
-    fn value(&mut self, place: Place, old: &Value, new: &Value, path: &mut Path) {
+    fn value(&mut self, place: Place, old: &Value, new: &Value, config: &Value, path: &mut Path) {
         if place.flattened && old.items().len().max(new.items().len()) < 2 {
-            return self.value(place.held(), flat(old), flat(new), path);
+            return self.value(place.held(), flat(old), flat(new), flat(config), path);
         }
         let changed = match (place.ty, place.element()) {
             _ if old == new => false,
             _ if old.is_null() || new.is_null() || new.is_unknown() => !self.both_absent(old, new),
             (Type::Object(_), _) => {
-                return place.object().into_iter().for_each(|named| self.object(named, old, new, path));
+                return place.object().into_iter().for_each(|named| self.object(named, old, new, config, path));
             }
             (Type::Map(_), Some(element)) => {
                 let added = new.entries().iter().filter(|(key, _)| old.find(key).is_none());
                 for (key, _) in old.entries().iter().chain(added) {
-                    path.within(key, |path| self.value(element, old.get(key), new.get(key), path));
+                    path.within(key, |path| self.value(element, old.get(key), new.get(key), config.get(key), path));
                 }
                 false
             }
-            (Type::List(_), Some(element)) if element.object().is_some() => self.blocks_differ(element, old, new),
-            (Type::Set(element), _) => {
-                let same = |old: &Value, new: &Value| same_elements(element, &old.rounded(), &new.rounded());
-                let shown =
-                    |set: &Value| Value::set(set.items().iter().filter(|item| !is_empty_sequence(item)).cloned());
-                !(same(old, new) && self.switches.fires(Quirk::DetailedDiffHashesSets)
-                    || element.is_sequence()
-                        && same(&shown(old), &shown(new))
-                        && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
+            (Type::List(_), Some(element)) if element.object().is_some() => {
+                self.blocks_differ(element, old, new, config)
             }
+            (Type::Set(element), _) => self.sets_differ(element, old, new, config),
             _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
         };
         self.found.extend(changed.then(|| path.clone()));
@@ -67,10 +61,21 @@ impl Differ<'_> {
                 && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
     }
 
-    fn blocks_differ(&self, element: Place, old: &Value, new: &Value) -> bool {
+    fn sets_differ(&self, element: &Type, old: &Value, new: &Value, config: &Value) -> bool {
+        let same = |old: &Value, new: &Value| same_elements(element, &old.rounded(), &new.rounded());
+        if same(old, new) {
+            return !self.switches.fires(Quirk::DetailedDiffHashesSets);
+        }
+        // Elements are shown one by one if each has an input to go by, and then empty ones vanish.
+        let itemised = element.is_sequence() && new.items().len() <= config.items().len();
+        let shown = |set: &Value| Value::set(set.items().iter().filter(|item| !is_empty_sequence(item)).cloned());
+        !(itemised && same(&shown(old), &shown(new)) && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
+    }
+
+    fn blocks_differ(&self, element: Place, old: &Value, new: &Value, config: &Value) -> bool {
         let mut inner = Differ { found: Vec::new(), ..*self };
-        for (old, new) in old.items().iter().zip(new.items()) {
-            inner.value(element, old, new, &mut Path::default());
+        for (index, (old, new)) in old.items().iter().zip(new.items()).enumerate() {
+            inner.value(element, old, new, config.items().get(index).unwrap_or(&Value::Null), &mut Path::default());
         }
         old.items().len() != new.items().len() || !inner.found.is_empty()
     }

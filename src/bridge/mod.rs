@@ -221,7 +221,7 @@ impl<'case> Bridge<'case> {
             change.ignore_changes.iter().filter_map(|path| self.root().terraform_path(path)).collect();
         let kept = match ignored.is_empty() || self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
             true => config.clone(),
-            false => ignore_changes(&prior, &config, &ignored),
+            false => ignore_changes(&self.schema().root, &prior, &config, &ignored),
         };
         let proposed = proposed_state(self.schema(), &prior, &kept);
         let request = PlanRequest { prior: prior.clone(), proposed, config: kept, dropped: Vec::new() };

@@ -2,8 +2,8 @@
 //! engines, and is compared.
 
 use super::{Case, Op, Step};
-use crate::schema::{Block, Problem, Schema, Sdk, Type};
-use crate::value::{Literal, Path, Segment};
+use crate::schema::{Problem, Schema, Sdk};
+use crate::value::{Literal, Path};
 
 impl Case {
     pub fn check(&self) -> Result<(), Problem> {
@@ -40,7 +40,7 @@ impl Case {
             }
         }
         for (position, ignored) in step.ignore_changes.iter().enumerate() {
-            if !can_ignore(&schema.root, ignored.segments()) {
+            if schema.root.type_at(ignored).is_none() {
                 let cause = format!("`{ignored}` is not a path of the schema outside its sets");
                 return Err(Problem::new(&path.join("ignore_changes").join(position), cause));
             }
@@ -59,21 +59,5 @@ fn check_writes(schema: &Schema, step: &Step, path: &mut Path) -> Result<(), Pro
     match step.writes.iter().find(|(_, literal)| literal.any(&mut unwritable)) {
         Some((name, _)) => Err(Problem::new(&path.join(name), "this SDK cannot write that marker")),
         None => Ok(()),
-    }
-}
-
-fn can_ignore(block: &Block, path: &[Segment]) -> bool {
-    let [Segment::Key(name), rest @ ..] = path else { return false };
-    block.find(name).is_some_and(|field| leads_into(&field.ty, rest))
-}
-
-fn leads_into(ty: &Type, path: &[Segment]) -> bool {
-    match (ty, path) {
-        (_, []) => true,
-        (Type::Object(block), _) => can_ignore(block, path),
-        (Type::List(element), [Segment::Index(_), rest @ ..]) | (Type::Map(element), [Segment::Key(_), rest @ ..]) => {
-            leads_into(element, rest)
-        }
-        _ => false,
     }
 }

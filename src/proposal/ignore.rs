@@ -1,13 +1,21 @@
 //! Terraform's `ignore_changes`.
 
+use crate::schema::{Block, Type};
 use crate::value::{Path, Segment, Value};
 
 /// `wanted`, with the prior value at each path that both have. A map's key needs only the map.
-pub fn ignore_changes(prior: &Value, wanted: &Value, paths: &[Path]) -> Value {
+/// An unknown map stays unknown.
+pub fn ignore_changes(root: &Block, prior: &Value, wanted: &Value, paths: &[Path]) -> Value {
     if prior.is_null() {
         return wanted.clone();
     }
-    paths.iter().fold(wanted.clone(), |wanted, path| keep(prior, &wanted, path.segments()))
+    let is_unknown_map = |path: &Path| {
+        wanted.at(path).is_some_and(Value::is_unknown) && matches!(root.type_at(path), Some(Type::Map(_)))
+    };
+    paths
+        .iter()
+        .filter(|path| !is_unknown_map(path))
+        .fold(wanted.clone(), |wanted, path| keep(prior, &wanted, path.segments()))
 }
 
 fn keep(prior: &Value, wanted: &Value, path: &[Segment]) -> Value {

@@ -143,6 +143,7 @@ fn sdkv2_rule(field: &Field, around: Surroundings) -> Option<&'static str> {
         ),
         (field.write_only && !field.ty.is_scalar(), "in SDKv2 only scalars can be write-only"),
         (field.write_only && field.force_new, "a write-only field cannot be `force_new`"),
+        (!around.nested && field.name == "timeouts", "SDKv2 keeps a top-level `timeouts` for itself"),
         (!around.nested && field.name == ID && !field.is_computed(), "in SDKv2 `id` must be computed"),
     ])
 }

@@ -138,6 +138,16 @@ impl Block {
         self.fields.iter().any(|field| test(field) || inside(field))
     }
 
+    /// The type at a path that names a field, and indexes only lists and maps.
+    pub fn type_at(&self, path: &Path) -> Option<&Type> {
+        let [Segment::Key(name), rest @ ..] = path.segments() else { return None };
+        rest.iter().try_fold(&self.find(name)?.ty, |ty, segment| match (ty, segment) {
+            (Type::Object(block), Segment::Key(name)) => Some(&block.find(name)?.ty),
+            (Type::List(element), Segment::Index(_)) | (Type::Map(element), Segment::Key(_)) => Some(&**element),
+            _ => None,
+        })
+    }
+
     /// The fields that a path passes through, as far as the schema has them.
     pub fn fields_along(&self, path: &Path) -> Vec<&Field> {
         let mut fields = Vec::new();

@@ -140,7 +140,7 @@ impl Run<'_> {
     fn plan(&mut self, prior: &Value, config: &Value) -> Result<Decision, Fault> {
         let schema = self.provider.schema;
         let ignored = &self.step.ignore_changes;
-        let kept = ignore_changes(prior, config, ignored);
+        let kept = ignore_changes(&schema.root, prior, config, ignored);
         let proposed = proposed_state(schema, prior, &kept);
         let mut plan = self.provider.plan(PlanRequest {
             prior: prior.clone(),
@@ -153,7 +153,7 @@ impl Run<'_> {
         let follows_config = self.is_legacy() || is_valid_plan(&schema.root, prior, &kept, &plan.state);
         if self.is_legacy() {
             // SDKv2 may undo the ignoring, as when it applies a default.
-            plan.state = ignore_changes(prior, &plan.state, ignored);
+            plan.state = ignore_changes(&schema.root, prior, &plan.state, ignored);
         }
         let action = match prior {
             Value::Null => Action::Create,

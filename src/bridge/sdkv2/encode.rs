@@ -83,6 +83,10 @@ impl Encoder<'_> {
         match (ty, input) {
             (Type::String, Property::Bool(flag)) => Property::String(flag.to_string().into()),
             (Type::String, Property::Number(number)) => Property::String(number.to_string().into()),
+            // A whole double travels as an int, and so with the digits that it really has.
+            (Type::Float, Property::Number(number)) if number.as_i64().is_some() => {
+                Property::Number(self.whole(number))
+            }
             (Type::Int, Property::Number(number)) => Property::Number(self.whole(number)),
             _ => input.clone(),
         }

@@ -68,12 +68,16 @@ pub fn plan_ignoring(
             && bridge.switches.fires(Quirk::IgnoreChangesPanicsOnEmptyBlock);
         let found = change.ignore_changes.iter().filter(|path| is_found(path.segments(), change));
         let dropped = found.filter_map(|path| bridge.root().terraform_path(path)).collect();
-        let plan = bridge.provider.plan(PlanRequest { dropped, ..request })?;
-        return if panics { Err(Failure::Panic("an empty block in a set cannot be hashed".into())) } else { Ok(plan) };
+        let plan = bridge.provider.plan(PlanRequest { dropped, ..request });
+        // The SDK asks for the ignored keys right after its call to the provider's own code.
+        if panics && bridge.provider.calls.get(CallKind::Plan).is_some() {
+            return Err(Failure::Panic("an empty block in a set cannot be hashed".into()));
+        }
+        return Ok(plan?);
     }
     let prior = request.prior.clone();
     let plan = bridge.provider.plan(request)?;
-    Ok(Plan { state: ignore_changes(&prior, &plan.state, ignored), ..plan })
+    Ok(Plan { state: ignore_changes(&bridge.schema().root, &prior, &plan.state, ignored), ..plan })
 }
 
 /// The bridge looks for an ignored path in the outputs and the new inputs, and passes over one
@@ -84,7 +88,7 @@ fn is_found(path: &[Segment], change: &Change<Stored>) -> bool {
     old.at(&path[..indexed]).is_some() && (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some())
 }
 
-pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
+pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config, plan }: &Planned) -> Reply<Judgement> {
     let switches = bridge.switches;
     // The real bridge makes its detailed diff from these, which is where it can panic.
     let overflows = |state: &Value| state.any(&mut |value| value.items().len() > 1);
@@ -102,7 +106,7 @@ pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, plan, .
     let replace = switches.choose(Quirk::ReplaceWithoutChange, !plan.replace.is_empty(), needed);
     Ok((
         if replace { Verdict::Replace } else { Verdict::Update },
-        Some(changes::changed_paths(bridge, prior, &plan.state)),
+        Some(changes::changed_paths(bridge, prior, &plan.state, config)),
     ))
 }
 

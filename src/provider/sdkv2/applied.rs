@@ -25,14 +25,14 @@ pub fn state(root: &Block, stored: &[Data], change: &Change) -> Result<Vec<Data>
 
 fn read(ty: &Type, old: &Data, change: &Change) -> Result<Data, Fault> {
     Ok(match ty {
-        _ if change.is_empty() => old.clone(),
+        _ if change.is_empty() => old.reread(ty).into_owned(),
         Type::Object(block) => {
             let fields =
                 block.fields.iter().enumerate().map(|(index, field)| read(&field.ty, old.at(index), change.at(index)));
             Data::filled(block, fields.collect::<Result<_, _>>()?)
         }
         Type::List(element) => list(element, old, change)?,
-        Type::Set(element) => set(element, old, change)?,
+        Type::Set(element) => set(element, old, change)?.unwrap_or_else(|| old.reread(ty).into_owned()),
         Type::Map(element) => map(element, old, change),
         scalar_type => Data::Scalar(scalar(scalar_type, change)),
     })
@@ -40,6 +40,7 @@ fn read(ty: &Type, old: &Data, change: &Change) -> Result<Data, Fault> {
 
 fn scalar(ty: &Type, change: &Change) -> Value {
     match change.to() {
+        Some(To::Value(value)) if *ty == Type::Float => value.rounded(),
         Some(To::Value(value)) => value.clone(),
         _ => zero_scalar(ty),
     }
@@ -52,11 +53,12 @@ fn list(element: &Type, old: &Data, change: &Change) -> Result<Data, Fault> {
         (None, Some(size)) => size,
         (None, None) => return Ok(Data::Absent),
     };
-    let items = (0..size).map(|index| Ok(read(element, old.at(index), change.at(index))?.or_zero(element)));
+    let items = (0..size).map(|index| Ok(read(element, old.at(index), change.at(index))?.in_list(element)));
     Ok(Data::List(items.collect::<Result<_, Fault>>()?))
 }
 
-fn set(element: &Type, old: &Data, change: &Change) -> Result<Data, Fault> {
+/// `None` if the edits say nothing, so that the stored set stands.
+fn set(element: &Type, old: &Data, change: &Change) -> Result<Option<Data>, Fault> {
     let mut items = Vec::new();
     for (key, change) in &change.inner {
         let Key::Member(identity) = key else { continue };
@@ -68,7 +70,7 @@ fn set(element: &Type, old: &Data, change: &Change) -> Result<Data, Fault> {
             }
         }
     }
-    if items.is_empty() && change.edit.is_none() { Ok(old.clone()) } else { Data::set(element, items) }
+    if items.is_empty() && change.edit.is_none() { Ok(None) } else { Data::set(element, items).map(Some) }
 }
 
 fn map(element: &Type, old: &Data, change: &Change) -> Data {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::identity::{Identity, Source, identify};
 use crate::provider::Fault;
 use crate::schema::{Block, Field, ID, Type, untyped};
-use crate::value::{Number, Phase, Text, Value};
+use crate::value::{NullType, Number, Phase, Text, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
@@ -54,7 +54,12 @@ impl Data {
         }
     }
 
-    pub fn or_zero(self, ty: &Type) -> Self {
+    /// What a list stores for this element.
+    pub fn in_list(self, ty: &Type) -> Self {
+        if self.is_absent() && matches!(ty, Type::Map(_)) { Self::NullMap } else { self.or_zero(ty) }
+    }
+
+    fn or_zero(self, ty: &Type) -> Self {
         if self.is_absent() { Self::zero(ty) } else { self }
     }
 
@@ -174,10 +179,10 @@ impl Data {
 }
 
 /// A set from the elements that left a trace. If none did but the size says one, the SDK makes
-/// up one in which all is null.
+/// up one in which all is null, or fails to if the element is a collection.
 pub fn set_value(element: &Type, mut items: Vec<Value>, size: usize) -> Value {
     if items.is_empty() && size == 1 {
-        items.push(Data::Absent.to_value(element));
+        items.push(if element.element().is_some() { mistyped() } else { Data::Absent.to_value(element) });
     }
     Value::set(items)
 }
@@ -203,11 +208,7 @@ fn stored(ty: &Type, value: &Value, written: bool) -> Result<Data, Fault> {
     Ok(match ty {
         _ if value.is_null() => Data::Absent,
         Type::List(element) => {
-            let placed = |item: Data| match **element {
-                Type::Map(_) if item.is_absent() => Data::NullMap,
-                _ => item.or_zero(element),
-            };
-            Data::List(items(element).map(|item| item.map(placed)).collect::<Result<_, _>>()?)
+            Data::List(items(element).map(|item| Ok(item?.in_list(element))).collect::<Result<_, Fault>>()?)
         }
         Type::Set(element) => {
             let mut items = items(element).collect::<Result<Vec<_>, _>>()?;
@@ -217,9 +218,13 @@ fn stored(ty: &Type, value: &Value, written: bool) -> Result<Data, Fault> {
             items.retain(|item| !item.is_absent());
             Data::set(element, items)?
         }
-        Type::Map(element) => map(element, value, written)?,
+        Type::Map(element) => {
+            map(element, &if **element == Type::Float { value.rounded() } else { value.clone() }, written)?
+        }
         Type::Object(block) => {
-            let fields = block.fields.iter().enumerate().map(|(index, field)| inner(&field.ty, value.field(index)));
+            let fields = block.fields.iter().enumerate().map(|(index, field)| {
+                inner(&field.ty, if written { value.get(&field.name) } else { value.field(index) })
+            });
             Data::filled(block, fields.collect::<Result<_, _>>()?)
         }
         scalar_type => Data::Scalar(scalar(scalar_type, value)?),
@@ -231,6 +236,8 @@ fn map(element: &Type, value: &Value, zero_nulls: bool) -> Result<Data, Fault> {
     let entries = entries.map(|(key, value)| match value {
         _ if !element.is_scalar() => Err(Fault::panic("the SDK cannot read a map of collections")),
         Value::Null => Ok((key.clone(), zero_scalar(element))),
+        // The floats of a config's map keep their digits until they are stored.
+        value if *element == Type::Float => Ok((key.clone(), value.clone())),
         value => Ok((key.clone(), scalar(element, value)?)),
     });
     Ok(Data::Map(entries.collect::<Result<_, _>>()?))
@@ -296,4 +303,9 @@ fn wanted_set(element: &Type, set: &Value, phase: Phase) -> Result<Data, Fault> 
         members.push((if tentative { identity.tentative(index) } else { identity }, data));
     }
     Ok(Data::unique(members))
+}
+
+/// Stands for a made-up element of the wrong type. SDKv2 has no other use for a typed null.
+fn mistyped() -> Value {
+    Value::TypedNull(NullType::new(&"mistyped".into()))
 }

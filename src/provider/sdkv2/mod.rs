@@ -22,7 +22,7 @@ pub use validate::{Complaints, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, RESOURCE_ID};
-use crate::schema::{ID, Type};
+use crate::schema::{ID, Type, untyped};
 use crate::value::{Phase, Value};
 use data::Data;
 
@@ -44,7 +44,8 @@ pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Resul
     }
 
     let id = if creating { &Value::Unknown } else { prior.get(ID) };
-    let state = repair::restore(&planned::state(root, &stored, &change)?.with(ID, id), proposed, Phase::Preview);
+    let state =
+        repair::restore(&planned::state(root, &stored, &change)?.with(ID, id).normalized(), proposed, Phase::Preview);
     if equivalent(prior, &state) {
         return Ok(Plan { state: prior.clone(), replace: Vec::new() });
     }
@@ -77,7 +78,13 @@ pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value,
     }
     let stored = data::from_state(root, prior)?;
     provider.calls.record(CallKind::Read, &Value::Null, &Value::Null, prior);
-    finish(provider, stored, prior.get(ID).clone(), prior, Phase::Preview)
+    finish(
+        provider,
+        applied::state(root, &stored, &change::Change::default())?,
+        prior.get(ID).clone(),
+        prior,
+        Phase::Preview,
+    )
 }
 
 pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) -> Result<(), Fault> {
@@ -95,26 +102,24 @@ fn finish(
     phase: Phase,
 ) -> Result<Value, Fault> {
     let root = &provider.schema.root;
-    for (index, value) in provider.written() {
-        let field = &root.fields[index];
-        if field.name == ID {
+    for (name, literal) in provider.writes {
+        // Untyped, since the order in which a set is written decides between colliding elements.
+        let value = untyped(literal, Phase::Apply);
+        let Some(index) = root.position(name).filter(|_| name != ID) else {
             id = value;
-        } else {
-            if value.any(&mut holds_map_of_collections) {
-                // The SDK cannot store that, and gives up on the whole state.
-                return Ok(Value::Null);
-            }
-            fields[index] = data::from_write(&field.ty, &value.normalized())?;
+            continue;
+        };
+        if holds_map_of_collections(&root.fields[index].ty, &value) {
+            // The SDK cannot store that, and gives up on the whole state.
+            return Ok(Value::Null);
         }
+        let ty = &root.fields[index].ty;
+        fields[index] = data::from_write(ty, &value)?.reread(ty).into_owned();
     }
     let state =
-        root.object(
-            |index, field| {
-                if field.name == ID { id.clone() } else { fields[index].reread(&field.ty).to_value(&field.ty) }
-            },
-        );
+        root.object(|index, field| if field.name == ID { id.clone() } else { fields[index].to_value(&field.ty) });
     Ok(if data::has_id(&state) {
-        root.without_write_only(&repair::restore(&state, intended, phase))
+        root.without_write_only(&repair::restore(&state.normalized(), intended, phase))
     } else {
         Value::Null
     })
@@ -132,6 +137,14 @@ pub fn same_elements(element: &Type, a: &Value, b: &Value) -> bool {
     identities(a) == identities(b)
 }
 
-fn holds_map_of_collections(value: &Value) -> bool {
-    matches!(value, Value::Map(_)) && value.children().any(|inner| matches!(inner, Value::List(_) | Value::Map(_)))
+fn holds_map_of_collections(ty: &Type, value: &Value) -> bool {
+    match (ty, ty.element()) {
+        (Type::Object(block), _) => {
+            block.fields.iter().any(|field| holds_map_of_collections(&field.ty, value.get(&field.name)))
+        }
+        (Type::Map(_), Some(Type::List(_) | Type::Map(_))) => value.children().next().is_some(),
+        (_, element) => {
+            element.is_some_and(|element| value.children().any(|child| holds_map_of_collections(element, child)))
+        }
+    }
 }

@@ -3,8 +3,6 @@
 //! The SDK builds it from loose scalars and sizes, and an element exists if anything at all is
 //! left under it. So `None` here means "left no trace", which is not the same as null.
 
-use std::cell::Cell;
-
 use super::change::{Change, Key, To, is_blank};
 use super::data::{Data, set_value};
 use super::identity::Identity;
@@ -13,7 +11,7 @@ use crate::schema::{Block, Field, Type};
 use crate::value::{Text, Value};
 
 pub fn state(root: &Block, stored: &[Data], change: &Change) -> Result<Value, Fault> {
-    let planner = Planner { root, root_change: change, mistyped: Cell::new(false) };
+    let planner = Planner { root, root_change: change };
     let state = root.object(|index, field| {
         let (old, change) = (&stored[index], change.at(index));
         match (&field.ty, field.ty.nested()) {
@@ -21,18 +19,12 @@ pub fn state(root: &Block, stored: &[Data], change: &Change) -> Result<Value, Fa
             _ => planner.field(field, true, old, change).unwrap_or(Value::Null),
         }
     });
-    if planner.mistyped.get() {
-        Err(Fault::error("the SDK made up a set element of the wrong type"))
-    } else {
-        Ok(state)
-    }
+    if is_mistyped(&state)? { Err(Fault::error("the SDK made up a set element of the wrong type")) } else { Ok(state) }
 }
 
 struct Planner<'a> {
     root: &'a Block,
     root_change: &'a Change,
-    /// The SDK had to make up an element for a set of collections, which it cannot do.
-    mistyped: Cell<bool>,
 }
 
 impl Planner<'_> {
@@ -91,8 +83,7 @@ impl Planner<'_> {
             _ if old.is_absent() && change.is_empty() => return None,
             _ => old.size().unwrap_or(0),
         };
-        let mut overlay =
-            Overlay { keeps_blanks: *element == Type::String, lost_some: false, mistyped: &self.mistyped };
+        let mut overlay = Overlay { keeps_blanks: *element == Type::String, lost_some: false };
         let mut items = match &field.ty {
             Type::Map(_) => return Some(overlay.entries(old, change)),
             ty => overlay.items(ty, element, old, change),
@@ -104,7 +95,7 @@ impl Planner<'_> {
         }
         let recounted = overlay.lost_some && !self.resized_at_top(field);
         let size = if recounted { items.iter().flatten().count() } else { size };
-        Some(overlay.sequence(&field.ty, element, items, size))
+        Some(sequence(&field.ty, element, items, size))
     }
 
     /// The SDK looks for an attribute's size edit by its bare name, so among the top-level fields.
@@ -115,24 +106,13 @@ impl Planner<'_> {
 }
 
 /// The inside of one collection attribute, where the SDK no longer consults the schema.
-struct Overlay<'a> {
+struct Overlay {
     /// Empty strings survive only directly in the attribute.
     keeps_blanks: bool,
     lost_some: bool,
-    mistyped: &'a Cell<bool>,
 }
 
-impl Overlay<'_> {
-    fn sequence(&self, ty: &Type, element: &Type, mut items: Vec<Option<Value>>, size: usize) -> Value {
-        if matches!(ty, Type::Set(_)) {
-            let items: Vec<_> = items.into_iter().flatten().collect();
-            self.mistyped.set(self.mistyped.get() || (items.is_empty() && size == 1 && element.element().is_some()));
-            return set_value(element, items, size);
-        }
-        items.resize(size, None);
-        Value::List(items.into_iter().map(|item| item.unwrap_or_else(|| Data::Absent.to_value(element))).collect())
-    }
-
+impl Overlay {
     fn any(&mut self, ty: &Type, old: &Data, change: &Change) -> Option<Value> {
         let element = match ty {
             Type::Object(block) => {
@@ -153,7 +133,7 @@ impl Overlay<'_> {
         } else {
             let items = self.items(ty, element, old, change);
             let traced = items.iter().any(Option::is_some);
-            (self.sequence(ty, element, items, size.unwrap_or(0)), traced)
+            (sequence(ty, element, items, size.unwrap_or(0)), traced)
         };
         if size.is_some() { Some(value) } else { traced.then_some(Value::Null) }
     }
@@ -211,4 +191,26 @@ fn members<'a>(old: &'a Data, change: &'a Change) -> impl Iterator<Item = (&'a D
     let is_new = move |identity: &Identity| old.member(*identity).is_none();
     let added = change.inner.iter().filter(move |(key, _)| matches!(key, Key::Member(identity) if is_new(identity)));
     stored.chain(added.map(|(_, change)| (&Data::Absent, change)))
+}
+
+fn sequence(ty: &Type, element: &Type, mut items: Vec<Option<Value>>, size: usize) -> Value {
+    if matches!(ty, Type::Set(_)) {
+        return set_value(element, items.into_iter().flatten().collect(), size);
+    }
+    items.resize(size, None);
+    Value::List(items.into_iter().map(|item| item.unwrap_or_else(|| Data::Absent.to_value(element))).collect())
+}
+
+/// Whether the value holds a made-up element of the wrong type. If its neighbours have the right
+/// one, the SDK cannot even build the collection.
+fn is_mistyped(value: &Value) -> Result<bool, Fault> {
+    let (mut some, mut all) = (matches!(value, Value::TypedNull(_)), true);
+    for child in value.children() {
+        let mistyped = is_mistyped(child)?;
+        (some, all) = (some || mistyped, all && mistyped);
+    }
+    if some && !all && !value.items().is_empty() {
+        return Err(Fault::panic("the elements of a collection have different types"));
+    }
+    Ok(some)
 }
