@@ -6,8 +6,8 @@ pub mod relations;
 pub mod sdkv2;
 
 use crate::case::{CallKind, Calls};
-use crate::schema::{ID, Mismatch, Omitted, Schema, Sdk, shape};
-use crate::value::{Literals, Path, Phase, Value};
+use crate::schema::{ID, Mismatch, Schema, Sdk};
+use crate::value::{Literals, Path, Value};
 
 #[derive(Clone, Debug)]
 pub enum Fault {
@@ -133,15 +133,6 @@ impl<'case> ProviderModel<'case> {
     /// The stub that an import starts from, and then reads.
     pub fn import(&self, id: &str) -> Value {
         self.schema.root.object(|_, field| if field.name == ID { Value::String(id.into()) } else { field.omitted() })
-    }
-
-    /// What the resource code sets in this step, by the position of the top-level field.
-    fn written(&self) -> impl Iterator<Item = (usize, Value)> + use<'case> {
-        let root = &self.schema.root;
-        self.writes.iter().filter_map(move |(name, literal)| {
-            let index = root.position(name)?;
-            Some((index, shape(&root.fields[index].ty, literal, Phase::Apply, Omitted::Null)))
-        })
     }
 }
 

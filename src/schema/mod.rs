@@ -17,7 +17,7 @@ pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
 pub use json::SchemaJson;
 pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
 pub use problem::{Problem, read_documents};
-pub use shape::{Omitted, fit, shape, shape_object, untyped};
+pub use shape::{fit, shape_object, untyped};
 
 use crate::value::{Path, Segment, Text, Value};
 

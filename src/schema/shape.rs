@@ -3,40 +3,29 @@
 use super::{Block, Problem, Type};
 use crate::value::{Literal, Literals, Path, Phase, Value};
 
-/// What becomes of a nested block that a literal leaves out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Omitted {
-    Null,
-    /// Empty, as in a config.
-    Empty,
-}
-
 /// The value that a literal spells. Whatever does not fit the type is kept untyped rather than
 /// lost, since a real engine may hand a provider anything.
-pub fn shape(ty: &Type, literal: &Literal, phase: Phase, omitted: Omitted) -> Value {
-    match (ty, literal.during(phase)) {
+fn shape(ty: &Type, literal: &Literal) -> Value {
+    match (ty, literal.bare()) {
         (Type::List(element) | Type::Set(element), Literal::List(items)) => {
-            let items = items.iter().map(|item| shape(element, item, phase, omitted));
+            let items = items.iter().map(|item| shape(element, item));
             match ty {
                 Type::Set(_) => Value::set_with_repeats(items),
                 _ => Value::List(items.collect()),
             }
         }
         (Type::Map(element), Literal::Map(entries)) => {
-            let entries = entries.iter().map(|(key, value)| (key.clone(), shape(element, value, phase, omitted)));
+            let entries = entries.iter().map(|(key, value)| (key.clone(), shape(element, value)));
             Value::Map(entries.collect())
         }
-        (Type::Object(block), Literal::Map(entries)) => shape_object(block, entries, phase, omitted),
-        (_, other) => untyped(other, phase),
+        (Type::Object(block), Literal::Map(entries)) => shape_object(block, entries),
+        (_, other) => untyped(other, Phase::Apply),
     }
 }
 
 /// The object that the literals spell, with every field of the block.
-pub fn shape_object(block: &Block, literals: &Literals, phase: Phase, omitted: Omitted) -> Value {
-    block.object(|_, field| match literals.get(&field.name).map(|literal| shape(&field.ty, literal, phase, omitted)) {
-        None | Some(Value::Null) if omitted == Omitted::Empty => field.omitted(),
-        value => value.unwrap_or(Value::Null),
-    })
+pub fn shape_object(block: &Block, literals: &Literals) -> Value {
+    block.object(|_, field| literals.get(&field.name).map_or(Value::Null, |literal| shape(&field.ty, literal)))
 }
 
 /// The value of a literal that has no schema: lists and objects all the way down.

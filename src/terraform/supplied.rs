@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use crate::case::{Case, Op};
 use crate::provider::relations::withheld_defaults;
-use crate::schema::{Block, Field, Omitted, Type, shape_object};
-use crate::value::{Literal, Literals, Phase};
+use crate::schema::{Block, Field, Type, shape_object};
+use crate::value::{Literal, Literals};
 
 /// The case to give any Terraform engine: its configs hold each value that the bridge would
 /// supply, unless that would break a relation between fields.
@@ -16,7 +16,7 @@ pub fn with_supplied_values(case: &Case) -> Cow<'_, Case> {
     let mut case = case.clone();
     for step in case.steps.iter_mut().filter(|step| step.op != Op::Refresh) {
         let root = &case.schemas[step.schema].root;
-        let withheld = withheld_defaults(root, &shape_object(root, &step.config, Phase::Apply, Omitted::Null));
+        let withheld = withheld_defaults(root, &shape_object(root, &step.config));
         supply(root, &mut step.config, &withheld);
     }
     Cow::Owned(case)

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::case::{CallKind, Calls};
-use crate::schema::{Block, Omitted, shape_object, untyped};
+use crate::schema::{Block, shape_object, untyped};
 use crate::value::{Literal, Phase, Value};
 
 #[derive(Default, Deserialize)]
@@ -34,7 +34,7 @@ impl RecordedCalls {
 /// A whole config, plan or state, with its sets in canonical order.
 pub(crate) fn recorded_object(root: &Block, recorded: &Literal) -> Value {
     match recorded {
-        Literal::Map(entries) => shape_object(root, entries, Phase::Apply, Omitted::Null),
+        Literal::Map(entries) => shape_object(root, entries),
         other => untyped(other, Phase::Apply),
     }
 }
