@@ -47,7 +47,7 @@ struct Bridge<'case> {
     last_check: Option<(Option<Properties>, Properties, Properties)>,
     last_config: Option<(Properties, Value)>,
     /// What the preview planned, which a real bridge has forgotten by the apply.
-    previewed: Option<Value>,
+    previewed: Option<Planned>,
 }
 
 /// A planned change, with all that applying it needs.
@@ -230,12 +230,11 @@ impl<'case> Bridge<'case> {
     }
 
     fn carry_out(&mut self, planned: Planned, phase: Phase) -> Reply<Bridged<'case>> {
-        if phase == Phase::Preview {
-            self.previewed = Some(planned.plan.state.clone());
-            return self.resource(planned.plan.state, Origin::Plan);
-        }
-        if self.schema().sdk == Sdk::Framework {
-            return framework::apply(self, &planned);
+        match (self.schema().sdk, phase) {
+            (Sdk::Framework, Phase::Preview) => return framework::preview(self, planned),
+            (Sdk::Framework, Phase::Apply) => return framework::apply(self, &planned),
+            (Sdk::Sdkv2, Phase::Preview) => return self.resource(planned.plan.state, Origin::Plan),
+            (Sdk::Sdkv2, Phase::Apply) => {}
         }
         match self.provider.apply(&planned.prior, &planned.plan.state, &planned.config)? {
             Value::Null => Err(Failure::Error("the provider returned no object after the apply".into())),
@@ -256,7 +255,8 @@ impl<'case> Bridge<'case> {
     fn resource(&self, state: Value, origin: Origin) -> Reply<Bridged<'case>> {
         let id = if let Value::String(id) = state.get(ID) { id.clone() } else { Text::default() };
         let outputs = outputs::outputs(self, &state, origin)?;
-        if state.is_wholly_known()
+        if self.schema().sdk == Sdk::Sdkv2
+            && state.is_wholly_known()
             && outputs::flattens_null_item(self.root(), &state)
             && self.switches.fires(Quirk::NullOneItemFails)
         {

@@ -9,6 +9,7 @@ mod secret;
 mod shaped;
 
 use serde::Serialize;
+use strum::VariantArray;
 
 use crate::case::{Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, TerraformStep, TerraformTrace};
 use crate::schema::{Named, Sdk};
@@ -79,6 +80,8 @@ pub struct Comparison {
     pub full_steps: usize,
     /// The SDK itself broke under Terraform in the step after the full ones.
     pub not_comparable: bool,
+    /// The calls that both sides made in the step after the full ones.
+    last_calls: Vec<CallKind>,
 }
 
 impl Divergence {
@@ -112,7 +115,7 @@ impl Comparison {
         let failed = self.divergences.iter().any(|other| other.oracle() == Oracle::Outcome);
         let looked_in_last_step = match divergence.evidence {
             Evidence::Outcome { .. } | Evidence::SecretInMessage => true,
-            Evidence::Call { kind, .. } => !failed && kind <= CallKind::Plan,
+            Evidence::Call { kind, .. } => !failed && (kind <= CallKind::Plan || self.last_calls.contains(&kind)),
             Evidence::Action { .. } | Evidence::LoneUpgrade { .. } | Evidence::SecretInOutputs => !failed,
             _ => false,
         };
@@ -151,6 +154,8 @@ pub fn compare(case: &Case, terraform: &TerraformTrace, pulumi: &PulumiTrace) ->
         calls::compare(&mut pairing);
         secrets.compare(&mut pairing, step);
         if !agreed {
+            let made_by_both = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
+            comparison.last_calls = CallKind::VARIANTS.iter().filter(made_by_both).copied().collect();
             break;
         }
         let applied = pairing.compare_state();

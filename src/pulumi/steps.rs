@@ -37,6 +37,8 @@ struct Entry<Private> {
     resource: Resource<Private>,
     inputs: Properties,
     ignore_changes: Vec<Path>,
+    /// The inputs of the last `up`. The real engine forgets them, and their secret marks, on a refresh.
+    applied: Properties,
 }
 
 impl<Private: Clone> Entry<Private> {
@@ -166,7 +168,11 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
             },
         };
         let changes = diff.paths.filter(|_| action != Action::None);
-        Ok(Pass { action, entry: Entry { resource, inputs, ignore_changes: ignored.to_vec() }, changes })
+        Ok(Pass {
+            action,
+            entry: Entry { resource, applied: inputs.clone(), inputs, ignore_changes: ignored.to_vec() },
+            changes,
+        })
     }
 
     fn check_against(&mut self, old: &Entry<P::Private>, written: &Properties, ignored: &[Path]) -> Reply<Properties> {
@@ -184,7 +190,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         if phase == Phase::Apply && resource.id.is_empty() {
             return Err(Failure::Error("the provider returned an empty ID from Create".into()));
         }
-        Ok(Entry { resource, inputs, ignore_changes: ignored.to_vec() })
+        Ok(Entry { resource, applied: inputs.clone(), inputs, ignore_changes: ignored.to_vec() })
     }
 
     /// Like `import`, says whether the new inputs are excused from Check.
@@ -194,7 +200,9 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let Some(Reading { resource, inputs, excused }) = self.provider.refresh(&resource, &old_inputs)? else {
             return Ok(false);
         };
-        let resource = self.reread(resource, &old.resource)?;
+        let mut resource = self.reread(resource, &old.resource)?;
+        let remembered = mark_like(&resource.outputs, &old.applied);
+        resource.outputs = self.switches.choose(Quirk::SecretLostWhileAbsent, resource.outputs, remembered);
         let entry = Entry { resource, inputs: mark_like(&inputs, &old.inputs), ..old };
         // The engine shows what an update back to the old inputs would do.
         let (resource, inputs) = entry.plain();
@@ -221,7 +229,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let Reading { resource, inputs, excused } =
             reading.ok_or_else(|| Failure::Error("the resource does not exist".into()))?;
         let resource = finished(resource, &Properties::default(), Phase::Apply)?;
-        self.entry = Some(Entry { resource, inputs, ignore_changes: Vec::new() });
+        self.entry = Some(Entry { resource, inputs, ignore_changes: Vec::new(), applied: Properties::default() });
         Ok(excused)
     }
 

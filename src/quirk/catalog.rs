@@ -378,4 +378,9 @@ catalog! {
         "A number beyond 2^63 in a framework resource differs from itself in Diff, so every run updates the resource.",
         "Override the field's Pulumi type with string, or ignore its changes."
     }
+    SecretLostWhileAbsent {
+        Secret, bug,
+        "A secret that one refresh finds absent loses its mark, so it shows in plain when a later refresh finds it again.",
+        "Mark the field sensitive in the provider, or list it in additionalSecretOutputs."
+    }
 }

@@ -13,6 +13,7 @@ pub use diff::judge;
 pub use import::survey_import;
 pub use state::{doomed, prior};
 
+use super::outputs::Origin;
 use super::{Bridge, Bridged, Planned};
 use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, proposed_state};
 use crate::provider::framework::values::{Types, for_caller, has_order, normalized, same, with_proper_sets};
@@ -73,14 +74,19 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
     Ok(Planned { prior, config, plan })
 }
 
+pub fn preview<'case>(bridge: &mut Bridge<'case>, planned: Planned) -> Reply<Bridged<'case>> {
+    let state = planned.plan.state.clone();
+    bridge.previewed = Some(planned);
+    bridge.resource(state, Origin::Plan)
+}
+
 pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }: &Planned) -> Reply<Bridged<'case>> {
     let (root, switches) = (&bridge.schema().root, bridge.switches);
     let breaks = |earlier: &Value, later: &Value| {
         earlier != later && !is_compatible(root, &normalized(earlier), &normalized(later))
     };
-    if bridge.previewed.as_ref().is_some_and(|first| breaks(first, &plan.state))
-        && !switches.fires(Quirk::ApplyPlansAgain)
-    {
+    let departs = |first: &Planned| first.prior.is_null() != prior.is_null() || breaks(&first.plan.state, &plan.state);
+    if bridge.previewed.as_ref().is_some_and(departs) && !switches.fires(Quirk::ApplyPlansAgain) {
         return Err(Failure::Error("the provider's final plan is inconsistent with its first".into()));
     }
     let state = taken_in(switches, bridge.provider.apply(prior, &plan.state, config)?);
