@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/setdefault"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringdefault"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
@@ -29,7 +30,7 @@ func staticDefault[V attr.Value, D any](f *field, static func(V) D) (none D) {
 	var value attr.Value
 	raw, err := terraformValue(t.TerraformType(ctx), f.Default)
 	if err == nil {
-		raw, err = tftypes.Transform(raw, asGoNumber)
+		raw, err = withGoFloats(t, raw)
 	}
 	if err == nil {
 		value, err = t.ValueFromTerraform(ctx, raw)
@@ -40,14 +41,17 @@ func staticDefault[V attr.Value, D any](f *field, static func(V) D) (none D) {
 	return static(value.(V))
 }
 
-// asGoNumber makes a fraction the float64 that a provider's source would hold.
-func asGoNumber(_ *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
-	var number big.Float
-	if v.IsNull() || v.As(&number) != nil || number.IsInt() {
-		return v, nil
-	}
-	double, _ := number.Float64()
-	return tftypes.NewValue(tftypes.Number, double), nil
+// withGoFloats rounds each float in a default to the float64 that a provider's source would hold.
+func withGoFloats(t attr.Type, raw tftypes.Value) (tftypes.Value, error) {
+	return tftypes.Transform(raw, func(at *tftypes.AttributePath, v tftypes.Value) (tftypes.Value, error) {
+		var number big.Float
+		member, _, err := tftypes.WalkAttributePath(t, at)
+		if _, isFloat := member.(basetypes.Float64Type); err != nil || !isFloat || v.IsNull() || v.As(&number) != nil {
+			return v, err
+		}
+		double, _ := number.Float64()
+		return tftypes.NewValue(tftypes.Number, double), nil
+	})
 }
 
 func stringDefault(f *field) defaults.String {

@@ -29,8 +29,8 @@ impl Projection<'_> {
         for (field, value) in named.fields().zip(object.children()) {
             let output = self.value(Some(field.place), value)?;
             // Only the SDKv2 bridge keeps nulls, and marks what it does not know yet.
-            if self.sdk == Sdk::Sdkv2 || !output.is_null() {
-                let secret = field.field.sensitive && (self.sdk == Sdk::Sdkv2 || !value.is_unknown());
+            let secret = field.field.sensitive && (self.sdk == Sdk::Sdkv2 || !(value.is_unknown() || value.is_null()));
+            if self.sdk == Sdk::Sdkv2 || secret || !output.is_null() {
                 entries.push((field.name.clone(), if secret { Property::secret(output) } else { output }));
             }
         }

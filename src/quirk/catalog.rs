@@ -383,4 +383,9 @@ catalog! {
         "A secret that one refresh finds absent loses its mark, so it shows in plain when a later refresh finds it again.",
         "Mark the field sensitive in the provider, or list it in additionalSecretOutputs."
     }
+    ImportMarksMaps {
+        Other, bug,
+        "An SDKv2 import leaves a __defaults key in each map of the inputs, which fails once the resource moves to the framework.",
+        "Run an update after the import, before upgrading the provider."
+    }
 }

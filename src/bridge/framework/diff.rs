@@ -2,10 +2,11 @@
 
 use super::detail;
 use crate::bridge::{Bridge, Judgement, Planned};
+use crate::provider::framework::numbers::{Blur, blur};
 use crate::provider::framework::values::{Types, same};
 use crate::pulumi::{Failure, Reply, Verdict};
 use crate::quirk::{Quirk, Switches};
-use crate::value::{Number, Path, Value};
+use crate::value::{Path, Value};
 
 pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
     let switches = bridge.switches;
@@ -34,11 +35,7 @@ fn equal(switches: &Switches, prior: &Value, planned: &Value) -> bool {
 
 /// A whole number beyond 64 bits is planned as its shortest decimal, but remembered as a double.
 fn never_settles(switches: &Switches, planned: &Value) -> bool {
-    let is_blurred = |number: &Number| {
-        number.to_f64().abs() >= i64::MAX as f64 && format!("{:.0}", number.to_f64()) != number.to_string()
-    };
-    planned.any(&mut |value| matches!(value, Value::Number(number) if is_blurred(number)))
-        && switches.fires(Quirk::HugeNumberNeverSettles)
+    blur(planned) == Blur::OnWire && switches.fires(Quirk::HugeNumberNeverSettles)
 }
 
 fn changes_at(switches: &Switches, prior: &Value, planned: &Value, path: &Path) -> bool {

@@ -1,9 +1,10 @@
 //! From Pulumi's properties to a value of a schema's types.
 
 use crate::provider::Fault;
+use crate::provider::framework::numbers::as_double;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, Type, convert};
-use crate::value::{Number, Properties, Property, Value};
+use crate::value::{Number, Properties, Property, Value, is_bridge_key};
 
 #[derive(Clone, Copy)]
 pub struct Encoder<'a> {
@@ -62,7 +63,9 @@ impl<'a> Encoder<'a> {
             (Property::Object(entries), Some(named), _) => self.object(named, entries),
             (Property::Array(items), ..) if place.ty.is_sequence() => self.sequence(place, items),
             (Property::Object(entries), _, Some(element)) if !place.ty.is_sequence() => {
-                let entries = entries.iter().map(|(key, value)| Ok((key.clone(), self.value(element, value)?)));
+                let is_kept = |key: &str| !is_bridge_key(key) || self.switches.fires(Quirk::ImportMarksMaps);
+                let entries = entries.iter().filter(|(key, _)| is_kept(key));
+                let entries = entries.map(|(key, value)| Ok((key.clone(), self.value(element, value)?)));
                 Ok(Value::Map(entries.collect::<Result<_, Fault>>()?))
             }
             (other, ..) => self.scalar(place.ty, self.untyped(other)),
@@ -95,7 +98,7 @@ impl<'a> Encoder<'a> {
             Property::Unknown => Value::Unknown,
             Property::Secret(inner) => self.untyped(inner),
             Property::Bool(flag) => Value::Bool(*flag),
-            Property::Number(number) => Value::Number(as_double(number, self.switches)),
+            Property::Number(number) => Value::Number(sent(number, self.switches)),
             Property::String(text) => Value::String(text.clone()),
             Property::Object(entries) => {
                 Value::Object(entries.iter().map(|(key, value)| (key.clone(), self.untyped(value))).collect())
@@ -112,12 +115,8 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// A number that has been through a double. A whole one goes on with all of the double's digits.
-pub fn as_double(number: &Number, switches: &Switches) -> Number {
-    let double = number.to_f64();
-    let whole = double.fract() == 0.0 && (i64::MIN as f64..i64::MAX as f64).contains(&double);
-    let sent = if whole { Number::from(double as i64) } else { number.rounded() };
-    switches.choose(Quirk::NumbersAsDoubles, sent, number.clone())
+pub fn sent(number: &Number, switches: &Switches) -> Number {
+    switches.choose(Quirk::NumbersAsDoubles, as_double(number), number.clone())
 }
 
 fn same_type(a: &Value, b: &Value) -> bool {

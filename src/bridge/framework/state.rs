@@ -1,16 +1,17 @@
 //! A provider's state on its way into Pulumi's, and back.
 
-use super::encode::{Encoder, as_double};
+use super::encode::{Encoder, sent};
 use super::taken_in;
 use crate::bridge::outputs::{Origin, outputs};
 use crate::bridge::{Bridge, Bridged};
 use crate::provider::Stored;
+use crate::provider::framework::numbers::map_long_numbers;
 use crate::provider::framework::values::transform;
 use crate::provider::framework::{DynamicNull, Precision, has_inexact_default, state_json, upgrade_json};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, NamedField, Type};
-use crate::value::{NullType, Number, Properties, Property, Text, Value};
+use crate::value::{NullType, Properties, Property, Text, Value};
 
 const TIMEOUTS: &str = "timeouts";
 
@@ -68,7 +69,7 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     let mut state = without_empty_tuples(&schema.root, state, switches);
     if !std::ptr::eq(*schema, bridge.schema()) {
         state =
-            map_numbers(&state, |number| switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()));
+            map_long_numbers(&state, |number| switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()));
         let [bare, wrapped] =
             [DynamicNull::Bare, DynamicNull::Wrapped].map(|nulls| state_json(&schema.root, &state, nulls));
         let mut json = switches.choose(Quirk::DynamicNullWrapped, wrapped, bare);
@@ -83,18 +84,7 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     if has_inexact_default(&bridge.schema().root) && switches.fires(Quirk::FractionalDefaultSettles) {
         bridge.provider.precision = Precision::Double;
     }
-    Ok(map_numbers(&state, |number| as_double(number, switches)))
-}
-
-/// Changes the numbers that a double might not hold.
-fn map_numbers(state: &Value, change: impl Fn(&Number) -> Number) -> Value {
-    let is_large = |number: &Number| number.to_f64().abs() >= (1u64 << 53) as f64;
-    let may_round =
-        |value: &Value| matches!(value, Value::Number(number) if is_large(number) || number.rounded() != *number);
-    transform(state, &may_round, &|value| match value {
-        Value::Number(number) => Value::Number(change(&number)),
-        other => other,
-    })
+    Ok(map_long_numbers(&state, |number| sent(number, switches)))
 }
 
 fn without_empty_tuples(block: &Block, object: &Value, switches: &Switches) -> Value {

@@ -31,9 +31,23 @@ pub fn settable(bridge: &Bridge, named: Named, outputs: &Properties, zeros: Zero
             }
             _ => settable_value(bridge, field.place, output, zeros),
         };
+        let input = if sdkv2 { with_marked_maps(field.place, &input) } else { input };
         (field.field.is_required() || zeros == Zeros::Kept || !is_usual(field, &input)).then_some(input)
     });
-    if sdkv2 { inputs.with(&DEFAULTS_KEY.into(), Some(Property::Array(Default::default()))) } else { inputs }
+    if sdkv2 { with_no_defaults(&inputs) } else { inputs }
+}
+
+/// A map gets the bridge's list of defaults too, which only the framework's half trips over.
+fn with_marked_maps(place: Place, input: &Property) -> Property {
+    let Some(element) = place.held().element().filter(|_| !matches!(input, Property::Secret(_))) else { return input.clone() };
+    match input.map_children(|child| with_marked_maps(element, child)) {
+        Property::Object(entries) => Property::Object(with_no_defaults(&entries)),
+        other => other,
+    }
+}
+
+fn with_no_defaults(inputs: &Properties) -> Properties {
+    inputs.with(&DEFAULTS_KEY.into(), Some(Property::Array(Default::default())))
 }
 
 pub fn settable_value(bridge: &Bridge, place: Place, output: &Property, zeros: Zeros) -> Property {

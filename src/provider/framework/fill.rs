@@ -3,40 +3,30 @@
 //! Both find a set element's config by its planned value. Once anything has been filled into the
 //! element there is no match, and then every default applies and nothing becomes unknown.
 
+use super::numbers::{Blur, blur, with_doubles};
 use super::values::{Types, map_in_order, nested, same, written};
 use crate::schema::{Block, Field, Type};
-use crate::value::{Literal, Value};
+use crate::value::Value;
 
-/// Whether a default was applied that [`is_inexact`].
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rounding {
-    Exact,
-    Inexact,
-}
-
-pub fn defaults(root: &Block, plan: &Value, config: &Value) -> (Value, Rounding) {
-    let mut rounding = Rounding::Exact;
+/// The plan with its defaults, and the worst blur among them.
+pub fn defaults(root: &Block, plan: &Value, config: &Value) -> (Value, Blur) {
+    let mut worst = Blur::Exact;
     let wanted = |field: &Field| field.default.is_some();
     let filled = fill(root, plan, Some(config), &wanted, &mut |field, config| {
-        let default = field.default.as_ref().filter(|_| config.is_none_or(Value::is_null))?;
-        if is_inexact(default) {
-            rounding = Rounding::Inexact;
-        }
-        Some(written(&field.ty, default))
+        let default = config.is_none_or(Value::is_null).then(|| default(field))??;
+        worst = worst.max(blur(&default));
+        Some(default)
     });
-    (filled, rounding)
+    (filled, worst)
+}
+
+pub fn default(field: &Field) -> Option<Value> {
+    Some(with_doubles(&field.ty, &written(&field.ty, field.default.as_ref()?)))
 }
 
 pub fn unknowns(root: &Block, plan: &Value, config: &Value) -> Value {
     let wanted = |field: &Field| field.is_computed() && field.default.is_none();
     fill(root, plan, Some(config), &wanted, &mut |_, config| config?.is_null().then_some(Value::Unknown))
-}
-
-/// Whether a default holds a fraction that a double only approaches.
-pub fn is_inexact(default: &Literal) -> bool {
-    // A double that a short decimal equals has few binary places.
-    const SCALE: f64 = (1 << 20) as f64;
-    default.any(&mut |inner| matches!(inner, Literal::Number(number) if (number.to_f64() * SCALE).fract() != 0.0))
 }
 
 /// Asks `value` about each wanted field of the plan. Its config is `None` where the config has no

@@ -5,6 +5,7 @@
 
 mod fill;
 mod modifiers;
+pub mod numbers;
 mod stored;
 mod validate;
 pub mod values;
@@ -16,6 +17,7 @@ use super::{Fault, Plan, PlanRequest, ProviderModel, Stored};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::schema::{Block, ID};
 use crate::value::Value;
+use numbers::{Blur, blur, keep_digits};
 use values::{Types, for_caller, for_provider, recorded, same, transform, without_write_only, written};
 
 /// How the numbers of a prior state reach the provider.
@@ -37,9 +39,9 @@ pub(super) fn upgrade(provider: &mut ProviderModel, stored: &Stored) -> Result<V
 pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {
     let root = &provider.schema.root;
     let (prior, config) = (for_provider(root, &request.prior), for_provider(root, &request.config));
-    let (defaulted, rounding) = fill::defaults(root, &for_provider(root, &request.proposed), &config);
+    let (defaulted, blur) = fill::defaults(root, &for_provider(root, &request.proposed), &config);
     let mut state = without_write_only(root, &defaulted);
-    let blurred = rounding == fill::Rounding::Inexact && provider.precision == Precision::Decimal;
+    let blurred = blur == Blur::OnWire || (blur == Blur::InState && provider.precision == Precision::Decimal);
     if blurred || !same(&state, &prior, Types::Ignored) {
         state = fill::unknowns(root, &state, &config);
     }
@@ -71,7 +73,7 @@ pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) {
 
 /// Whether a default is a double that no decimal in a state file equals.
 pub fn has_inexact_default(root: &Block) -> bool {
-    root.any(&|field| field.default.as_ref().is_some_and(fill::is_inexact))
+    root.any(&|field| fill::default(field).is_some_and(|default| blur(&default) == Blur::InState))
 }
 
 fn record(provider: &mut ProviderModel, kind: CallKind, objects: [&Value; 3]) {
@@ -85,7 +87,7 @@ fn record(provider: &mut ProviderModel, kind: CallKind, objects: [&Value; 3]) {
 fn echo(provider: &ProviderModel, given: &Value) -> Value {
     let root = &provider.schema.root;
     let state = given.map_children(|index, name, value| match provider.writes.get(name) {
-        Some(literal) => written(&root.fields[index].ty, literal),
+        Some(literal) => keep_digits(&root.fields[index].ty, value, &written(&root.fields[index].ty, literal)),
         None if name == ID && value.is_unknown() => Value::String(RESOURCE_ID.into()),
         None => transform(value, &Value::is_unknown, &|_| Value::Null),
     });
