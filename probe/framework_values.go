@@ -145,6 +145,10 @@ func recordedValue(declared tftypes.Type, v tftypes.Value) any {
 	case v.As(&flag) == nil:
 		return flag
 	case v.As(&number) == nil:
+		// A whole double has fewer digits at its own precision than it will have on the wire.
+		if whole, accuracy := number.Int64(); accuracy == big.Exact {
+			return whole
+		}
 		return recordedNumber(&number)
 	case v.As(&entries) == nil:
 		recorded := make(map[string]any, len(entries))

@@ -68,8 +68,9 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     let (switches, Stored { state, schema }) = (bridge.switches, &resource.private);
     let mut state = without_empty_tuples(&schema.root, state, switches);
     if !std::ptr::eq(*schema, bridge.schema()) {
-        state =
-            map_long_numbers(&state, |number| switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()));
+        state = map_long_numbers(&state, |number| {
+            switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone())
+        });
         let [bare, wrapped] =
             [DynamicNull::Bare, DynamicNull::Wrapped].map(|nulls| state_json(&schema.root, &state, nulls));
         let mut json = switches.choose(Quirk::DynamicNullWrapped, wrapped, bare);

@@ -39,7 +39,9 @@ pub fn settable(bridge: &Bridge, named: Named, outputs: &Properties, zeros: Zero
 
 /// A map gets the bridge's list of defaults too, which only the framework's half trips over.
 fn with_marked_maps(place: Place, input: &Property) -> Property {
-    let Some(element) = place.held().element().filter(|_| !matches!(input, Property::Secret(_))) else { return input.clone() };
+    let Some(element) = place.held().element().filter(|_| !matches!(input, Property::Secret(_))) else {
+        return input.clone();
+    };
     match input.map_children(|child| with_marked_maps(element, child)) {
         Property::Object(entries) => Property::Object(with_no_defaults(&entries)),
         other => other,
