@@ -13,8 +13,7 @@ use std::sync::Arc;
 
 pub use names::naming;
 
-use crate::proposal::{ignore_changes, proposed_state};
-use crate::provider::{Fault, Plan, PlanRequest, ProviderModel, Stored};
+use crate::provider::{Fault, Plan, ProviderModel, Stored};
 use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{ID, Named, Naming, Schema, Sdk};
@@ -46,11 +45,14 @@ struct Bridge<'case> {
     /// The preview and the apply mostly ask the same things.
     last_check: Option<(Option<Properties>, Properties, Properties)>,
     last_config: Option<(Properties, Value)>,
+    /// Within a step the resource and the ignored paths stay the same, so the inputs decide.
+    last_change: Option<(Properties, Planned)>,
     /// What the preview planned, which a real bridge has forgotten by the apply.
     previewed: Option<Planned>,
 }
 
 /// A planned change, with all that applying it needs.
+#[derive(Clone)]
 struct Planned {
     prior: Value,
     config: Value,
@@ -80,6 +82,7 @@ impl<'case> Provider<'case> for Translator<'case> {
             naming: naming.clone(),
             last_check: None,
             last_config: None,
+            last_change: None,
             previewed: None,
         });
         Ok(naming)
@@ -116,16 +119,11 @@ impl<'case> Provider<'case> for Translator<'case> {
 
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Bridged<'case>> {
         let bridge = self.bridge();
-        if bridge.schema().sdk == Sdk::Framework {
-            let config = bridge.config(inputs)?;
-            let planned = framework::plan(bridge, Value::Null, config)?;
-            return bridge.carry_out(planned, phase);
-        }
-        let config = bridge.config(&sdkv2::without_nulls(bridge.root(), inputs, bridge.switches))?;
-        let request =
-            PlanRequest { prior: Value::Null, proposed: config.clone(), config: config.clone(), dropped: Vec::new() };
-        let plan = bridge.provider.plan(request)?;
-        bridge.carry_out(Planned { prior: Value::Null, config, plan }, phase)
+        let planned = match bridge.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::plan_creation(bridge, inputs)?,
+            Sdk::Framework => bridge.config(inputs).and_then(|config| framework::plan(bridge, Value::Null, config))?,
+        };
+        bridge.carry_out(planned, phase)
     }
 
     fn update(&mut self, change: &Change<Self::Private>, phase: Phase) -> Reply<Bridged<'case>> {
@@ -212,21 +210,15 @@ impl<'case> Bridge<'case> {
     }
 
     fn plan_change(&mut self, change: &Change<Stored>) -> Reply<Planned> {
-        if self.schema().sdk == Sdk::Framework {
-            return framework::plan_change(self, change);
+        if let Some((_, planned)) = self.last_change.as_ref().filter(|(inputs, _)| inputs == change.new_inputs) {
+            return Ok(planned.clone());
         }
-        let prior = self.prior(change.resource)?;
-        let config = self.config(change.new_inputs)?;
-        let ignored: Vec<_> =
-            change.ignore_changes.iter().filter_map(|path| self.root().terraform_path(path)).collect();
-        let kept = match ignored.is_empty() || self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
-            true => config.clone(),
-            false => ignore_changes(&self.schema().root, &prior, &config, &ignored),
+        let planned = match self.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::plan_change(self, change)?,
+            Sdk::Framework => framework::plan_change(self, change)?,
         };
-        let proposed = proposed_state(self.schema(), &prior, &kept);
-        let request = PlanRequest { prior: prior.clone(), proposed, config: kept, dropped: Vec::new() };
-        let plan = sdkv2::plan_ignoring(self, request, change, &ignored)?;
-        Ok(Planned { prior, config, plan })
+        self.last_change = Some((change.new_inputs.clone(), planned.clone()));
+        Ok(planned)
     }
 
     fn carry_out(&mut self, planned: Planned, phase: Phase) -> Reply<Bridged<'case>> {

@@ -1,6 +1,10 @@
 //! The plural that the bridge gives the name of a list or set. It goes by the letters alone, so it
 //! makes `human` into `humen`, and it is only here to match that.
 
+use std::sync::LazyLock;
+
+use fnv::FnvHashMap;
+
 /// Plurals of whole names. They do not apply after an underscore.
 const WHOLE_NAMES: &str = "atlas:atlases beef:beefs cafe:cafes genus:genera graffito:graffiti hoof:hoofs loaf:loaves \
     money:monies mythos:mythoi numen:numina ox:oxen penis:penises trilby:trilbys turf:turfs potato:potatoes \
@@ -34,19 +38,28 @@ const ENDINGS: [(&[&str], usize, &str); 12] = [
     (&["child"], 0, "ren"),
 ];
 
+static BY_WHOLE_NAME: LazyLock<FnvHashMap<&str, &str>> = LazyLock::new(|| {
+    let irregular = WHOLE_NAMES.split(' ').filter_map(|pair| pair.split_once(':'));
+    UNCOUNTED.split(' ').map(|word| (word, word)).chain(irregular).collect()
+});
+
+/// The last letter rules out most endings, and is much cheaper to compare.
+fn ends_with(name: &str, ending: &str) -> bool {
+    name.as_bytes().last() == ending.as_bytes().last() && name.ends_with(ending)
+}
+
 pub fn plural(name: &str) -> String {
     let ending = |cut: usize, with: &str| [&name[..name.len() - cut], with].concat();
-    let whole = WHOLE_NAMES.split(' ').find_map(|pair| pair.strip_prefix(name)?.strip_prefix(':'));
-    if let Some(plural) = whole {
-        return plural.to_owned();
+    if let Some(plural) = BY_WHOLE_NAME.get(name) {
+        return (*plural).to_owned();
     }
-    if UNCOUNTED.split(' ').any(|word| word == name) || UNCOUNTED_ENDINGS.iter().any(|end| name.ends_with(end)) {
+    if UNCOUNTED_ENDINGS.iter().any(|end| ends_with(name, end)) {
         return name.to_owned();
     }
     if name.strip_suffix("us").is_some_and(|stem| LATIN_STEMS.iter().any(|latin| stem.ends_with(latin))) {
         return ending(2, "i");
     }
-    match ENDINGS.iter().find(|(endings, ..)| endings.iter().any(|end| name.ends_with(end))) {
+    match ENDINGS.iter().find(|(endings, ..)| endings.iter().any(|end| ends_with(name, end))) {
         Some((_, cut, with)) => ending(*cut, with),
         None if name.len() > 1 && name.ends_with('y') => ending(1, "ies"),
         None if name.len() > 2 && name.ends_with("fe") => ending(2, "ves"),

@@ -9,7 +9,7 @@ pub use witness::{Witness, witnesses};
 use crate::case::{Case, Class, TerraformTrace};
 use crate::engine::{Traces, model};
 use crate::oracle::{self, Comparison, Divergence};
-use crate::quirk::QuirkSet;
+use crate::quirk::{Fired, QuirkSet};
 
 #[derive(Clone, Debug)]
 pub struct Explained {
@@ -53,27 +53,25 @@ impl Serialize for Explained {
 pub fn analyse(case: &Case, traces: &Traces, quirks: QuirkSet) -> Analysis {
     let comparison = oracle::compare(case, &traces.terraform, &traces.pulumi);
     let Comparison { full_steps, not_comparable, .. } = comparison;
-    if comparison.divergences.is_empty() {
-        return Analysis { divergences: Vec::new(), full_steps, not_comparable };
-    }
     let mut search = Search { case, terraform: &traces.terraform, quirks, trials: Vec::new() };
-    if let Some(fired) = traces.fired {
-        search.trials.push(Trial { off: QuirkSet::default(), fired, comparison: comparison.clone() });
+    if let Some(fired) = traces.fired.as_ref().filter(|_| !comparison.divergences.is_empty()) {
+        let (off, length) = (QuirkSet::default(), case.steps.len());
+        search.trials.push(Trial { off, length, fired: fired.clone(), comparison: comparison.clone() });
     }
-    let suspects = search.suspects();
-    let divergences = comparison.divergences.into_iter().map(|divergence| {
-        // A real bridge's divergence has causes only if the translator shows the very same one.
-        let modelled = search.trial(QuirkSet::default()).comparison.divergences.contains(&divergence);
-        let causes = if modelled { search.causes(&divergence, suspects) } else { QuirkSet::default() };
-        Explained { divergence, causes }
-    });
-    Analysis { divergences: divergences.collect(), full_steps, not_comparable }
+    // The last step goes first, since its runs also serve the steps before it.
+    let mut divergences = Vec::with_capacity(comparison.divergences.len());
+    for divergence in comparison.divergences.into_iter().rev() {
+        divergences.push(Explained { causes: search.causes(&divergence), divergence });
+    }
+    divergences.reverse();
+    Analysis { divergences, full_steps, not_comparable }
 }
 
-/// One run of the translator.
+/// One run of the translator, over a case's first steps.
 struct Trial {
     off: QuirkSet,
-    fired: QuirkSet,
+    length: usize,
+    fired: Fired,
     comparison: Comparison,
 }
 
@@ -86,20 +84,32 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn trial(&mut self, off: QuirkSet) -> &Trial {
-        let known = self.trials.iter().position(|trial| trial.off == off).unwrap_or_else(|| {
-            let (pulumi, fired) = model::pulumi(self.case, self.quirks.without(off));
-            self.trials.push(Trial { off, fired, comparison: oracle::compare(self.case, self.terraform, &pulumi) });
+    fn trial(&mut self, off: QuirkSet, step: usize) -> &Trial {
+        // Switching off a quirk that has not fired yet changes nothing.
+        let serves = |trial: &Trial| {
+            trial.length > step
+                && trial.off.without(off).is_empty()
+                && off.without(trial.off).is_apart_from(trial.fired.by(step))
+        };
+        let known = self.trials.iter().position(serves).unwrap_or_else(|| {
+            let length = step + 1;
+            let (pulumi, fired) = model::pulumi(self.case, length, self.quirks.without(off));
+            self.trials.push(Trial {
+                off,
+                length,
+                fired,
+                comparison: oracle::compare(self.case, self.terraform, &pulumi),
+            });
             self.trials.len() - 1
         });
         &self.trials[known]
     }
 
-    /// The quirks that made a difference, with those that do so only once the others are off.
-    fn suspects(&mut self) -> QuirkSet {
+    /// The quirks that made a difference by a step, with those that do so once the others are off.
+    fn suspects(&mut self, step: usize) -> QuirkSet {
         let mut suspects = QuirkSet::default();
         loop {
-            let fired = self.trial(suspects).fired;
+            let fired = self.trial(suspects, step).fired.by(step);
             if fired.is_empty() {
                 return suspects;
             }
@@ -107,14 +117,20 @@ impl Search<'_> {
         }
     }
 
-    fn causes(&mut self, divergence: &Divergence, suspects: QuirkSet) -> QuirkSet {
-        if !self.trial(suspects).comparison.is_clear_of(divergence) {
+    fn causes(&mut self, divergence: &Divergence) -> QuirkSet {
+        let step = divergence.step;
+        // A real bridge's divergence has causes only if the translator shows the very same one.
+        if !self.trial(QuirkSet::default(), step).comparison.divergences.contains(divergence) {
+            return QuirkSet::default();
+        }
+        let suspects = self.suspects(step);
+        if !self.trial(suspects, step).comparison.is_clear_of(divergence) {
             return QuirkSet::default();
         }
         let mut switch_back_on = |off: QuirkSet| {
             off.iter().fold(off, |off, quirk| {
                 let fewer = off.without(QuirkSet::default().with(quirk));
-                if self.trial(fewer).comparison.is_clear_of(divergence) { fewer } else { off }
+                if self.trial(fewer, step).comparison.is_clear_of(divergence) { fewer } else { off }
             })
         };
         // A quirk may have stayed off only because a later one was off too.

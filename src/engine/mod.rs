@@ -11,7 +11,7 @@ pub use choice::{BridgeChoice, Pair, TerraformChoice};
 
 use crate::case::{Case, PulumiTrace, TerraformTrace};
 use crate::pulumi::{self, Failure, Lost, Provider};
-use crate::quirk::{QuirkSet, Switches};
+use crate::quirk::{Fired, QuirkSet, Switches};
 use crate::schema::{Naming, Schema, Sdk};
 use crate::terraform;
 use probe::{Probe, ProbeBinary, Refusal};
@@ -28,7 +28,7 @@ pub struct Traces {
     pub terraform: TerraformTrace,
     pub pulumi: PulumiTrace,
     /// The quirks that made a difference, if the translator ran rather than a real bridge.
-    pub fired: Option<QuirkSet>,
+    pub fired: Option<Fired>,
 }
 
 /// The chosen release of the bridge is too old for a case, and why.
@@ -107,12 +107,12 @@ impl Engines {
         }
     }
 
-    pub fn pulumi(&mut self, case: &Case) -> Result<(PulumiTrace, Option<QuirkSet>), EngineError> {
+    pub fn pulumi(&mut self, case: &Case) -> Result<(PulumiTrace, Option<Fired>), EngineError> {
         let Some(probe) = &mut self.bridge else {
-            let (trace, fired) = model::pulumi(case, self.quirks);
+            let (trace, fired) = model::pulumi(case, case.steps.len(), self.quirks);
             return Ok((trace, Some(fired)));
         };
-        let trace = pulumi::run(case, probe, &Switches::new(QuirkSet::released()));
+        let trace = pulumi::run(case, case.steps.len(), probe, &Switches::new(QuirkSet::released()));
         Ok((trace.map_err(|Lost(reason)| EngineError(reason))?, None))
     }
 

@@ -3,11 +3,12 @@
 use crate::bridge::Translator;
 use crate::case::{Case, PulumiTrace};
 use crate::pulumi;
-use crate::quirk::{QuirkSet, Switches};
+use crate::quirk::{Fired, QuirkSet, Switches};
 
-/// The trace with these quirks on, and those of them that made a difference.
-pub fn pulumi(case: &Case, quirks: QuirkSet) -> (PulumiTrace, QuirkSet) {
+/// The trace of the first `length` steps with these quirks on, and those of them that made a difference.
+pub fn pulumi(case: &Case, length: usize, quirks: QuirkSet) -> (PulumiTrace, Fired) {
     let switches = Switches::new(quirks);
-    let trace = pulumi::run(case, &mut Translator::new(&switches), &switches).expect("the translator always answers");
+    let trace =
+        pulumi::run(case, length, &mut Translator::new(&switches), &switches).expect("the translator always answers");
     (trace, switches.fired())
 }

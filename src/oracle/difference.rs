@@ -19,6 +19,13 @@ fn collect<'a>(a: &'a Value, b: &'a Value, path: &mut Path, found: &mut Vec<Diff
                 path.within(index, |path| collect(a, b, path, found));
             }
         }
+        (Value::Object(these), Value::Object(those))
+            if these.iter().map(|(name, _)| name).eq(those.iter().map(|(name, _)| name)) =>
+        {
+            for ((name, a), (_, b)) in these.iter().zip(those.iter()).filter(|((_, a), (_, b))| a != b) {
+                path.within(name, |path| collect(a, b, path, found));
+            }
+        }
         (Value::Map(these), Value::Map(those)) | (Value::Object(these), Value::Object(those)) => {
             for (key, _) in these.iter().chain(those.iter().filter(|(key, _)| a.find(key).is_none())) {
                 match (a.find(key), b.find(key)) {

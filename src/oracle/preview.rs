@@ -12,6 +12,12 @@ pub fn compare(pairing: &mut Pairing, applied: &Value) {
         return;
     }
     let root = pairing.root;
+    let previewed = shaped::from_pulumi(root, Some(&preview.outputs));
+    let mut surprises = difference::between(&previewed, applied);
+    surprises.retain(|(_, previewed, applied)| misleads(previewed, applied));
+    if !updating && surprises.is_empty() {
+        return;
+    }
     let planned = shaped::from_terraform(root, pairing.terraform.view.preview.as_ref());
     let state = shaped::from_terraform(root, pairing.terraform.view.state.as_ref());
     let broken_promises = difference::between(&planned, &state);
@@ -19,9 +25,8 @@ pub fn compare(pairing: &mut Pairing, applied: &Value) {
         !broken_promises.iter().any(|(other, planned, actual)| overlap(path, other) && misleads(planned, actual))
     };
 
-    let previewed = shaped::from_pulumi(root, Some(&preview.outputs));
-    for (path, previewed, applied) in difference::between(&previewed, applied) {
-        if misleads(previewed, applied) && plan_is_right(&path) {
+    for (path, previewed, applied) in surprises {
+        if plan_is_right(&path) {
             let class = class::of(root, &path, previewed, applied);
             let evidence = Evidence::PreviewWrong { previewed: previewed.clone(), applied: applied.clone() };
             pairing.report(Severity::Value, class, path, evidence);

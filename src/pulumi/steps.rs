@@ -15,15 +15,18 @@ use crate::value::{Path, Phase, Properties, Property, Segment};
 #[derive(Debug)]
 pub struct Lost(pub String);
 
+/// Runs the first `length` steps.
 pub fn run<'case, P: Provider<'case>>(
     case: &'case Case,
+    length: usize,
     provider: &mut P,
     switches: &Switches,
 ) -> Result<PulumiTrace, Lost> {
     let mut engine = Engine { provider, switches, entry: None, failure: Outcome::Rejected };
     let mut steps = Vec::with_capacity(case.steps.len());
-    for step in &case.steps {
+    for step in &case.steps[..length] {
         steps.push(engine.step(case, step)?);
+        switches.end_step();
         if steps.last().is_some_and(|step| step.outcome != Outcome::Ok) {
             break;
         }

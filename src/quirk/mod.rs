@@ -4,7 +4,7 @@
 
 mod catalog;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use strum::VariantArray;
 
@@ -39,6 +39,10 @@ impl QuirkSet {
         Self(self.0 & !others.0)
     }
 
+    pub fn is_apart_from(self, others: Self) -> bool {
+        self.0 & others.0 == 0
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -69,11 +73,22 @@ impl serde::Serialize for QuirkSet {
 pub struct Switches {
     on: QuirkSet,
     fired: Cell<QuirkSet>,
+    by_step: RefCell<Vec<QuirkSet>>,
+}
+
+/// The quirks that had made a difference by the end of each step that ran.
+#[derive(Clone, Debug)]
+pub struct Fired(Vec<QuirkSet>);
+
+impl Fired {
+    pub fn by(&self, step: usize) -> QuirkSet {
+        self.0.get(step).or(self.0.last()).copied().unwrap_or_default()
+    }
 }
 
 impl Switches {
     pub fn new(on: QuirkSet) -> Self {
-        Self { on, fired: Cell::default() }
+        Self { on, fired: Cell::default(), by_step: RefCell::default() }
     }
 
     /// Whether the quirk is on. Ask only where the answer matters, since a yes is noted as a
@@ -91,7 +106,11 @@ impl Switches {
         if real != correct && self.fires(quirk) { real } else { correct }
     }
 
-    pub fn fired(&self) -> QuirkSet {
-        self.fired.get()
+    pub fn end_step(&self) {
+        self.by_step.borrow_mut().push(self.fired.get());
+    }
+
+    pub fn fired(self) -> Fired {
+        Fired(self.by_step.into_inner())
     }
 }

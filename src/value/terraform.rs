@@ -72,7 +72,12 @@ impl Value {
 
     /// Whether this value, or any inside it, passes the test.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
-        test(self) || self.children().any(|child| child.any(test))
+        test(self)
+            || match self {
+                Self::List(items) | Self::Set(items) => items.iter().any(|item| item.any(test)),
+                Self::Map(entries) | Self::Object(entries) => entries.iter().any(|(_, value)| value.any(test)),
+                _ => false,
+            }
     }
 
     /// The elements of a list or set; nothing for any other value.

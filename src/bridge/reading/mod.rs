@@ -9,7 +9,7 @@ use crate::provider::Stored;
 use crate::provider::sdkv2::equivalent;
 use crate::pulumi::Reading;
 use crate::quirk::Quirk;
-use crate::schema::{Presence, Sdk};
+use crate::schema::{NamedField, Presence, Sdk};
 use crate::value::{Properties, Property, Segment, Value};
 use import::Zeros;
 
@@ -86,6 +86,12 @@ fn without_refused(bridge: &Bridge, inputs: Properties) -> Properties {
 /// What a correct bridge would derive: inputs that pass Check, found by leaving entries out.
 fn acceptable(bridge: &Bridge, outputs: &Properties) -> Option<Properties> {
     const MAX_TRIES: usize = 500;
+    let unread = |field: NamedField| {
+        field.field.is_required() && outputs.get(field.name).bare().is_null() && !field.field.bridged.supplies_value()
+    };
+    if bridge.root().fields().any(unread) {
+        return None;
+    }
     let starts = [Zeros::Dropped, Zeros::Kept].map(|zeros| import::settable(bridge, bridge.root(), outputs, zeros));
     let faults = |inputs: &Properties| bridge.fault_count(&inputs.without_secrets());
     let mut frontier: std::collections::BTreeSet<_> =

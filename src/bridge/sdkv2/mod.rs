@@ -3,12 +3,13 @@
 mod check;
 mod encode;
 
-pub use check::{DEFAULTS_KEY, check, complaints, without_nulls};
+use check::without_nulls;
+pub use check::{DEFAULTS_KEY, check, complaints};
 
 use super::outputs::{Origin, outputs};
 use super::{Bridge, Judgement, Planned, changes};
 use crate::case::CallKind;
-use crate::proposal::{ignore_changes, needs_replacement};
+use crate::proposal::{ignore_changes, needs_replacement, proposed_state};
 use crate::provider::{Fault, Plan, PlanRequest, Stored, as_json};
 use crate::pulumi::{Change, Failure, Reply, Verdict};
 use crate::quirk::Quirk;
@@ -52,12 +53,28 @@ fn without_null_fields(json: &Value) -> Value {
     }
 }
 
-pub fn plan_ignoring(
-    bridge: &mut Bridge,
-    request: PlanRequest,
-    change: &Change<Stored>,
-    ignored: &[Path],
-) -> Reply<Plan> {
+pub fn plan_creation(bridge: &mut Bridge, inputs: &Properties) -> Reply<Planned> {
+    let config = bridge.config(&without_nulls(bridge.root(), inputs, bridge.switches))?;
+    let request =
+        PlanRequest { prior: Value::Null, proposed: config.clone(), config: config.clone(), dropped: Vec::new() };
+    Ok(Planned { prior: Value::Null, plan: bridge.provider.plan(request)?, config })
+}
+
+pub fn plan_change(bridge: &mut Bridge, change: &Change<Stored>) -> Reply<Planned> {
+    let prior = bridge.prior(change.resource)?;
+    let config = bridge.config(change.new_inputs)?;
+    let ignored: Vec<_> = change.ignore_changes.iter().filter_map(|path| bridge.root().terraform_path(path)).collect();
+    let kept = match ignored.is_empty() || bridge.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
+        true => config.clone(),
+        false => ignore_changes(&bridge.schema().root, &prior, &config, &ignored),
+    };
+    let proposed = proposed_state(bridge.schema(), &prior, &kept);
+    let request = PlanRequest { prior: prior.clone(), proposed, config: kept, dropped: Vec::new() };
+    let plan = plan_ignoring(bridge, request, change, &ignored)?;
+    Ok(Planned { prior, config, plan })
+}
+
+fn plan_ignoring(bridge: &mut Bridge, request: PlanRequest, change: &Change<Stored>, ignored: &[Path]) -> Reply<Plan> {
     if ignored.is_empty() {
         return Ok(bridge.provider.plan(request)?);
     }
