@@ -115,7 +115,7 @@ impl Comparison {
         let failed = self.divergences.iter().any(|other| other.oracle() == Oracle::Outcome);
         let looked_in_last_step = match divergence.evidence {
             Evidence::Outcome { .. } | Evidence::SecretInMessage => true,
-            Evidence::Call { kind, .. } => !failed && (kind <= CallKind::Plan || self.last_calls.contains(&kind)),
+            Evidence::Call { kind, .. } => self.last_calls.contains(&kind) || (!failed && kind <= CallKind::Plan),
             Evidence::Action { .. } | Evidence::LoneUpgrade { .. } | Evidence::SecretInOutputs => !failed,
             _ => false,
         };

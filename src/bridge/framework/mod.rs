@@ -20,6 +20,7 @@ use crate::provider::framework::values::{Types, for_caller, has_order, normalize
 use crate::provider::{PlanRequest, Stored};
 use crate::pulumi::{Change, Failure, Reply};
 use crate::quirk::{Quirk, Switches};
+use crate::schema::Block;
 use crate::value::{Properties, Value};
 use encode::Encoder;
 use state::Source;
@@ -71,7 +72,21 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
     {
         return Err(Failure::Error("the provider's plan does not follow its config".into()));
     }
+    let departs = |first: &Planned| match (first.prior.is_null(), prior.is_null()) {
+        // The Diff before a replacement is not the plan for the new resource.
+        (true, false) => false,
+        (false, true) => true,
+        _ => breaks(root, &first.plan.state, &plan.state),
+    };
+    if bridge.previewed.as_ref().is_some_and(departs) && !bridge.switches.fires(Quirk::ApplyPlansAgain) {
+        return Err(Failure::Error("the provider's final plan is inconsistent with its first".into()));
+    }
     Ok(Planned { prior, config, plan })
+}
+
+/// Whether a later value changes something that an earlier one knew.
+fn breaks(root: &Block, earlier: &Value, later: &Value) -> bool {
+    earlier != later && !is_compatible(root, &normalized(earlier), &normalized(later))
 }
 
 pub fn preview<'case>(bridge: &mut Bridge<'case>, planned: Planned) -> Reply<Bridged<'case>> {
@@ -81,16 +96,8 @@ pub fn preview<'case>(bridge: &mut Bridge<'case>, planned: Planned) -> Reply<Bri
 }
 
 pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }: &Planned) -> Reply<Bridged<'case>> {
-    let (root, switches) = (&bridge.schema().root, bridge.switches);
-    let breaks = |earlier: &Value, later: &Value| {
-        earlier != later && !is_compatible(root, &normalized(earlier), &normalized(later))
-    };
-    let departs = |first: &Planned| first.prior.is_null() != prior.is_null() || breaks(&first.plan.state, &plan.state);
-    if bridge.previewed.as_ref().is_some_and(departs) && !switches.fires(Quirk::ApplyPlansAgain) {
-        return Err(Failure::Error("the provider's final plan is inconsistent with its first".into()));
-    }
-    let state = taken_in(switches, bridge.provider.apply(prior, &plan.state, config)?);
-    if breaks(&plan.state, &state) && !switches.fires(Quirk::ResultNotChecked) {
+    let state = taken_in(bridge.switches, bridge.provider.apply(prior, &plan.state, config)?);
+    if breaks(&bridge.schema().root, &plan.state, &state) && !bridge.switches.fires(Quirk::ResultNotChecked) {
         return Err(Failure::Error("the provider's result is inconsistent with its plan".into()));
     }
     state::resource(bridge, state, if prior.is_null() { Source::Identifying } else { Source::Update })

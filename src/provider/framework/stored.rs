@@ -1,5 +1,6 @@
 //! State as it passes from one release to another: JSON, in which only a dynamic attribute has a type.
 
+use super::numbers::map_long_numbers;
 use super::values::{for_caller, without_write_only};
 use crate::case::CallKind;
 use crate::provider::{Fault, ProviderModel, as_json};
@@ -32,8 +33,22 @@ pub fn upgrade_json(provider: &mut ProviderModel, version: u32, json: &Value) ->
     if upgrading {
         provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, json);
     }
-    let state = read_object(root, json)?;
+    let mut state = read_object(root, json)?;
+    // Terraform strips removed attributes itself, and the JSON that it rewrites holds doubles.
+    if !upgrading && has_removed_field(root, json) {
+        state = map_long_numbers(&state, Number::rounded);
+    }
     Ok(for_caller(root, &if upgrading { without_write_only(root, &state) } else { state }))
+}
+
+fn has_removed_field(block: &Block, json: &Value) -> bool {
+    fn inside(ty: &Type, json: &Value) -> bool {
+        match ty {
+            Type::Object(block) => has_removed_field(block, json),
+            _ => ty.element().is_some_and(|element| json.children().any(|child| inside(element, child))),
+        }
+    }
+    json.entries().iter().any(|(name, value)| block.find(name).is_none_or(|field| inside(&field.ty, value)))
 }
 
 fn wrap(value: &Value, nulls: DynamicNull) -> Value {
