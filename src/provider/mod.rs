@@ -108,7 +108,7 @@ impl<'case> ProviderModel<'case> {
     pub fn apply(&mut self, prior: &Value, planned: &Value, config: &Value) -> Result<Value, Fault> {
         match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::apply(self, prior, planned, config),
-            Sdk::Framework => Ok(framework::apply(self, prior, planned, config)),
+            Sdk::Framework => framework::apply(self, prior, planned, config),
         }
     }
 
@@ -126,7 +126,7 @@ impl<'case> ProviderModel<'case> {
     pub fn read(&mut self, prior: &Value) -> Result<Value, Fault> {
         match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::read(self, prior),
-            Sdk::Framework => Ok(framework::read(self, prior)),
+            Sdk::Framework => framework::read(self, prior),
         }
     }
 

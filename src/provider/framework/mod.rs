@@ -53,14 +53,19 @@ pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Resul
     Ok(Plan { state: for_caller(root, &state), replace })
 }
 
-pub(super) fn apply(provider: &mut ProviderModel, prior: &Value, planned: &Value, config: &Value) -> Value {
+pub(super) fn apply(
+    provider: &mut ProviderModel,
+    prior: &Value,
+    planned: &Value,
+    config: &Value,
+) -> Result<Value, Fault> {
     let root = &provider.schema.root;
     let [config, planned, prior] = [config, planned, prior].map(|object| for_provider(root, object));
     record(provider, if prior.is_null() { CallKind::Create } else { CallKind::Update }, [&config, &planned, &prior]);
     echo(provider, &planned)
 }
 
-pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Value {
+pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value, Fault> {
     let prior = for_provider(&provider.schema.root, prior);
     record(provider, CallKind::Read, [&Value::Null, &Value::Null, &prior]);
     echo(provider, &prior)
@@ -84,12 +89,14 @@ fn record(provider: &mut ProviderModel, kind: CallKind, objects: [&Value; 3]) {
 }
 
 /// The resource code: unknowns become null, and then the step's writes apply.
-fn echo(provider: &ProviderModel, given: &Value) -> Value {
+fn echo(provider: &ProviderModel, given: &Value) -> Result<Value, Fault> {
     let root = &provider.schema.root;
     let state = given.map_children(|index, name, value| match provider.writes.get(name) {
         Some(literal) => keep_digits(&root.fields[index].ty, value, &written(&root.fields[index].ty, literal)),
         None if name == ID && value.is_unknown() => Value::String(RESOURCE_ID.into()),
         None => transform(value, &Value::is_unknown, &|_| Value::Null),
     });
-    for_caller(root, &without_write_only(root, &state))
+    validate::representable(root, given)?;
+    validate::representable(root, &state)?;
+    Ok(for_caller(root, &without_write_only(root, &state)))
 }
