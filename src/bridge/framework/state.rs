@@ -58,7 +58,7 @@ fn identify(switches: &Switches, outputs: &mut Properties) -> Reply<Text> {
 fn is_misread_as_timeouts(field: NamedField, outputs: &Properties) -> bool {
     match (field.field.name == TIMEOUTS, field.name == TIMEOUTS, outputs.find(field.name)) {
         (true, true, Some(_)) => !matches!(field.field.ty, Type::Object(_) | Type::Map(_) | Type::Dynamic),
-        (true, false, Some(_)) | (false, true, None) => true,
+        (true, false, _) | (false, true, None) => true,
         _ => false,
     }
 }

@@ -33,11 +33,11 @@ pub fn upgrade_json(provider: &mut ProviderModel, version: u32, json: &Value) ->
     if upgrading {
         provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, json);
     }
-    let mut state = read_object(root, json)?;
     // Terraform strips removed attributes itself, and the JSON that it rewrites holds doubles.
-    if !upgrading && has_removed_field(root, json) {
-        state = map_long_numbers(&state, Number::rounded);
-    }
+    let state = match !upgrading && has_removed_field(root, json) {
+        true => read_object(root, &map_long_numbers(json, Number::rounded))?,
+        false => read_object(root, json)?,
+    };
     Ok(for_caller(root, &if upgrading { without_write_only(root, &state) } else { state }))
 }
 
