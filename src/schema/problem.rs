@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use crate::value::{Path, Segment};
 
@@ -39,7 +39,11 @@ pub fn read_documents<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = R
 fn stream<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Problem>> {
     serde_json::Deserializer::from_str(text).into_iter::<Located<T>>().map(|document| match document {
         Ok(Located(result)) => result,
-        Err(error) => Err(Problem::new(&Path::default(), error.to_string())),
+        // The stream has only noticed that no document began here. A plain reading says why.
+        Err(error) => {
+            let cause = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().find_map(Result::err);
+            Err(Problem::new(&Path::default(), cause.unwrap_or(error).to_string()))
+        }
     })
 }
 
