@@ -157,3 +157,21 @@ fn a_missing_engine_says_what_to_install() {
         command.args(engine).assert().code(3).stderr(contains(advice)).stderr(contains("nstall"));
     }
 }
+
+#[test]
+fn configs_of_the_wrong_shape_never_break_the_models() {
+    let generated = bridgefuzz().args(["generate", "--cases", "2000", "--seed", "9"]).output().unwrap().stdout;
+    let mut stream = String::new();
+    for mut case in json_lines(&generated) {
+        // Each argument of one step gets its neighbour's value.
+        let steps = case["steps"].as_array_mut().unwrap();
+        let step = stream.len() % steps.len();
+        if let Some(config) = steps[step].get_mut("config").and_then(Value::as_object_mut) {
+            let values: Vec<_> = config.values().cloned().collect();
+            config.values_mut().zip(values.iter().cycle().skip(1)).for_each(|(value, other)| *value = other.clone());
+        }
+        stream += &format!("{case}\n");
+    }
+    let replayed = bridgefuzz().args(["replay", "--json", "-"]).write_stdin(stream).assert().code(1);
+    assert_eq!(json_lines(&replayed.get_output().stdout).len(), 2000);
+}

@@ -7,6 +7,8 @@ mod inputs;
 mod preview;
 mod secret;
 mod shaped;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 use strum::VariantArray;

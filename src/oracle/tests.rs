@@ -1,0 +1,104 @@
+//! Each oracle, on a correct trace that has been tampered with.
+
+use super::*;
+use crate::case::{Calls, read_cases};
+use crate::engine::model;
+use crate::quirk::QuirkSet;
+use crate::terraform;
+use crate::value::{Properties, Property};
+
+const CASE: &str = r#"{"format": 1, "sdk": "sdkv2", "schemas": [{"fields": {
+    "note": {"type": "string", "optional": true},
+    "token": {"type": "string", "optional": true},
+    "zones": {"type": "set", "optional": true, "elem": {"type": "string"}},
+    "spec": {"type": "list", "optional": true, "max_items": 1, "fields": {"size": {"type": "int", "optional": true}}}}}],
+  "steps": [
+    {"op": "up", "config": {"note": "a", "token": {"$secret": "hunter2"}, "zones": ["x", "y"]}},
+    {"op": "up", "config": {"note": "b", "token": {"$secret": "hunter2"}, "zones": ["x", "y"]}},
+    {"op": "refresh"}]}"#;
+const UPDATE: usize = 1;
+const REFRESH: usize = 2;
+
+/// The oracle, severity and path of each divergence.
+fn after(step: usize, tamper: impl FnOnce(&mut PulumiStep)) -> Vec<String> {
+    let case = read_cases(CASE).next().unwrap().unwrap();
+    let (mut pulumi, _) = model::pulumi(&case, step + 1, QuirkSet::inherent());
+    tamper(&mut pulumi.steps[step]);
+    let divergences = compare(&case, &terraform::run(&case), &pulumi).divergences;
+    divergences.iter().map(|found| format!("{} {} {}", found.oracle(), found.severity, found.path)).collect()
+}
+
+fn set(properties: &mut Properties, name: &str, value: Property) {
+    *properties = properties.with(&name.into(), Some(value));
+}
+
+fn text(text: &str) -> Property {
+    Property::String(text.into())
+}
+
+fn texts(texts: &[&str]) -> Property {
+    Property::Array(texts.iter().copied().map(text).collect())
+}
+
+#[test]
+fn a_correct_trace_has_no_divergence() {
+    assert_eq!(after(REFRESH, |_| {}), [""; 0]);
+}
+
+#[test]
+fn outcomes_and_actions_are_graded() {
+    assert_eq!(after(UPDATE, |step| step.outcome = Outcome::Crash), ["outcome crash "]);
+    assert_eq!(after(UPDATE, |step| step.outcome = Outcome::Rejected), ["outcome failure "]);
+    assert_eq!(after(UPDATE, |step| step.action = Some(Action::Replace)), ["action replace "]);
+    assert_eq!(after(UPDATE, |step| step.action = Some(Action::None)), ["action action "]);
+}
+
+#[test]
+fn raw_config_alone_is_advisory() {
+    let with_note = |view: View| {
+        after(UPDATE, |step| {
+            let call = step.calls.get(CallKind::Update).unwrap().clone();
+            let tampered = |value: &Value, this| if this == view { value.with("note", &Value::Null) } else { value.clone() };
+            step.calls = Calls::default();
+            step.calls.record(call.kind, &tampered(&call.config, View::Config), &tampered(&call.plan, View::Plan), &call.prior);
+        })
+    };
+    assert_eq!(with_note(View::Config), ["provider-input advisory note"]);
+    assert_eq!(with_note(View::Plan), ["provider-input value note"]);
+}
+
+#[test]
+fn state_ignores_only_the_order_of_sets() {
+    let with = |name, value| after(REFRESH, |step| set(step.view.state.as_mut().unwrap(), name, value));
+    assert_eq!(with("zones", texts(&["y", "x"])), [""; 0]);
+    assert_eq!(with("zones", texts(&["x", "y", "y"])), ["state value zones"]);
+    assert_eq!(with("spec", Property::Object(Properties::default())), ["state value spec"]);
+    assert_eq!(with("stale", text("a")), ["state value stale"]);
+}
+
+#[test]
+fn a_refresh_without_drift_must_keep_the_inputs() {
+    let with = |name, value| after(REFRESH, |step| set(step.view.inputs.as_mut().unwrap(), name, value));
+    assert_eq!(with("note", text("c")), ["inputs value note"]);
+    assert_eq!(with("zones", texts(&["y", "x"])), ["inputs advisory "]);
+    assert_eq!(after(REFRESH, |step| step.view.inputs_rejected = true), ["inputs failure "]);
+}
+
+#[test]
+fn a_preview_may_be_vague_but_not_wrong() {
+    let showing = |value| after(UPDATE, |step| set(&mut step.view.preview.as_mut().unwrap().outputs, "note", value));
+    assert_eq!(showing(Property::Unknown), [""; 0]);
+    assert_eq!(showing(text("a")), ["preview value note"]);
+
+    let naming = |names: &[&str]| {
+        after(UPDATE, |step| step.view.preview.as_mut().unwrap().changes = Some(names.iter().copied().map(Path::key).collect()))
+    };
+    assert_eq!(naming(&[]), ["preview value note"]);
+    assert_eq!(naming(&["note", "zones"]), ["preview value zones"]);
+}
+
+#[test]
+fn a_secret_must_not_show() {
+    assert_eq!(after(UPDATE, |step| set(step.view.state.as_mut().unwrap(), "token", text("hunter2"))), ["secret leak token"]);
+    assert_eq!(after(UPDATE, |step| step.view.messages.push("bad token hunter2".into())), ["secret leak "]);
+}
