@@ -54,7 +54,7 @@ fn a_malformed_case_names_the_file_the_place_and_the_cause() {
         (r#""config": {}"#, r#""ignore_changes": ["x[0]"]"#, "at steps[0].ignore_changes[0]: `x[0]` is not a path"),
         (r#""up""#, r#""refresh""#, "at steps[0].op: there is nothing to refresh yet"),
         ("{", "// A comment\n{", "at the top level: expected value at line 1 column 1"),
-("{}}]}", "{}}", "at steps: EOF while parsing a list at line 3"),
+        ("{}}]}", "{}}", "at steps: EOF while parsing a list at line 3"),
     ];
     for (good, bad, message) in faults {
         run_on(&["replay"], CASE.replacen(good, bad, 1).as_bytes())

@@ -67,7 +67,8 @@ impl Differ<'_> {
             return !self.switches.fires(Quirk::DetailedDiffHashesSets);
         }
         // Elements are shown one by one if each has an input to go by, and then empty ones vanish.
-        let itemised = element.is_sequence() && new.items().len() <= config.items().len();
+        let itemised =
+            element.is_sequence() && !old.items().is_empty() && (1..=config.items().len()).contains(&new.items().len());
         let shown = |set: &Value| Value::set(set.items().iter().filter(|item| !is_empty_sequence(item)).cloned());
         !(itemised && same(&shown(old), &shown(new)) && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
     }

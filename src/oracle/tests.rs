@@ -58,9 +58,15 @@ fn raw_config_alone_is_advisory() {
     let with_note = |view: View| {
         after(UPDATE, |step| {
             let call = step.calls.get(CallKind::Update).unwrap().clone();
-            let tampered = |value: &Value, this| if this == view { value.with("note", &Value::Null) } else { value.clone() };
+            let tampered =
+                |value: &Value, this| if this == view { value.with("note", &Value::Null) } else { value.clone() };
             step.calls = Calls::default();
-            step.calls.record(call.kind, &tampered(&call.config, View::Config), &tampered(&call.plan, View::Plan), &call.prior);
+            step.calls.record(
+                call.kind,
+                &tampered(&call.config, View::Config),
+                &tampered(&call.plan, View::Plan),
+                &call.prior,
+            );
         })
     };
     assert_eq!(with_note(View::Config), ["provider-input advisory note"]);
@@ -91,7 +97,9 @@ fn a_preview_may_be_vague_but_not_wrong() {
     assert_eq!(showing(text("a")), ["preview value note"]);
 
     let naming = |names: &[&str]| {
-        after(UPDATE, |step| step.view.preview.as_mut().unwrap().changes = Some(names.iter().copied().map(Path::key).collect()))
+        after(UPDATE, |step| {
+            step.view.preview.as_mut().unwrap().changes = Some(names.iter().copied().map(Path::key).collect())
+        })
     };
     assert_eq!(naming(&[]), ["preview value note"]);
     assert_eq!(naming(&["note", "zones"]), ["preview value zones"]);
@@ -99,6 +107,9 @@ fn a_preview_may_be_vague_but_not_wrong() {
 
 #[test]
 fn a_secret_must_not_show() {
-    assert_eq!(after(UPDATE, |step| set(step.view.state.as_mut().unwrap(), "token", text("hunter2"))), ["secret leak token"]);
+    assert_eq!(
+        after(UPDATE, |step| set(step.view.state.as_mut().unwrap(), "token", text("hunter2"))),
+        ["secret leak token"]
+    );
     assert_eq!(after(UPDATE, |step| step.view.messages.push("bad token hunter2".into())), ["secret leak "]);
 }

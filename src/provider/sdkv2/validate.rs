@@ -5,6 +5,8 @@ use crate::provider::relations::given;
 use crate::schema::{Block, Field, Type, convert};
 use crate::value::{Path, Segment, Value};
 
+const REQUIRED: &str = "the argument is required";
+
 /// Each broken rule, with the place that the SDK blames.
 #[derive(Default)]
 pub struct Complaints(pub Vec<(Path, &'static str)>);
@@ -54,7 +56,7 @@ impl Validator<'_> {
         }
         let conflicts = |other| given(self.config, other).is_some_and(|value| !value.is_unknown());
         Some(match value {
-            Value::Null if field.is_required() => "the argument is required",
+            Value::Null if field.is_required() => REQUIRED,
             Value::Null => return None,
             _ if !field.presence.is_settable() || field.implicit => "the attribute cannot be configured",
             _ if rules.required_with.iter().any(|other| given(self.config, other).is_none()) => {
@@ -79,8 +81,10 @@ impl Validator<'_> {
                 for (index, item) in items.iter().enumerate() {
                     path.within(Segment::Index(index), |path| self.value(element, item, path))?;
                 }
+                // A set takes the blame for its elements, but a missing argument is named in full.
                 if matches!(ty, Type::Set(_)) {
-                    self.complaints.0[before..].iter_mut().for_each(|(blamed, _)| blamed.clone_from(path));
+                    let vague = self.complaints.0[before..].iter_mut().filter(|(_, rule)| *rule != REQUIRED);
+                    vague.for_each(|(blamed, _)| blamed.clone_from(path));
                 }
                 Ok(())
             }
