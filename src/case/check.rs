@@ -2,8 +2,8 @@
 //! engines, and is compared.
 
 use super::{Case, Op, Step};
-use crate::schema::{Problem, Schema, Sdk};
-use crate::value::{Literal, Path};
+use crate::schema::{Block, Problem, Schema, Sdk};
+use crate::value::{Literal, Literals, Path, Phase};
 
 impl Case {
     pub fn check(&self) -> Result<(), Problem> {
@@ -39,6 +39,7 @@ impl Case {
                 return Err(Problem::new(&path.join("config").join(name), "an unknown in a config needs `then`"));
             }
         }
+        check_blocks(&schema.root, &step.config, &mut path.join("config"))?;
         for (position, ignored) in step.ignore_changes.iter().enumerate() {
             if schema.root.type_at(ignored).is_none() {
                 let cause = format!("`{ignored}` is not a path of the schema outside its sets");
@@ -60,4 +61,25 @@ fn check_writes(schema: &Schema, step: &Step, path: &mut Path) -> Result<(), Pro
         Some((name, _)) => Err(Problem::new(&path.join(name), "this SDK cannot write that marker")),
         None => Ok(()),
     }
+}
+
+/// HCL can leave the number of blocks unknown, or their attributes, but not one block.
+fn check_blocks(block: &Block, config: &Literals, path: &mut Path) -> Result<(), Problem> {
+    let blocks = block.fields.iter().filter(|field| field.is_block());
+    blocks.filter_map(|field| Some((field, field.ty.nested()?, config.get(&field.name)?))).try_for_each(
+        |(field, inner, literal)| {
+            let one = |literal: &Literal, path: &mut Path| match (literal.during(Phase::Preview), literal.bare()) {
+                (Literal::Unknown, _) => Err(Problem::new(path, "a single block cannot be unknown")),
+                (_, Literal::Map(body)) => check_blocks(inner, body, path),
+                _ => Ok(()),
+            };
+            path.within(&field.name, |path| match (field.ty.element(), literal.bare()) {
+                (None, _) => one(literal, path),
+                (_, Literal::List(items)) => {
+                    items.iter().enumerate().try_for_each(|(index, item)| path.within(index, |path| one(item, path)))
+                }
+                _ => Ok(()),
+            })
+        },
+    )
 }

@@ -14,7 +14,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use crate::case::{Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, TerraformStep, TerraformTrace};
-use crate::schema::{ID, Named, Sdk};
+use crate::schema::{Named, Sdk};
 use crate::value::{Path, Value};
 pub use calls::View;
 
@@ -204,11 +204,7 @@ impl Pairing<'_> {
     /// The `state` oracle. Returns the outputs in Terraform's shape.
     fn compare_state(&mut self) -> Value {
         let terraform = shaped::from_terraform(self.root, self.terraform.view.state.as_ref());
-        let mut pulumi = shaped::from_pulumi(self.root, self.pulumi.view.state.as_ref());
-        // Pulumi must have an ID, so any will do where Terraform has none.
-        if terraform.find(ID).is_some_and(Value::is_null) {
-            pulumi = pulumi.with(ID, &Value::Null);
-        }
+        let pulumi = shaped::from_pulumi(self.root, self.pulumi.view.state.as_ref());
         for (path, terraform, pulumi) in difference::between(&terraform, &pulumi) {
             let class = class::of(self.root, &path, terraform, pulumi);
             self.report(

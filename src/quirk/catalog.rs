@@ -339,7 +339,7 @@ catalog! {
     }
     NullIdInvented {
         Null, bug,
-        "When a framework resource's id is null, the bridge makes one up, and later hands it to the provider's Delete.",
+        "When a framework resource's id is null, the bridge makes one up for the outputs, and later hands it to the provider's Delete.",
         "Set ComputeID on the resource.",
         "https://github.com/pulumi/pulumi-terraform-bridge/issues/2999"
     }

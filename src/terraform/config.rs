@@ -46,8 +46,7 @@ impl Decoder {
         for item in items {
             match item.during(self.phase) {
                 Literal::Map(body) => objects.push(self.body(block, body)?),
-                // A block comes and goes with its `for_each`, so the number of blocks is unknown too.
-                Literal::Unknown => return Ok(Value::Unknown),
+
                 _ => return Err(not_blocks()),
             }
         }

@@ -6,7 +6,7 @@ mod refresh;
 
 use super::{Bridge, Bridged, sdkv2};
 use crate::provider::Stored;
-use crate::provider::sdkv2::equivalent;
+use crate::provider::sdkv2::{MISSING, equivalent};
 use crate::pulumi::Reading;
 use crate::quirk::Quirk;
 use crate::schema::{NamedField, Presence, Sdk};
@@ -74,7 +74,8 @@ fn without_conflicts(bridge: &Bridge, inputs: Properties) -> Properties {
 /// Drops each top-level optional, computed input that the SDK complains of, all at once.
 fn without_refused(bridge: &Bridge, inputs: Properties) -> Properties {
     let Ok(complaints) = sdkv2::complaints(bridge, &inputs.without_secrets()) else { return inputs };
-    complaints.0.iter().fold(inputs, |inputs, (path, _)| {
+    // The bridge validates here with the nulls left in, so nothing counts as missing.
+    complaints.0.iter().filter(|(_, rule)| *rule != MISSING).fold(inputs, |inputs, (path, _)| {
         let [Segment::Key(name)] = path.segments() else { return inputs };
         match bridge.root().by_terraform_name(name) {
             Some(field) if field.field.presence == Presence::OptionalComputed => inputs.with(field.name, None),

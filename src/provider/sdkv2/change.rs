@@ -1,8 +1,7 @@
 //! The SDK's diff: a tree of edits to scalars and to the sizes of collections.
 
-use super::data::{Data, Pending, default_of, zero_scalar};
 use super::identity::Identity;
-use crate::schema::{Block, Field, ID, Type};
+use crate::schema::{Block, Type};
 use crate::value::{Path, Segment, Text, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +25,7 @@ pub enum To {
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub to: To,
-    replaces: bool,
+    pub replaces: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -119,11 +118,11 @@ impl Change {
         self.edit.as_ref().is_some_and(|edit| edit.replaces) || self.inner.iter().any(|(_, change)| change.replaces())
     }
 
-    fn only(edit: Option<Edit>) -> Self {
+    pub fn only(edit: Option<Edit>) -> Self {
         Self { edit, inner: Vec::new() }
     }
 
-    fn new(edit: Option<Edit>, inner: impl Iterator<Item = (Key, Self)>) -> Self {
+    pub fn new(edit: Option<Edit>, inner: impl Iterator<Item = (Key, Self)>) -> Self {
         Self { edit, inner: inner.filter(|(_, change)| !change.is_empty()).collect() }
     }
 }
@@ -132,202 +131,5 @@ fn inner_type<'a>(ty: &'a Type, key: &Key) -> &'a Type {
     match (ty, key) {
         (Type::Object(block), Key::Position(index)) => &block.fields[*index].ty,
         _ => ty.element().unwrap_or(ty),
-    }
-}
-
-pub fn between(root: &Block, stored: &[Data], wanted: &[Data], creating: bool) -> Change {
-    let scope = Scope { creating, in_changed_set: false, in_removed_member: false };
-    let fields = root.fields.iter().enumerate().filter(|(_, field)| field.name != ID);
-    Change::new(
-        None,
-        fields.map(|(index, field)| (Key::Position(index), scope.field(field, &stored[index], &wanted[index]))),
-    )
-}
-
-#[derive(Clone, Copy)]
-struct Scope {
-    creating: bool,
-    /// Once a set changes, all that its elements hold is spelt out, changed or not.
-    in_changed_set: bool,
-    /// No defaults apply in a set element that the config no longer has.
-    in_removed_member: bool,
-}
-
-/// What a field, or a collection on behalf of its elements, says about edits.
-#[derive(Clone, Copy)]
-struct Flags {
-    computed: bool,
-    force_new: bool,
-}
-
-impl Flags {
-    fn edit(self, to: To, differs: bool) -> Option<Edit> {
-        Some(Edit { replaces: self.force_new && (differs || to == To::Unknown), to })
-    }
-
-    fn unknown(self) -> Option<Edit> {
-        self.edit(To::Unknown, true)
-    }
-
-    fn resize(self, old: usize, new: usize) -> Option<Edit> {
-        self.edit(To::Size(new), old != new)
-    }
-
-    /// A computed field takes an empty string for "unset": it keeps a value, or awaits one.
-    fn assign(self, old: Option<&Value>, new: Option<&Value>) -> Option<Edit> {
-        match (is_blank(old), new.filter(|_| !is_blank(new))) {
-            (_, Some(Value::Unknown)) => self.unknown(),
-            (_, Some(value)) => self.edit(To::Value(value.clone()), old != new),
-            (true, None) if self.computed => self.unknown(),
-            (false, None) if self.computed => None,
-            (true, None) => self.edit(To::Blank, false),
-            (false, None) => self.edit(To::Value(Value::String(Text::default())), true),
-        }
-    }
-}
-
-/// The SDK keeps scalars as text, in which a missing one and an empty string are the same.
-pub fn is_blank(value: Option<&Value>) -> bool {
-    value.is_none_or(|value| matches!(value, Value::String(text) if text.is_empty()))
-}
-
-impl Scope {
-    fn field(self, field: &Field, old: &Data, new: &Data) -> Change {
-        let flags = Flags { computed: field.is_computed(), force_new: field.force_new };
-        // Defaults also apply in list elements past the config's end.
-        match (new.is_absent() && !self.in_removed_member).then(|| default_of(field)).flatten() {
-            Some(default) => self.any(&field.ty, flags, old, &Data::Scalar(default)),
-            None => self.any(&field.ty, flags, old, new),
-        }
-    }
-
-    fn any(self, ty: &Type, flags: Flags, old: &Data, new: &Data) -> Change {
-        let kept = flags.computed && !old.is_absent() && new.is_absent();
-        match ty {
-            _ if kept => Change::default(),
-            Type::Object(block) => {
-                let fields = block.fields.iter().enumerate();
-                Change::new(
-                    None,
-                    fields
-                        .map(|(index, field)| (Key::Position(index), self.field(field, old.at(index), new.at(index)))),
-                )
-            }
-            Type::List(element) => self.list(element, flags, old, new),
-            Type::Set(element) => self.set(element, flags, old, old.reread(ty).members(), new),
-            Type::Map(_) => self.map(flags, old, new),
-            scalar => Change::only(self.scalar(scalar, flags, old.scalar(), new.scalar())),
-        }
-    }
-
-    fn scalar(self, ty: &Type, flags: Flags, old: Option<&Value>, new: Option<&Value>) -> Option<Edit> {
-        let removed = old.is_some() && new.is_none();
-        let blank = is_blank(old) && is_blank(new);
-        let same = if removed { old == Some(&zero_scalar(ty)) } else { blank || old == new };
-        let awaited = blank && flags.computed && self.creating;
-        match () {
-            () if same && !self.in_changed_set && !awaited => None,
-            () if removed => flags.edit(To::Removed, !same),
-            () => flags.assign(old, new),
-        }
-    }
-
-    fn list(self, element: &Type, flags: Flags, old: &Data, new: &Data) -> Change {
-        if matches!(new, Data::Pending(_)) {
-            return Change::only(flags.unknown());
-        }
-        let (old_size, new_size) = (old.size().unwrap_or(0), new.size().unwrap_or(0));
-        let looks_same =
-            || old_size == new_size && (0..old_size).all(|index| reads_same(element, old.at(index), new.at(index)));
-        if !self.in_changed_set && !new.is_absent() && looks_same() {
-            return Change::default();
-        }
-        let edit = match (old_size, new_size) {
-            (0, 0) if flags.computed => flags.unknown(),
-            _ => flags.resize(old_size, new_size).filter(|_| old_size != new_size || self.in_changed_set),
-        };
-        let flags = Flags { computed: false, ..flags };
-        let positions = 0..old_size.max(new_size);
-        Change::new(
-            edit,
-            positions.map(|index| (Key::Position(index), self.any(element, flags, old.at(index), new.at(index)))),
-        )
-    }
-
-    /// `before` is the old elements under the identities that they are read with.
-    fn set(self, element: &Type, flags: Flags, old: &Data, before: &[(Identity, Data)], new: &Data) -> Change {
-        let after = new.members();
-        match new {
-            // A computed set that has elements takes a wholly unknown config for "unset".
-            Data::Pending(Pending::Whole) if flags.computed && !before.is_empty() => return Change::default(),
-            Data::Pending(_) => return Change::only(flags.unknown()),
-            Data::Absent if flags.computed => return Change::only(flags.unknown()),
-            _ => {}
-        }
-        let identity = |(identity, _): &(Identity, Data)| *identity;
-        if !self.in_changed_set && before.iter().map(identity).eq(after.iter().map(identity)) {
-            return Change::default();
-        }
-        let edit =
-            flags.resize(before.len(), after.len()).filter(|_| before.len() != after.len() || self.in_changed_set);
-        let mut identities: Vec<_> = before.iter().chain(after).map(identity).collect();
-        identities.sort_unstable();
-        identities.dedup();
-        let flags = Flags { computed: false, ..flags };
-        let members = identities.into_iter().map(|identity| {
-            let (old, new) = (old.member(identity), new.member(identity));
-            let scope = Self { in_changed_set: true, in_removed_member: new.is_none(), ..self };
-            (
-                Key::Member(identity),
-                scope.any(element, flags, old.unwrap_or(&Data::Absent), new.unwrap_or(&Data::Absent)),
-            )
-        });
-        Change::new(edit, members)
-    }
-
-    fn map(self, flags: Flags, old: &Data, new: &Data) -> Change {
-        let (before, after) = (old.entries(), new.entries());
-        let awaited = flags.computed && old.is_absent() && after.is_empty();
-        let resized = before.len() != after.len() && !(flags.computed && after.is_empty());
-        let edit = if awaited || matches!(new, Data::Pending(_)) {
-            flags.unknown()
-        } else {
-            flags.resize(before.len(), after.len()).filter(|_| resized)
-        };
-        let assigned = after.iter().filter(|(key, value)| self.in_changed_set || old.entry(key) != Some(value));
-        let assigned = assigned.map(|(key, value)| (key, flags.assign(old.entry(key), Some(value))));
-        let removed = before.iter().filter(|(key, _)| new.entry(key).is_none());
-        let removed = removed.map(|(key, value)| (key, flags.edit(To::Removed, !is_blank(Some(value)))));
-        let mut change =
-            Change::new(edit, assigned.chain(removed).map(|(key, edit)| (Key::Entry(key.clone()), Change::only(edit))));
-        change.inner.sort_by(|(a, _), (b, _)| a.cmp(b));
-        change
-    }
-}
-
-/// The shortcut by which the SDK skips a list: zero-filled, state and config read the same. No two
-/// sets ever do, and an unknown that is not a string reads as a zero.
-fn reads_same(ty: &Type, old: &Data, new: &Data) -> bool {
-    match ty {
-        Type::Set(_) => false,
-        Type::Object(block) => {
-            let mut fields = block.fields.iter().enumerate();
-            old.is_absent() == new.is_absent()
-                && (old.is_absent() || fields.all(|(index, field)| reads_same(&field.ty, old.at(index), new.at(index))))
-        }
-        Type::List(element) => {
-            let size = old.size().unwrap_or(0);
-            size == new.size().unwrap_or(0) && (0..size).all(|index| reads_same(element, old.at(index), new.at(index)))
-        }
-        Type::Map(element) => {
-            // A config holds a whole float as an int, which equals no float.
-            let retyped =
-                |value: &Value| **element == Type::Float && matches!(value, Value::Number(n) if n.as_i64().is_some());
-            old.entries() == new.entries() && !new.entries().iter().any(|(_, value)| retyped(value))
-        }
-        scalar => match new.scalar().filter(|value| *scalar == Type::String || !value.is_unknown()) {
-            None => old.scalar() == Some(&zero_scalar(scalar)),
-            value => old.scalar() == value,
-        },
     }
 }

@@ -87,13 +87,14 @@ impl Digest {
 
     fn map_value(&mut self, ty: &Type, value: &Value) -> Result<(), Fault> {
         value.hash(&mut self.hasher);
+        // A config holds a whole float as an int.
+        let spelt_as_int = *ty == Type::Float && self.source == Source::Config;
         match value {
             Value::Bool(_) => return Err(Fault::panic("the SDK cannot hash a map of bools")),
-            // A config holds a whole float as an int.
-            Value::Number(number) if *ty == Type::Float && self.source == Source::Config => {
-                if number.as_i64().is_some_and(|whole| whole.unsigned_abs() >= FIRST_WITH_EXPONENT) {
-                    self.hasher.write_u8(b'e');
-                }
+            Value::Number(number)
+                if spelt_as_int && number.as_i64().is_some_and(|whole| whole.unsigned_abs() >= FIRST_WITH_EXPONENT) =>
+            {
+                self.hasher.write_u8(b'e')
             }
             _ => {}
         }

@@ -5,20 +5,22 @@
 //! Its oddities come from the round trip through that world, so the model makes the same trip:
 //!
 //! ```text
-//! prior, proposed --data--> Data --change--> Change --planned--> planned state --repair-->
-//! prior, planned  --data--> Data --change--> Change --applied--> new state     --repair-->
+//! prior, proposed --intake--> Data --diff--> Change --planned--> planned state --repair-->
+//! prior, planned  --intake--> Data --diff--> Change --applied--> new state     --repair-->
 //! ```
 
 mod applied;
 mod change;
 mod data;
+mod diff;
 mod identity;
+mod intake;
 mod planned;
 mod repair;
 mod validate;
 
 pub use repair::equivalent;
-pub use validate::{Complaints, validate};
+pub use validate::{Complaints, MISSING, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, RESOURCE_ID};
@@ -29,12 +31,12 @@ use data::Data;
 pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {
     let PlanRequest { prior, proposed, config, dropped } = request;
     let root = &provider.schema.root;
-    let stored = data::from_state(root, prior)?;
+    let stored = intake::from_state(root, prior)?;
     if proposed.any(&mut |value| value.items().iter().any(Value::is_null)) {
         return Err(Fault::error("a list or set holds a null"));
     }
     let creating = prior.is_null();
-    let mut change = change::between(root, &stored, &data::from_config(root, proposed, Phase::Preview)?, creating);
+    let mut change = diff::between(root, &stored, &intake::from_config(root, proposed, Phase::Preview)?, creating);
     provider.calls.record(CallKind::Plan, config, proposed, prior);
     for path in dropped {
         change.drop_path(root, path);
@@ -61,8 +63,8 @@ pub(super) fn apply(
 ) -> Result<Value, Fault> {
     let root = &provider.schema.root;
     let creating = prior.is_null();
-    let stored = data::from_state(root, prior)?;
-    let change = change::between(root, &stored, &data::from_config(root, planned, Phase::Apply)?, creating);
+    let stored = intake::from_state(root, prior)?;
+    let change = diff::between(root, &stored, &intake::from_config(root, planned, Phase::Apply)?, creating);
     if !creating && !root.declared().any(|field| field.presence.is_settable() && !field.force_new) {
         return Err(Fault::error("the resource has no update function"));
     }
@@ -73,10 +75,10 @@ pub(super) fn apply(
 
 pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value, Fault> {
     let root = &provider.schema.root;
-    if !data::has_id(prior) {
+    if !intake::has_id(prior) {
         return Ok(Value::Null);
     }
-    let stored = data::from_state(root, prior)?;
+    let stored = intake::from_state(root, prior)?;
     provider.calls.record(CallKind::Read, &Value::Null, &Value::Null, prior);
     finish(
         provider,
@@ -88,7 +90,7 @@ pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value,
 }
 
 pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) -> Result<(), Fault> {
-    data::from_state(&provider.schema.root, prior)?;
+    intake::from_state(&provider.schema.root, prior)?;
     provider.calls.record(CallKind::Delete, &Value::Null, &Value::Null, prior);
     Ok(())
 }
@@ -114,11 +116,11 @@ fn finish(
             return Ok(Value::Null);
         }
         let ty = &root.fields[index].ty;
-        fields[index] = data::from_write(ty, &value)?.reread(ty).into_owned();
+        fields[index] = intake::from_write(ty, &value)?.reread(ty).into_owned();
     }
     let state =
         root.object(|index, field| if field.name == ID { id.clone() } else { fields[index].to_value(&field.ty) });
-    Ok(if data::has_id(&state) {
+    Ok(if intake::has_id(&state) {
         root.without_write_only(&repair::restore(&state.normalized(), intended, phase))
     } else {
         Value::Null
@@ -129,7 +131,7 @@ fn finish(
 pub fn same_elements(element: &Type, a: &Value, b: &Value) -> bool {
     let identities = |set: &Value| {
         let known = set.rewrite(&|value| value.is_unknown().then_some(Value::Null));
-        let mut identities: Vec<_> = known.items().iter().map(|item| data::identity_of(element, item).ok()).collect();
+        let mut identities: Vec<_> = known.items().iter().map(|item| intake::identity_of(element, item).ok()).collect();
         identities.sort_unstable();
         identities.dedup();
         identities

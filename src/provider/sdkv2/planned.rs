@@ -3,8 +3,9 @@
 //! The SDK builds it from loose scalars and sizes, and an element exists if anything at all is
 //! left under it. So `None` here means "left no trace", which is not the same as null.
 
-use super::change::{Change, Key, To, is_blank};
+use super::change::{Change, Key, To};
 use super::data::{Data, set_value};
+use super::diff::is_blank;
 use super::identity::Identity;
 use crate::provider::Fault;
 use crate::schema::{Block, Field, Type};

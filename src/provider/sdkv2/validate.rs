@@ -5,7 +5,7 @@ use crate::provider::relations::given;
 use crate::schema::{Block, Field, Type, convert};
 use crate::value::{Path, Segment, Value};
 
-const REQUIRED: &str = "the argument is required";
+pub const MISSING: &str = "the argument is required";
 
 /// Each broken rule, with the place that the SDK blames.
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl Validator<'_> {
         }
         let conflicts = |other| given(self.config, other).is_some_and(|value| !value.is_unknown());
         Some(match value {
-            Value::Null if field.is_required() => REQUIRED,
+            Value::Null if field.is_required() => MISSING,
             Value::Null => return None,
             _ if !field.presence.is_settable() || field.implicit => "the attribute cannot be configured",
             _ if rules.required_with.iter().any(|other| given(self.config, other).is_none()) => {
@@ -81,10 +81,9 @@ impl Validator<'_> {
                 for (index, item) in items.iter().enumerate() {
                     path.within(Segment::Index(index), |path| self.value(element, item, path))?;
                 }
-                // A set takes the blame for its elements, but a missing argument is named in full.
+                // A set takes the blame for its elements.
                 if matches!(ty, Type::Set(_)) {
-                    let vague = self.complaints.0[before..].iter_mut().filter(|(_, rule)| *rule != REQUIRED);
-                    vague.for_each(|(blamed, _)| blamed.clone_from(path));
+                    self.complaints.0[before..].iter_mut().for_each(|(blamed, _)| blamed.clone_from(path));
                 }
                 Ok(())
             }

@@ -1,0 +1,129 @@
+//! How a state, a config and the resource code's writes become the SDK's data.
+
+use super::data::{Data, Pending, zero_scalar};
+use super::identity::{Identity, Source, identify};
+use crate::provider::Fault;
+use crate::schema::{Block, Field, ID, Type, untyped};
+use crate::value::{Phase, Value};
+
+pub fn has_id(state: &Value) -> bool {
+    matches!(state.get(ID), Value::String(id) if !id.is_empty())
+}
+
+/// The top-level fields of a state. A state without an ID counts as empty.
+pub fn from_state(root: &Block, state: &Value) -> Result<Vec<Data>, Fault> {
+    let state = if has_id(state) { state } else { &Value::Null };
+    root.fields.iter().enumerate().map(|(index, field)| stored(&field.ty, state.field(index), false)).collect()
+}
+
+/// What the SDK keeps of a value that the resource code sets: every null becomes a zero.
+pub fn from_write(ty: &Type, value: &Value) -> Result<Data, Fault> {
+    Ok(stored(ty, value, true)?.or_zero(ty))
+}
+
+pub fn identity_of(element: &Type, value: &Value) -> Result<Identity, Fault> {
+    identify(element, &from_write(element, value)?, Source::State)
+}
+
+fn stored(ty: &Type, value: &Value, written: bool) -> Result<Data, Fault> {
+    let inner = |ty, value| if written { from_write(ty, value) } else { stored(ty, value, false) };
+    let items = |element| value.items().iter().map(move |item| inner(element, item));
+    Ok(match ty {
+        _ if value.is_null() => Data::Absent,
+        Type::List(element) => {
+            Data::List(items(element).map(|item| Ok(item?.in_list(element))).collect::<Result<_, Fault>>()?)
+        }
+        Type::Set(element) => {
+            let mut items = items(element).collect::<Result<Vec<_>, _>>()?;
+            if written && items.iter().any(Data::is_absent) {
+                return Err(Fault::panic("the resource code set an element that holds nothing"));
+            }
+            items.retain(|item| !item.is_absent());
+            Data::set(element, items)?
+        }
+        Type::Map(element) => {
+            map(element, &if **element == Type::Float { value.rounded() } else { value.clone() }, written)?
+        }
+        Type::Object(block) => {
+            let fields = block.fields.iter().enumerate().map(|(index, field)| {
+                inner(&field.ty, if written { value.get(&field.name) } else { value.field(index) })
+            });
+            Data::filled(block, fields.collect::<Result<_, _>>()?)
+        }
+        scalar_type => Data::Scalar(scalar(scalar_type, value)?),
+    })
+}
+
+fn map(element: &Type, value: &Value, zero_nulls: bool) -> Result<Data, Fault> {
+    let entries = value.entries().iter().filter(|(_, value)| zero_nulls || !value.is_null());
+    let entries = entries.map(|(key, value)| match value {
+        _ if !element.is_scalar() => Err(Fault::panic("the SDK cannot read a map of collections")),
+        Value::Null => Ok((key.clone(), zero_scalar(element))),
+        // The floats of a config's map keep their digits until they are stored.
+        value if *element == Type::Float => Ok((key.clone(), value.clone())),
+        value => Ok((key.clone(), scalar(element, value)?)),
+    });
+    Ok(Data::Map(entries.collect::<Result<_, _>>()?))
+}
+
+fn scalar(ty: &Type, value: &Value) -> Result<Value, Fault> {
+    match (ty, value) {
+        (Type::Int, Value::Number(number)) if number.as_i64().is_none() => {
+            Err(Fault::panic(format!("the SDK cannot read {number} as an int")))
+        }
+        (Type::Float, Value::Number(number)) => Ok(Value::Number(number.rounded())),
+        _ => Ok(value.clone()),
+    }
+}
+
+/// The top-level fields of what the SDK takes for a config: the proposed state when it plans, and
+/// the planned state when it applies.
+pub fn from_config(root: &Block, config: &Value, phase: Phase) -> Result<Vec<Data>, Fault> {
+    root.fields.iter().enumerate().map(|(index, field)| wanted_field(field, config.field(index), phase)).collect()
+}
+
+pub fn default_of(field: &Field) -> Option<Value> {
+    scalar(&field.ty, &untyped(field.default.as_ref()?, Phase::Apply)).ok()
+}
+
+fn wanted_field(field: &Field, value: &Value, phase: Phase) -> Result<Data, Fault> {
+    let unset = value.is_null()
+        || (field.is_block() && value.is_empty_collection())
+        || (phase == Phase::Apply && value.is_unknown() && field.ty.is_scalar());
+    if unset { Ok(default_of(field).map_or(Data::Absent, Data::Scalar)) } else { wanted(&field.ty, value, phase) }
+}
+
+fn wanted(ty: &Type, value: &Value, phase: Phase) -> Result<Data, Fault> {
+    let holds_unknown = || value.children().any(Value::is_unknown);
+    Ok(match ty {
+        _ if value.is_null() => Data::Absent,
+        _ if ty.is_scalar() => Data::Scalar(scalar(ty, value)?),
+        _ if value.is_unknown() => Data::Pending(Pending::Whole),
+        Type::Object(block) => {
+            let fields = from_config(block, value, phase)?;
+            if fields.iter().all(Data::is_absent) { Data::Absent } else { Data::Object(fields) }
+        }
+        Type::Map(element) if phase == Phase::Apply => {
+            map(element, &value.rewrite(&|value| value.is_unknown().then_some(Value::Null)), false)?
+        }
+        _ if holds_unknown() => Data::Pending(Pending::Element),
+        Type::Map(element) => map(element, value, false)?,
+        Type::Set(element) => wanted_set(element, value, phase)?,
+        _ => {
+            let element = ty.element().unwrap_or(ty);
+            Data::List(value.items().iter().map(|item| wanted(element, item, phase)).collect::<Result<_, _>>()?)
+        }
+    })
+}
+
+fn wanted_set(element: &Type, set: &Value, phase: Phase) -> Result<Data, Fault> {
+    let mut members = Vec::with_capacity(set.items().len());
+    // Of elements with one identity the SDK reads the last, so that one goes first.
+    for (index, item) in set.items().iter().enumerate().rev() {
+        let data = wanted(element, item, phase)?;
+        let identity = identify(element, &data, Source::Config)?;
+        let tentative = phase == Phase::Preview && matches!(element, Type::Object(_)) && !item.is_wholly_known();
+        members.push((if tentative { identity.tentative(index) } else { identity }, data));
+    }
+    Ok(Data::unique(members))
+}
