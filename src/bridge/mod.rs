@@ -209,6 +209,14 @@ impl<'case> Bridge<'case> {
         }
     }
 
+    /// The Terraform paths for what a change ignores.
+    fn ignored(&self, change: &Change<Stored>) -> Vec<Path> {
+        if change.ignore_changes.is_empty() || !self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
+            return change.ignore_changes.to_vec();
+        }
+        change.ignore_changes.iter().filter_map(|path| self.root().terraform_path(path)).collect()
+    }
+
     fn plan_change(&mut self, change: &Change<Stored>) -> Reply<Planned> {
         if let Some((_, planned)) = self.last_change.as_ref().filter(|(inputs, _)| inputs == change.new_inputs) {
             return Ok(planned.clone());

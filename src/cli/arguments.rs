@@ -70,7 +70,7 @@ pub struct Run {
     #[arg(long, value_name = "N", conflicts_with = "time")]
     pub cases: Option<NonZeroU64>,
     /// Stop searching after this long, such as 90s or 10m
-    #[arg(long, value_parser = humantime::parse_duration, default_value = "8s")]
+    #[arg(long, value_parser = humantime::parse_duration, default_value = "9s")]
     pub time: Duration,
     /// Prove each finding on the real bridge and OpenTofu
     #[arg(long)]

@@ -10,7 +10,7 @@ pub fn compare(pairing: &mut Pairing, earlier: Option<(&TerraformStep, &PulumiSt
     if pairing.pulumi.view.inputs_rejected {
         pairing.report(Severity::Failure, Class::Other, Path::default(), Evidence::InputsRejected);
     }
-    let Some((terraform_before, pulumi_before)) = earlier.filter(|_| pairing.op == Op::Refresh) else { return };
+    let Some((terraform_before, pulumi_before)) = earlier.filter(|_| pairing.step.op == Op::Refresh) else { return };
     let states = terraform_before.view.state.as_ref().zip(pairing.terraform.view.state.as_ref());
     let inputs = pulumi_before.view.inputs.as_ref().zip(pairing.pulumi.view.inputs.as_ref());
     // Drift is whatever Terraform finds changed, beyond a null for a zero.

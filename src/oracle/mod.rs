@@ -13,7 +13,9 @@ mod tests;
 use serde::Serialize;
 use strum::VariantArray;
 
-use crate::case::{Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, TerraformStep, TerraformTrace};
+use crate::case::{
+    Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, Step, TerraformStep, TerraformTrace,
+};
 use crate::schema::{Named, Sdk};
 use crate::value::{Path, Value};
 pub use calls::View;
@@ -129,7 +131,7 @@ impl Comparison {
 /// One step as both sides took it, and where its divergences go.
 struct Pairing<'a> {
     index: usize,
-    op: Op,
+    step: &'a Step,
     sdk: Sdk,
     root: Named<'a>,
     terraform: &'a TerraformStep,
@@ -146,15 +148,14 @@ pub fn compare(case: &Case, terraform: &TerraformTrace, pulumi: &PulumiTrace) ->
         let schema = case.schema_of(step);
         let root = Named { block: &schema.root, naming: &bridged.view.naming };
         let found = &mut comparison.divergences;
-        let mut pairing =
-            Pairing { index, op: step.op, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
+        let mut pairing = Pairing { index, step, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
         if pairing.sdk_broke() {
             comparison.not_comparable = true;
             break;
         }
         let agreed = pairing.compare_course();
         calls::compare(&mut pairing);
-        secrets.compare(&mut pairing, step);
+        secrets.compare(&mut pairing);
         if !agreed {
             let made_by_both = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
             comparison.last_calls = CallKind::VARIANTS.iter().filter(made_by_both).copied().collect();
@@ -177,7 +178,7 @@ impl Pairing<'_> {
         match self.terraform.outcome {
             Outcome::Ok => false,
             Outcome::Crash => true,
-            Outcome::Rejected if self.op == Op::Import => true,
+            Outcome::Rejected if self.step.op == Op::Import => true,
             Outcome::Rejected | Outcome::Error => {
                 self.sdk == Sdk::Sdkv2 && self.pulumi.outcome == Outcome::Ok && past_validation()
             }

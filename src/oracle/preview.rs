@@ -2,6 +2,8 @@
 
 use super::{Evidence, Pairing, Severity, class, difference, shaped};
 use crate::case::{Action, CallKind, Class, Preview};
+use crate::proposal::ignore_changes;
+use crate::schema::Sdk;
 use crate::value::{Path, Value};
 
 /// `applied` is the outputs after the step, in Terraform's shape.
@@ -18,7 +20,7 @@ pub fn compare(pairing: &mut Pairing, applied: &Value) {
     if !updating && surprises.is_empty() {
         return;
     }
-    let planned = shaped::from_terraform(root, pairing.terraform.view.preview.as_ref());
+    let planned = shaped::from_terraform(root, terraforms_plan(pairing).as_ref());
     let state = shaped::from_terraform(root, pairing.terraform.view.state.as_ref());
     let broken_promises = difference::between(&planned, &state);
     let plan_is_right = |path: &Path| {
@@ -35,6 +37,15 @@ pub fn compare(pairing: &mut Pairing, applied: &Value) {
     if updating {
         compare_changes(pairing, preview, &planned, &state, plan_is_right);
     }
+}
+
+/// The trace has the provider's plan, in which Terraform then ignores changes once more for SDKv2.
+fn terraforms_plan(pairing: &Pairing) -> Option<Value> {
+    let offered = pairing.terraform.view.preview.as_ref()?;
+    Some(match pairing.terraform.calls.get(CallKind::Update).filter(|_| pairing.sdk == Sdk::Sdkv2) {
+        Some(update) => ignore_changes(pairing.root.block, &update.prior, offered, &pairing.step.ignore_changes),
+        None => offered.clone(),
+    })
 }
 
 fn compare_changes(

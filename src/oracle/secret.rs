@@ -1,9 +1,9 @@
 //! The `secret` oracle: a secret or sensitive value shows in plain outputs or in a message.
 
 use super::{Evidence, Pairing, Severity};
-use crate::case::{Class, Op, Step};
+use crate::case::{Class, Op};
 use crate::schema::{Block, NamedField, Place, Type};
-use crate::value::{Literal, Literals, Path, Property, Text};
+use crate::value::{Literal, Literals, Path, Properties, Property, Text};
 
 /// Shorter texts turn up in messages by chance.
 const MIN_LENGTH_IN_MESSAGE: usize = 4;
@@ -11,17 +11,20 @@ const MIN_LENGTH_IN_MESSAGE: usize = 4;
 /// The secret texts of a case, as its steps go by.
 #[derive(Default)]
 pub struct Watch {
-    /// From the config last applied, each with its top-level field.
+    /// Each with its top-level field.
     secrets: Vec<(Text, Text)>,
     /// Texts that were out in the open before anything made them secret.
     public: Vec<Text>,
+    /// After the step before.
+    outputs: Option<Properties>,
 }
 
 impl Watch {
-    pub fn compare(&mut self, pairing: &mut Pairing, step: &Step) {
-        let root = pairing.root;
+    pub fn compare(&mut self, pairing: &mut Pairing) {
+        let (root, step) = (pairing.root, pairing.step);
         if step.op == Op::Up {
-            self.secrets.clear();
+            // A secret stays one for as long as the resource holds it.
+            self.secrets.retain(|(_, text)| held(self.outputs.as_ref(), text));
             for (name, literal) in &step.config {
                 self.note_field(root.block, name, name, literal, false);
             }
@@ -30,6 +33,7 @@ impl Watch {
         self.secrets.retain(|(_, text)| !self.public.contains(text));
 
         let view = &pairing.pulumi.view;
+        self.outputs.clone_from(&view.state);
         let mut messages = view.messages.iter().chain(&pairing.pulumi.error);
         let quotable = || self.secrets.iter().map(|(_, text)| text).filter(|text| text.len() >= MIN_LENGTH_IN_MESSAGE);
         if messages.any(|message| quotable().any(|text| message.contains(text.as_str()))) {
@@ -91,6 +95,10 @@ impl Watch {
             });
         }
     }
+}
+
+fn held(outputs: Option<&Properties>, secret: &Text) -> bool {
+    outputs.is_some_and(|outputs| outputs.any(&mut |value| matches!(value, Property::String(text) if text == secret)))
 }
 
 /// Whether a sensitive field, this one or one inside it, has a value that no secret mark covers.

@@ -71,8 +71,12 @@ impl Program<'_> {
         }
     }
 
-    /// The Pulumi path for a path of the schema.
+    /// The Pulumi path for an ignored path of the schema.
     pub fn path(&self, root: Named, path: &Path) -> Path {
+        if !self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
+            // The translator then ignores as Terraform does, and needs every index for it.
+            return path.clone();
+        }
         let mut place: Option<Place> = None;
         let segments =
             path.segments().iter().filter_map(|segment| match (place.map_or(Some(root), Place::object), segment) {
@@ -84,8 +88,7 @@ impl Program<'_> {
                 _ => {
                     let flattened = place?.flattened;
                     place = place?.element();
-                    let hidden = flattened && self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs);
-                    (!hidden).then(|| segment.clone())
+                    (!flattened).then(|| segment.clone())
                 }
             });
         segments.collect()

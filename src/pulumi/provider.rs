@@ -33,7 +33,7 @@ pub struct Change<'a, Private> {
     pub resource: &'a Resource<Private>,
     pub old_inputs: &'a Properties,
     pub new_inputs: &'a Properties,
-    /// Pulumi paths.
+    /// Pulumi paths; Terraform's while the engine's own ignoring is switched off to find a cause.
     pub ignore_changes: &'a [Path],
 }
 

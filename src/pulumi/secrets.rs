@@ -17,15 +17,17 @@ pub fn mark_like(reply: &Properties, request: &Properties) -> Properties {
     })
 }
 
-/// The reply with a secret mark on each entry that still shows a text that the request kept secret.
-pub fn mark_by_text(reply: &Properties, request: &Properties) -> Properties {
-    let is_secret = |text: &Property| {
-        request.any(&mut |value| matches!(value, Property::Secret(inner) if inner.any(&mut |inner| inner == text)))
+/// The reply with a secret mark on each entry that still shows a text that was secret before.
+pub fn mark_by_text(reply: &Properties, before: &Properties) -> Properties {
+    if !before.iter().any(|(_, value)| value.has_secret()) {
+        return reply.clone();
+    }
+    let was_secret = |text: &Property| {
+        before.any(&mut |value| matches!(value, Property::Secret(inner) if inner.any(&mut |inner| inner == text)))
     };
-    let shows_secret =
-        |value: &Property| value.shows(&|shown| matches!(shown, Property::String(_)) && is_secret(shown));
-    reply.filter_map(|key, value| {
-        let moved = request.find(key).is_none() && shows_secret(value);
-        Some(if moved { Property::secret(value.clone()) } else { value.clone() })
+    reply.filter_map(|_, value| {
+        let bared =
+            value.shows(&|shown| matches!(shown, Property::String(text) if !text.is_empty()) && was_secret(shown));
+        Some(if bared { Property::secret(value.clone()) } else { value.clone() })
     })
 }

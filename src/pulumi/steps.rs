@@ -122,10 +122,17 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         if has_unknown(&written) {
             written = Program { phase: Phase::Apply, ..program }.object(root, &step.config);
         }
-        let applied = self.pass(&written, &ignored, Phase::Apply, Some(preview.action))?;
-        self.entry = Some(applied.entry);
+        let action = match self.pass(&written, &ignored, Phase::Apply, Some(preview.action)) {
+            // Terraform has no apply in which to fail if it has planned nothing.
+            Err(_) if preview.action == Action::None && !self.switches.fires(Quirk::ApplyPlansAgain) => Action::None,
+            applied => {
+                let Pass { action, entry, .. } = applied?;
+                self.entry = Some(entry);
+                action
+            }
+        };
         let outputs = preview.entry.resource.outputs.visible();
-        Ok((applied.action, Preview { action: preview.action, outputs, changes: preview.changes.map(cut_at_indexes) }))
+        Ok((action, Preview { action: preview.action, outputs, changes: preview.changes.map(cut_at_indexes) }))
     }
 
     fn pass(
@@ -162,9 +169,13 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
                 if phase == Phase::Apply {
                     self.provider.delete(&resource, &old_inputs)?;
                 }
+                let entry = Entry { resource: self.keeping_secrets(entry.resource, &old.resource), ..entry };
                 return Ok(Pass { action, entry, changes: diff.paths });
             }
-            Action::Update => finished(self.provider.update(&change, phase)?, &inputs, phase)?,
+            Action::Update => {
+                let updated = finished(self.provider.update(&change, phase)?, &inputs, phase)?;
+                self.keeping_secrets(updated, &old.resource)
+            }
             _ => match diff.restated {
                 Some(restated) => self.reread(restated, &old.resource)?,
                 None => old.resource,
@@ -222,9 +233,12 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
 
     /// A resource that has been read again, with the secret marks of its old outputs.
     fn reread(&self, reply: Resource<P::Private>, old: &Resource<P::Private>) -> Reply<Resource<P::Private>> {
-        let resource = finished(reply, &old.outputs, Phase::Apply)?;
-        let traced = mark_by_text(&resource.outputs, &old.outputs);
-        Ok(Resource { outputs: self.switches.choose(Quirk::SecretLostOnRename, resource.outputs, traced), ..resource })
+        Ok(self.keeping_secrets(finished(reply, &old.outputs, Phase::Apply)?, old))
+    }
+
+    fn keeping_secrets(&self, new: Resource<P::Private>, old: &Resource<P::Private>) -> Resource<P::Private> {
+        let traced = mark_by_text(&new.outputs, &old.outputs);
+        Resource { outputs: self.switches.choose(Quirk::SecretMarksFollowRequest, new.outputs, traced), ..new }
     }
 
     fn import(&mut self) -> Reply<bool> {

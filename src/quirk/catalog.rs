@@ -212,11 +212,6 @@ catalog! {
         "Run an update without ignoreChanges on that block to reset the stored inputs.",
         "https://github.com/pulumi/pulumi-azure/issues/636"
     }
-    SecretLostOnRename {
-        Secret, bug,
-        "The bridge leaves secret marks to the engine, which keeps them by name, so a refresh that renames an output bares it.",
-        "Run an update before the first refresh with a provider release that renames or unflattens a property."
-    }
     SetOrderKept {
         Set, bug,
         "Sets reach a framework provider in the program's or the state's order, so plan modifiers pair other elements.",
@@ -387,5 +382,10 @@ catalog! {
         Other, bug,
         "An SDKv2 import leaves a __defaults key in each map of the inputs, which fails once the resource moves to the framework.",
         "Run an update after the import, before upgrading the provider."
+    }
+    SecretMarksFollowRequest {
+        Secret, bug,
+        "Outputs are secret only under names that were secret in the request, so renaming or omitting a property bares its value.",
+        "Mark the field sensitive in the provider, or list it in additionalSecretOutputs."
     }
 }

@@ -91,11 +91,8 @@ impl<'a> Named<'a> {
         let mut place: Option<Place> = None;
         for segment in path.segments() {
             if let Some(flat) = place.filter(|place| place.flattened) {
-                let spelt_out = matches!(segment, Segment::Index(_)) && !flat.held().ty.is_sequence();
-                if !spelt_out {
-                    segments.push(Segment::Index(0));
-                    place = flat.element();
-                }
+                segments.push(Segment::Index(0));
+                place = flat.element();
             }
             match (place.map_or(Some(self), Place::object), segment) {
                 (Some(named), Segment::Key(name)) => {

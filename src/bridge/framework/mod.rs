@@ -54,7 +54,7 @@ pub fn plan_change(bridge: &mut Bridge, change: &Change<Stored>) -> Reply<Planne
         return plan(bridge, prior, config);
     }
     let config = bridge.config(change.new_inputs)?;
-    let ignored: Vec<_> = paths.iter().filter_map(|path| bridge.root().terraform_path(path)).collect();
+    let ignored = bridge.ignored(change);
     let kept = ignore_changes(&bridge.schema().root, &prior, &config, &ignored);
     Ok(Planned { config, ..plan(bridge, prior, kept)? })
 }

@@ -63,7 +63,7 @@ pub fn plan_creation(bridge: &mut Bridge, inputs: &Properties) -> Reply<Planned>
 pub fn plan_change(bridge: &mut Bridge, change: &Change<Stored>) -> Reply<Planned> {
     let prior = bridge.prior(change.resource)?;
     let config = bridge.config(change.new_inputs)?;
-    let ignored: Vec<_> = change.ignore_changes.iter().filter_map(|path| bridge.root().terraform_path(path)).collect();
+    let ignored = bridge.ignored(change);
     let kept = match ignored.is_empty() || bridge.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
         true => config.clone(),
         false => ignore_changes(&bridge.schema().root, &prior, &config, &ignored),
@@ -78,7 +78,9 @@ fn plan_ignoring(bridge: &mut Bridge, request: PlanRequest, change: &Change<Stor
     if ignored.is_empty() {
         return Ok(bridge.provider.plan(request)?);
     }
-    if bridge.switches.fires(Quirk::IgnoreChangesFiltersDiff) {
+    if bridge.switches.fires(Quirk::IgnoreChangesKeepsOldInputs)
+        && bridge.switches.fires(Quirk::IgnoreChangesFiltersDiff)
+    {
         let holds_void = |properties: &Properties| holds_void_element(bridge.root(), properties);
         let panics = (holds_void(&without_nulls(bridge.root(), &change.resource.outputs, bridge.switches))
             || holds_void(change.new_inputs))
