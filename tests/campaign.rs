@@ -23,7 +23,7 @@ fn a_campaign_finds_the_known_bugs_once_each_and_minimal() {
         "defaults-in-raw-config.advisory",
         "empty-one-item-list.advisory",
         "old-default-kept.action",
-        "import-inputs-unchecked.failure",
+        "import-drops-whole-group.failure",
         "numbers-as-doubles.value",
     ];
     for id in ids {

@@ -124,7 +124,10 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         }
         let action = match self.pass(&written, &ignored, Phase::Apply, Some(preview.action)) {
             // Terraform has no apply in which to fail if it has planned nothing.
-            Err(_) if preview.action == Action::None && !self.switches.fires(Quirk::ApplyPlansAgain) => Action::None,
+            Err(_) if preview.action == Action::None && !self.switches.fires(Quirk::ApplyPlansAgain) => {
+                self.entry = self.entry.take().map(|old| Entry { resource: preview.entry.resource.clone(), ..old });
+                Action::None
+            }
             applied => {
                 let Pass { action, entry, .. } = applied?;
                 self.entry = Some(entry);
@@ -215,7 +218,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
             return Ok(false);
         };
         let mut resource = self.reread(resource, &old.resource)?;
-        let remembered = mark_like(&resource.outputs, &old.applied);
+        let remembered = mark_by_text(&mark_like(&resource.outputs, &old.applied), &old.applied);
         resource.outputs = self.switches.choose(Quirk::SecretLostWhileAbsent, resource.outputs, remembered);
         let entry = Entry { resource, inputs: mark_like(&inputs, &old.inputs), ..old };
         // The engine shows what an update back to the old inputs would do.

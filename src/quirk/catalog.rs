@@ -93,9 +93,8 @@ catalog! {
     }
     ImportInputsUnchecked {
         Other, bug,
-        "An import drops empty, conflicting and invalid values one by one, and can leave inputs that Check refuses.",
-        "Edit the generated code before the first update.",
-        "https://github.com/pulumi/pulumi-terraform-bridge/issues/1949"
+        "An import leaves out empty, default and conflicting values, and stores the rest even if Check would refuse it.",
+        "Edit the generated code before the first update."
     }
     IgnoreChangesKeepsOldInputs {
         Other, inherent,
@@ -211,6 +210,12 @@ catalog! {
         "A refresh copies a block that the old inputs lack whole, with its computed and empty fields.",
         "Run an update without ignoreChanges on that block to reset the stored inputs.",
         "https://github.com/pulumi/pulumi-azure/issues/636"
+    }
+    ImportDropsWholeGroup {
+        Other, bug,
+        "An import that reads several members of an ExactlyOneOf group drops them all, so Check refuses the inputs.",
+        "Add one of them to the generated code before the first update.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/1949"
     }
     SetOrderKept {
         Set, bug,

@@ -71,17 +71,27 @@ fn without_conflicts(bridge: &Bridge, inputs: Properties) -> Properties {
     }
 }
 
-/// Drops each top-level optional, computed input that the SDK complains of, all at once.
+/// Drops the top-level optional, computed inputs that the SDK complains of.
 fn without_refused(bridge: &Bridge, inputs: Properties) -> Properties {
-    let Ok(complaints) = sdkv2::complaints(bridge, &inputs.without_secrets()) else { return inputs };
-    // The bridge validates here with the nulls left in, so nothing counts as missing.
-    complaints.0.iter().filter(|(_, rule)| *rule != MISSING).fold(inputs, |inputs, (path, _)| {
-        let [Segment::Key(name)] = path.segments() else { return inputs };
-        match bridge.root().by_terraform_name(name) {
-            Some(field) if field.field.presence == Presence::OptionalComputed => inputs.with(field.name, None),
-            _ => inputs,
-        }
-    })
+    let refused = |inputs: &Properties| {
+        let complaints = sdkv2::complaints(bridge, &inputs.without_secrets()).unwrap_or_default().0;
+        // The bridge validates here with the nulls left in, so nothing counts as missing.
+        let fields = complaints.into_iter().filter(|(_, rule)| *rule != MISSING).filter_map(|(path, _)| {
+            let [Segment::Key(name)] = path.segments() else { return None };
+            bridge.root().by_terraform_name(name).filter(|field| field.field.presence == Presence::OptionalComputed)
+        });
+        fields.map(|field| field.name).filter(|name| inputs.find(name).is_some()).collect::<Vec<_>>()
+    };
+    let all = refused(&inputs);
+    let at_once = all.iter().fold(inputs.clone(), |inputs, name| inputs.with(name, None));
+    if all.len() < 2 {
+        return at_once;
+    }
+    let mut one_by_one = inputs;
+    while let Some(name) = refused(&one_by_one).pop() {
+        one_by_one = one_by_one.with(name, None);
+    }
+    bridge.switches.choose(Quirk::ImportDropsWholeGroup, at_once, one_by_one)
 }
 
 /// What a correct bridge would derive: inputs that pass Check, found by leaving entries out.

@@ -1,18 +1,16 @@
 //! Check: the inputs to store, with their defaults, and whether the SDK accepts them.
 
+use super::defaults::{DEFAULTS_KEY, Supplier};
 use super::encode::{Defaults, Encoder};
 use crate::bridge::Bridge;
-use crate::bridge::outputs::{self, overflow_panic};
+use crate::bridge::outputs::overflow_panic;
 use crate::bridge::pairing::partners;
 use crate::provider::relations::withheld_defaults;
 use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Field, Named, NamedField, Place, Type};
-use crate::value::{Path, Properties, Property, Segment, Text, Value, is_bridge_key};
-
-/// In each object of the stored inputs, the names of the entries that are defaults.
-pub const DEFAULTS_KEY: &str = "__defaults";
+use crate::schema::{Named, Place, Type};
+use crate::value::{Path, Properties, Property, Text, Value, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
     let (inputs, complaints) = examine(bridge, old_inputs, new_inputs)?;
@@ -37,7 +35,8 @@ fn examine(
         true => withheld_defaults(root.block, &encoder.object(root, &new_inputs)),
         false => Vec::new(),
     };
-    let mut checker = Checker { encoder, withheld, strays: Vec::new(), flattening: true };
+    let mut checker =
+        Checker { encoder, defaults: Supplier { encoder, withheld }, strays: Vec::new(), flattening: true };
     let inputs = checker.object(root, old_inputs, &new_inputs)?;
     // Flattening a list of lists can change its meaning, and happens only after validation.
     checker.flattening = !root.block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
@@ -85,7 +84,7 @@ pub fn without_nulls(named: Named, inputs: &Properties, switches: &Switches) -> 
 
 struct Checker<'a> {
     encoder: Encoder<'a>,
-    withheld: Vec<&'a Field>,
+    defaults: Supplier<'a>,
     strays: Vec<Text>,
     flattening: bool,
 }
@@ -102,15 +101,11 @@ impl Checker<'_> {
                 None => self.strays.push(name.clone()),
             }
         }
-        let mut defaults = Vec::new();
-        for field in named.fields() {
-            if let Some(value) = self.default(named, field, old, &entries) {
-                entries.push((field.name.clone(), value));
-                defaults.push(Property::String(field.name.clone()));
-            }
-        }
-        defaults.sort();
-        entries.push((DEFAULTS_KEY.into(), Property::Array(defaults.into())));
+        let defaults = self.defaults.of(named, old, &entries);
+        let mut names: Vec<_> = defaults.iter().map(|(name, _)| Property::String(name.clone())).collect();
+        names.sort();
+        entries.extend(defaults);
+        entries.push((DEFAULTS_KEY.into(), Property::Array(names.into())));
         Ok(entries.into_iter().collect())
     }
 
@@ -148,57 +143,4 @@ impl Checker<'_> {
             },
         })
     }
-
-    /// What Check supplies for a field that the program leaves out. `given` is its siblings so far.
-    fn default(
-        &self,
-        named: Named,
-        field: NamedField,
-        old: Option<&Properties>,
-        given: &[(Text, Property)],
-    ) -> Option<Property> {
-        let (switches, own) = (self.encoder.switches, field.field);
-        if (own.default.is_none() && !own.bridged.supplies_value()) || given.iter().any(|(name, _)| name == field.name)
-        {
-            return None;
-        }
-        let mut given = given.iter().filter_map(|(name, _)| named.by_pulumi_name(name));
-        let excluded = given.any(|other| excludes(other.field, own) || excludes(own, other.field));
-        let earlier = old.and_then(|old| {
-            let was_default = |names: &Property| names.items().contains(&Property::String(field.name.clone()));
-            old.find(field.name).filter(|_| old.find(DEFAULTS_KEY).is_none_or(was_default))
-        });
-        let earlier = earlier.map(|value| self.encoder.scalar(&own.ty, value));
-        let or_earlier = |current: Option<Property>| {
-            switches
-                .choose(Quirk::OldDefaultKept, earlier.clone().or(current.clone()), current)
-                .filter(|value| !value.is_null())
-        };
-
-        let withheld = self.withheld.iter().any(|other| std::ptr::eq(*other, own));
-        if let Some(supplied) = own.bridged.supplied_value()
-            && switches.choose(Quirk::PulumiDefaultIgnoresRelations, !excluded, !withheld)
-        {
-            let old_name = old
-                .map(|old| old.get(field.name))
-                .filter(|old| own.bridged.auto_name && matches!(old, Property::String(_)));
-            let supplied = outputs::default(&supplied, switches);
-            return or_earlier(switches.choose(
-                Quirk::AutoNameKeepsOldName,
-                old_name.cloned().or(supplied.clone()),
-                supplied,
-            ));
-        }
-        let rivalled = named.block.fields.iter().any(|other| other.default.is_some() && excludes(own, other));
-        let current = own.default.as_ref().filter(|_| !excluded && !rivalled)?;
-        let current = outputs::default(current, switches).filter(|value| !value.is_zero());
-        ((current.is_some() || earlier.is_some()) && switches.fires(Quirk::DefaultsInRawConfig))
-            .then(|| or_earlier(current))?
-    }
-}
-
-/// The bridge compares a relation's whole path with a sibling's bare name.
-fn excludes(field: &Field, other: &Field) -> bool {
-    let mut paths = field.rules.conflicts_with.iter().chain(&field.rules.exactly_one_of);
-    field.name != other.name && paths.any(|path| matches!(path.segments(), [Segment::Key(name)] if *name == other.name))
 }

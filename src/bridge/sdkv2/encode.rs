@@ -12,6 +12,7 @@ pub enum Defaults {
     PulumiOnly,
 }
 
+#[derive(Clone, Copy)]
 pub struct Encoder<'a> {
     pub switches: &'a Switches,
     pub defaults: Defaults,

@@ -1,10 +1,12 @@
 //! The half of the bridge that serves SDKv2 resources.
 
 mod check;
+mod defaults;
 mod encode;
 
 use check::without_nulls;
-pub use check::{DEFAULTS_KEY, check, complaints};
+pub use check::{check, complaints};
+pub use defaults::DEFAULTS_KEY;
 
 use super::outputs::{Origin, outputs};
 use super::{Bridge, Judgement, Planned, changes};
