@@ -307,6 +307,11 @@ catalog! {
         "An array of one type in a dynamic attribute reaches the provider as a list, where HCL makes a tuple.",
         "Accept both lists and tuples in the provider."
     }
+    UnknownInDynamicArrayPanics {
+        Unknown, bug,
+        "A preview panics if an array in a dynamic attribute has one element, and that holds an unknown.",
+        "Make the whole attribute unknown instead, by building it inside one apply."
+    }
     DynamicTypesNotCompared {
         Other, bug,
         "Diff sees no change in a dynamic attribute when only its type changes.",

@@ -74,9 +74,8 @@ impl Value {
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self)
             || match self {
-                Self::List(items) | Self::Set(items) => items.iter().any(|item| item.any(test)),
                 Self::Map(entries) | Self::Object(entries) => entries.iter().any(|(_, value)| value.any(test)),
-                _ => false,
+                other => other.items().iter().any(|item| item.any(test)),
             }
     }
 

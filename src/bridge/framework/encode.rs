@@ -74,6 +74,11 @@ impl<'a> Encoder<'a> {
 
     fn scalar(self, ty: &Type, value: Value) -> Result<Value, Fault> {
         match (ty, &value) {
+            (Type::Dynamic, _)
+                if value.any(&mut is_list_of_unknown) && self.switches.fires(Quirk::UnknownInDynamicArrayPanics) =>
+            {
+                Err(Fault::panic("a list's element does not have the list's element type"))
+            }
             (Type::Dynamic, _) | (Type::String, Value::String(_)) => Ok(value),
             (Type::Int | Type::Float, Value::String(text))
                 if text.is_empty() && self.switches.fires(Quirk::StringsConvertDifferently) =>
@@ -119,9 +124,15 @@ pub fn sent(number: &Number, switches: &Switches) -> Number {
     switches.choose(Quirk::NumbersAsDoubles, as_double(number), number.clone())
 }
 
+fn is_list_of_unknown(value: &Value) -> bool {
+    matches!(value, Value::DynamicList(_)) && !value.is_wholly_known()
+}
+
+/// The type that the bridge makes up for an unknown equals no type, not even itself.
 fn same_type(a: &Value, b: &Value) -> bool {
     let first = |list: &'_ [Value]| list.first().cloned().unwrap_or(Value::Null);
     match (a, b) {
+        (Value::Unknown, _) => false,
         (Value::DynamicList(a), Value::DynamicList(b)) => same_type(&first(a), &first(b)),
         _ => {
             std::mem::discriminant(a) == std::mem::discriminant(b)

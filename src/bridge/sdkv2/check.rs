@@ -13,45 +13,57 @@ use crate::schema::{Named, Place, Type};
 use crate::value::{Path, Properties, Property, Text, Value, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
-    let (inputs, complaints) = examine(bridge, old_inputs, new_inputs)?;
-    complaints.verdict()?;
+    // Flattening a list of lists can change its meaning, and happens only after validation.
+    let in_one_pass = !bridge.root().block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
+    let (inputs, strays) = checked(bridge, old_inputs, new_inputs, Lists::Flattened)?;
+    let whole = if in_one_pass { inputs.clone() } else { checked(bridge, old_inputs, new_inputs, Lists::Kept)?.0 };
+    examine(bridge, &whole, &strays)?.verdict()?;
     Ok(inputs)
 }
 
 /// What the SDK would hold against inputs that came from a read.
 pub fn complaints(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
-    Ok(examine(bridge, Some(inputs), inputs)?.1)
+    let (whole, strays) = checked(bridge, Some(inputs), inputs, Lists::Kept)?;
+    examine(bridge, &whole, &strays)
 }
 
-fn examine(
+/// What becomes of one-item lists.
+#[derive(Clone, Copy, PartialEq)]
+enum Lists {
+    Flattened,
+    Kept,
+}
+
+/// The inputs with their defaults, and the names among them that the schema lacks.
+fn checked(
     bridge: &Bridge,
-    old_inputs: Option<&Properties>,
-    new_inputs: &Properties,
-) -> Reply<(Properties, Complaints)> {
+    old: Option<&Properties>,
+    new: &Properties,
+    lists: Lists,
+) -> Reply<(Properties, Vec<Text>)> {
     let (root, switches) = (bridge.root(), bridge.switches);
-    let new_inputs = without_nulls(root, new_inputs, switches);
+    let new = without_nulls(root, new, switches);
     let encoder = Encoder { switches, defaults: Defaults::PulumiOnly };
     let withheld = match root.block.any(&|field| field.bridged.supplies_value()) {
-        true => withheld_defaults(root.block, &encoder.object(root, &new_inputs)),
+        true => withheld_defaults(root.block, &encoder.object(root, &new)),
         false => Vec::new(),
     };
-    let mut checker =
-        Checker { encoder, defaults: Supplier { encoder, withheld }, strays: Vec::new(), flattening: true };
-    let inputs = checker.object(root, old_inputs, &new_inputs)?;
-    // Flattening a list of lists can change its meaning, and happens only after validation.
-    checker.flattening = !root.block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
-    let validated = if checker.flattening { inputs.clone() } else { checker.object(root, old_inputs, &new_inputs)? };
+    let mut checker = Checker { encoder, defaults: Supplier { encoder, withheld }, strays: Vec::new(), lists };
+    Ok((checker.object(root, old, &new)?, checker.strays))
+}
 
+fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Complaints> {
+    let (root, switches) = (bridge.root(), bridge.switches);
     // The real bridge validates the inputs as they are, not the config that it makes from them.
-    let loose = checker.encoder.object(root, &validated);
+    let loose = Encoder { switches, defaults: Defaults::PulumiOnly }.object(root, inputs);
     let repeats = loose.any(&mut |value| value.items().len() > 1);
     let converted = repeats.then(|| root.block.convert(&loose).ok()).flatten();
     let shrinks = converted.as_ref().filter(|converted| size(converted) < size(&loose));
     let config = shrinks.filter(|_| !switches.fires(Quirk::SetRepeatsCounted)).unwrap_or(&loose);
     let config = switches.choose(Quirk::EmptyBlockListValidated, config.clone(), root.block.with_null_blocks(config));
     let mut complaints = validate(root.block, &config)?;
-    complaints.0.extend(checker.strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
-    Ok((inputs, complaints))
+    complaints.0.extend(strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
+    Ok(complaints)
 }
 
 fn size(value: &Value) -> usize {
@@ -86,7 +98,7 @@ struct Checker<'a> {
     encoder: Encoder<'a>,
     defaults: Supplier<'a>,
     strays: Vec<Text>,
-    flattening: bool,
+    lists: Lists,
 }
 
 impl Checker<'_> {
@@ -118,7 +130,7 @@ impl Checker<'_> {
             let items: Vec<_> = items.collect::<Reply<_>>()?;
             return match (place.flattened, items.as_slice(), new) {
                 (false, ..) => Ok(Property::Array(items.into())),
-                (true, ..) if !self.flattening => Ok(Property::Unflattened(items.into())),
+                (true, ..) if self.lists == Lists::Kept => Ok(Property::Unflattened(items.into())),
                 (true, _, Property::Unflattened(_)) => Ok(Property::Unflattened(items.into())),
                 (true, [], _) => Ok(Property::Null),
                 (true, [item], _) => Ok(item.clone()),

@@ -109,8 +109,9 @@ impl Scope {
             return Change::only(flags.unknown());
         }
         let (old_size, new_size) = (old.size().unwrap_or(0), new.size().unwrap_or(0));
-        let looks_same =
-            || old_size == new_size && (0..old_size).all(|index| reads_same(element, old.at(index), new.at(index)));
+        let looks_same = || {
+            old_size == new_size && (0..old_size).all(|index| element_reads_same(element, old.at(index), new.at(index)))
+        };
         if !self.in_changed_set && !new.is_absent() && looks_same() {
             return Change::default();
         }
@@ -189,7 +190,8 @@ fn reads_same(ty: &Type, old: &Data, new: &Data) -> bool {
         }
         Type::List(element) => {
             let size = old.size().unwrap_or(0);
-            size == new.size().unwrap_or(0) && (0..size).all(|index| reads_same(element, old.at(index), new.at(index)))
+            size == new.size().unwrap_or(0)
+                && (0..size).all(|index| element_reads_same(element, old.at(index), new.at(index)))
         }
         Type::Map(element) => {
             // A config holds a whole float as an int, which equals no float.
@@ -202,4 +204,9 @@ fn reads_same(ty: &Type, old: &Data, new: &Data) -> bool {
             value => old.scalar() == value,
         },
     }
+}
+
+/// Elements are not zero-filled, so a map that holds an unknown reads as no map at all.
+fn element_reads_same(ty: &Type, old: &Data, new: &Data) -> bool {
+    !matches!((ty, new), (Type::Map(_), Data::Pending(_))) && reads_same(ty, old, new)
 }

@@ -50,7 +50,7 @@ impl Digest {
         match (ty, data) {
             (Type::Object(block), Data::Object(fields)) => self.object(block, fields)?,
             (Type::String, Data::Absent) => self.value(ty, data)?,
-            (_, Data::Absent | Data::NullMap) => {}
+            (_, Data::Absent | Data::NullMap) | (Type::Map(_), Data::Pending(_)) => {}
             _ => self.value(ty, data)?,
         }
         self.hasher.write_u8(b'>');
