@@ -238,6 +238,8 @@ impl<'case> Bridge<'case> {
         }
         match self.provider.apply(&planned.prior, &planned.plan.state, &planned.config)? {
             Value::Null => Err(Failure::Error("the provider returned no object after the apply".into())),
+            // The provider only echoes a spurious element that was in its plan.
+            state if outputs::overflows(self.root(), &planned.plan.state) => self.resource(state, Origin::Plan),
             state => self.resource(state, Origin::State),
         }
     }

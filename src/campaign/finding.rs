@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::hash::Hasher;
 
-use super::tally::{Bucket, Group, Tally};
+use super::tally::{Bucket, Group, Rank, Tally};
 use super::{Limit, Minimal, Progress, Source, Workers, minimize};
 use crate::case::Case;
 use crate::cause::witnesses;
 use crate::engine::{EngineError, Engines};
 use crate::oracle::{self, Severity};
 use crate::quirk::Quirk;
-use crate::shrink::{shape, size};
+use crate::shrink::shape;
 
 /// The same from run to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,8 +63,8 @@ impl Finding {
         self.quirk().is_none_or(|quirk| witnesses(quirk).all(|witness| witness.severity != self.id.severity))
     }
 
-    fn rank(&self) -> impl Ord + use<> {
-        (self.minimal.explained.causes.len(), size(&self.minimal.case))
+    fn rank(&self) -> Rank {
+        Rank::of(&self.minimal.case, &self.minimal.explained)
     }
 }
 

@@ -16,6 +16,7 @@ const REAL_BUDGET: usize = 1_500;
 pub struct Target {
     oracle: Oracle,
     severity: Severity,
+    terraform_may_fail: bool,
     origin: Origin,
 }
 
@@ -42,12 +43,18 @@ impl Target {
     pub fn of(explained: &Explained, cause: Option<Quirk>) -> Self {
         let Explained { divergence, causes } = explained;
         let origin = cause.map_or(Origin::Unexplained(divergence.class), |by| Origin::Caused { by, among: *causes });
-        Self { oracle: divergence.oracle(), severity: divergence.severity, origin }
+        Self {
+            oracle: divergence.oracle(),
+            severity: divergence.severity,
+            terraform_may_fail: divergence.terraform_fails(),
+            origin,
+        }
     }
 
     fn matches(&self, Explained { divergence, causes }: &Explained) -> bool {
         divergence.oracle() == self.oracle
             && divergence.severity == self.severity
+            && (self.terraform_may_fail || !divergence.terraform_fails())
             && match self.origin {
                 Origin::Caused { by, among } => causes.contains(by) && causes.without(among).is_empty(),
                 Origin::Unexplained(class) => causes.is_empty() && divergence.class == class,

@@ -57,11 +57,33 @@ pub struct Bucket {
     pub resources: BTreeSet<usize>,
 }
 
-/// The best has the fewest causes, then the smallest case.
+/// How well a case would explain a finding; less is better. One that looks like a real provider's
+/// comes before a smaller one that does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    cause_count: usize,
+    terraform_fails: bool,
+    nests_collections: bool,
+    feature_count: usize,
+    size: Size,
+}
+
+impl Rank {
+    pub fn of(case: &Case, explained: &Explained) -> Self {
+        let features = features_of(case);
+        Self {
+            cause_count: explained.causes.len(),
+            terraform_fails: explained.divergence.terraform_fails(),
+            nests_collections: features.contains(Feature::NestedCollection),
+            feature_count: features.iter().count(),
+            size: size(case),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Example {
-    cause_count: usize,
-    size: Size,
+    rank: Rank,
     pub number: u64,
     pub target: Target,
 }
@@ -84,17 +106,13 @@ impl Tally {
     ) {
         self.counts.add(resource, case, meant_valid, analysis);
         let Some(analysis) = analysis.filter(|analysis| !analysis.divergences.is_empty()) else { return };
-        let size = size(case);
+
         let mut hit = Vec::new();
         for explained in &analysis.divergences {
+            let rank = Rank::of(case, explained);
             for (group, quirk) in groups(case, explained) {
                 let bucket = self.buckets.entry(group.clone()).or_default();
-                bucket.offer([Example {
-                    cause_count: explained.causes.len(),
-                    size,
-                    number,
-                    target: Target::of(explained, quirk),
-                }]);
+                bucket.offer([Example { rank, number, target: Target::of(explained, quirk) }]);
                 if !hit.contains(&group) {
                     bucket.hits += 1;
                     bucket.resources.extend(resource);

@@ -103,6 +103,11 @@ impl Divergence {
         }
     }
 
+    /// Whether Terraform too fails in the step, which makes a crash the less telling.
+    pub fn terraform_fails(&self) -> bool {
+        matches!(self.evidence, Evidence::Outcome { terraform, .. } if terraform != Outcome::Ok)
+    }
+
     /// Whether both do the same harm in the same place, whatever the values.
     pub fn is_like(&self, other: &Self) -> bool {
         self.same_place(other) && self.severity == other.severity
@@ -114,7 +119,7 @@ impl Divergence {
 }
 
 impl Comparison {
-    /// Whether the oracle that found this divergence got to look, and found none like it there.
+    /// Whether the oracle that found this divergence got to look, and found nothing as bad there.
     pub fn is_clear_of(&self, divergence: &Divergence) -> bool {
         let failed = self.divergences.iter().any(|other| other.oracle() == Oracle::Outcome);
         let looked_in_last_step = match divergence.evidence {
@@ -124,7 +129,8 @@ impl Comparison {
             _ => false,
         };
         let looked = divergence.step < self.full_steps || (divergence.step == self.full_steps && looked_in_last_step);
-        looked && !self.divergences.iter().any(|other| other.is_like(divergence))
+        let as_bad = |other: &Divergence| other.same_place(divergence) && other.severity <= divergence.severity;
+        looked && !self.divergences.iter().any(as_bad)
     }
 }
 

@@ -8,7 +8,7 @@ use check::without_nulls;
 pub use check::{check, complaints};
 pub use defaults::DEFAULTS_KEY;
 
-use super::outputs::{Origin, outputs};
+use super::outputs::{Origin, outputs, overflows};
 use super::{Bridge, Judgement, Planned, changes};
 use crate::case::CallKind;
 use crate::proposal::{ignore_changes, needs_replacement, proposed_state};
@@ -112,9 +112,9 @@ fn is_found(path: &[Segment], change: &Change<Stored>) -> bool {
 pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config, plan }: &Planned) -> Reply<Judgement> {
     let switches = bridge.switches;
     // The real bridge makes its detailed diff from these, which is where it can panic.
-    let overflows = |state: &Value| state.any(&mut |value| value.items().len() > 1);
+
     for (state, origin) in [(prior, Origin::State), (&plan.state, Origin::Plan)] {
-        if overflows(state) {
+        if overflows(bridge.root(), state) {
             outputs(bridge, state, origin)?;
         }
     }
