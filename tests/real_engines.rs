@@ -1,4 +1,4 @@
-//! Checks that need Go and OpenTofu: `cargo test --release --test real_engines -- --ignored`.
+//! Checks that need Go and OpenTofu: `cargo test --test real_engines -- --ignored`.
 
 mod common;
 
