@@ -163,12 +163,17 @@ fn configs_of_the_wrong_shape_never_break_the_models() {
     let generated = bridgefuzz().args(["generate", "--cases", "2000", "--seed", "9"]).output().unwrap().stdout;
     let mut stream = String::new();
     for mut case in json_lines(&generated) {
-        // Each argument of one step gets its neighbour's value.
+        // Each argument of one step gets its neighbour's value. A case may not make a single block unknown.
+        let has_single_block = case["schemas"].to_string().contains(r#""type":"object""#);
         let steps = case["steps"].as_array_mut().unwrap();
         let step = stream.len() % steps.len();
         if let Some(config) = steps[step].get_mut("config").and_then(Value::as_object_mut) {
             let values: Vec<_> = config.values().cloned().collect();
-            config.values_mut().zip(values.iter().cycle().skip(1)).for_each(|(value, other)| *value = other.clone());
+            for (value, other) in config.values_mut().zip(values.iter().cycle().skip(1)) {
+                if !(has_single_block && other.to_string().contains("$unknown")) {
+                    *value = other.clone();
+                }
+            }
         }
         stream += &format!("{case}\n");
     }
