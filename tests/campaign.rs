@@ -164,13 +164,14 @@ fn configs_of_the_wrong_shape_never_break_the_models() {
     let mut stream = String::new();
     for mut case in json_lines(&generated) {
         // Each argument of one step gets its neighbour's value. A case may not make a single block unknown.
-        let has_single_block = case["schemas"].to_string().contains(r#""type":"object""#);
+        let schemas = case["schemas"].as_array().unwrap().clone();
+        let is_block = |name: &str| schemas.iter().any(|schema| schema["fields"][name]["mode"] == "block");
         let steps = case["steps"].as_array_mut().unwrap();
         let step = stream.len() % steps.len();
         if let Some(config) = steps[step].get_mut("config").and_then(Value::as_object_mut) {
             let values: Vec<_> = config.values().cloned().collect();
-            for (value, other) in config.values_mut().zip(values.iter().cycle().skip(1)) {
-                if !(has_single_block && other.to_string().contains("$unknown")) {
+            for ((name, value), other) in config.iter_mut().zip(values.iter().cycle().skip(1)) {
+                if !(is_block(name) && other.to_string().contains("$unknown")) {
                     *value = other.clone();
                 }
             }
