@@ -144,6 +144,9 @@ impl<'case> Provider<'case> for Translator<'case> {
     fn refresh(&mut self, resource: &Bridged<'case>, inputs: &Properties) -> Reply<Option<Reading<Self::Private>>> {
         let bridge = self.bridge();
         let prior = bridge.prior(resource)?;
+        if bridge.schema().sdk == Sdk::Sdkv2 {
+            sdkv2::survey_stored_inputs(bridge, inputs)?;
+        }
         let Some(resource) = bridge.read(&prior)? else { return Ok(None) };
         Ok(Some(reading::refreshed(bridge, inputs, &prior, resource)))
     }

@@ -91,6 +91,11 @@ catalog! {
         "A refresh stores the inputs that it derives from the outputs, even if Check would refuse them.",
         "Avoid ignoreChanges on such properties, since it feeds the stored inputs to Check."
     }
+    StoredNamesCollide {
+        Name, bug,
+        "A refresh reads the stored inputs under the new release's names, and fails if two of them now mean one field.",
+        "After upgrading the provider, run an update before the first refresh."
+    }
     ImportInputsUnchecked {
         Other, bug,
         "An import leaves out empty, default and conflicting values, and stores the rest even if Check would refuse it.",

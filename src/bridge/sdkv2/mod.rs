@@ -46,6 +46,24 @@ pub fn prior(bridge: &mut Bridge, stored: &Stored) -> Reply<Value> {
     Ok(bridge.provider.upgrade(&Stored { state, ..*stored })?)
 }
 
+/// A refresh turns the stored inputs into a config, though another release may have named them.
+pub fn survey_stored_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
+    let (root, inputs) = (bridge.root(), inputs.without_secrets());
+    let collide = names_collide(root, &inputs)
+        || root.any_place(&inputs, &|place, value| {
+            place.held().object().zip(value.as_object()).is_some_and(|(named, entries)| names_collide(named, entries))
+        });
+    if collide && bridge.switches.fires(Quirk::StoredNamesCollide) {
+        return Err(Failure::Error("two stored inputs are taken for one field".into()));
+    }
+    Ok(())
+}
+
+fn names_collide(named: Named, inputs: &Properties) -> bool {
+    let misnamed = inputs.iter().filter(|(name, _)| !is_bridge_key(name) && named.by_pulumi_name(name).is_none());
+    misnamed.filter_map(|(name, _)| named.by_input_name(name)).any(|field| inputs.find(field.name).is_some())
+}
+
 fn without_null_fields(json: &Value) -> Value {
     match json.map_children(|_, _, child| without_null_fields(child)) {
         Value::Object(entries) => {
