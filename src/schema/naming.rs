@@ -81,6 +81,11 @@ impl<'a> Named<'a> {
         })
     }
 
+    /// The field that an input is taken for although no field has that Pulumi name.
+    pub fn by_mistaken_name(self, name: &str) -> Option<NamedField<'a>> {
+        self.by_input_name(name).filter(|field| field.name != name)
+    }
+
     pub fn by_terraform_name(self, name: &str) -> Option<NamedField<'a>> {
         Some(self.field(self.block.position(name)?))
     }

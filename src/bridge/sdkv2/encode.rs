@@ -35,8 +35,7 @@ impl Encoder<'_> {
         if unclaimed == 0 {
             return object;
         }
-        let misnamed = inputs.iter().filter(|(name, _)| named.by_pulumi_name(name).is_none());
-        let misnamed = misnamed.filter_map(|(name, input)| Some((named.by_input_name(name)?, input)));
+        let misnamed = inputs.iter().filter_map(|(name, input)| Some((named.by_mistaken_name(name)?, input)));
         misnamed.fold(object, |object, (field, input)| object.with(&field.field.name, &self.value(field.place, input)))
     }
 

@@ -60,8 +60,8 @@ pub fn survey_stored_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
 }
 
 fn names_collide(named: Named, inputs: &Properties) -> bool {
-    let misnamed = inputs.iter().filter(|(name, _)| !is_bridge_key(name) && named.by_pulumi_name(name).is_none());
-    misnamed.filter_map(|(name, _)| named.by_input_name(name)).any(|field| inputs.find(field.name).is_some())
+    let given = inputs.iter().filter(|(name, _)| !is_bridge_key(name));
+    given.filter_map(|(name, _)| named.by_mistaken_name(name)).any(|field| inputs.find(field.name).is_some())
 }
 
 fn without_null_fields(json: &Value) -> Value {
