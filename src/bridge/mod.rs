@@ -1,6 +1,7 @@
 //! The translator: a correct bridge plus the quirks of a real one.
 
 mod changes;
+mod flattened;
 mod framework;
 mod names;
 mod outputs;
@@ -242,7 +243,7 @@ impl<'case> Bridge<'case> {
         match self.provider.apply(&planned.prior, &planned.plan.state, &planned.config)? {
             Value::Null => Err(Failure::Error("the provider returned no object after the apply".into())),
             // The provider only echoes a spurious element that was in its plan.
-            state if outputs::overflows(self.root(), &planned.plan.state) => self.resource(state, Origin::Plan),
+            state if flattened::overflows(self.root(), &planned.plan.state) => self.resource(state, Origin::Plan),
             state => self.resource(state, Origin::State),
         }
     }
@@ -262,7 +263,7 @@ impl<'case> Bridge<'case> {
         let outputs = outputs::outputs(self, &state, origin)?;
         if self.schema().sdk == Sdk::Sdkv2
             && state.is_wholly_known()
-            && outputs::flattens_null_item(self.root(), &state)
+            && flattened::holds_null_item(self.root(), &state)
             && self.switches.fires(Quirk::NullOneItemFails)
         {
             return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));

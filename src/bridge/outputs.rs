@@ -92,33 +92,6 @@ pub fn with_sensitive_marked(named: Named, inputs: &Properties) -> Properties {
     })
 }
 
-/// Whether a flattened list holds one null. Its output is null, from which the bridge would recover
-/// an empty list.
-pub fn flattens_null_item(named: Named, object: &Value) -> bool {
-    any_flattened(
-        named,
-        object,
-        |items| matches!(items, [item] if item.is_null() || matches!(item.items(), [Value::Null])),
-    )
-}
-
-/// Whether a flattened list holds several items.
-pub fn overflows(named: Named, object: &Value) -> bool {
-    any_flattened(named, object, |items| items.len() > 1)
-}
-
-fn any_flattened(named: Named, object: &Value, test: fn(&[Value]) -> bool) -> bool {
-    fn at(place: Place, value: &Value, test: fn(&[Value]) -> bool) -> bool {
-        match (place.object(), place.element()) {
-            (Some(named), _) => any_flattened(named, value, test),
-            (_, Some(_)) if place.flattened && test(value.items()) => true,
-            (_, Some(element)) => !element.ty.is_scalar() && value.children().any(|child| at(element, child, test)),
-            _ => false,
-        }
-    }
-    named.fields().zip(object.children()).any(|(field, value)| at(field.place, value, test))
-}
-
 /// A scalar default as Pulumi holds it.
 pub fn default(literal: &Literal, switches: &Switches) -> Option<Property> {
     let exact = if let Literal::Number(number) = literal { Some(Property::Number(number.clone())) } else { None };

@@ -1,45 +1,8 @@
 //! Every quirk, with what a user needs to know about it.
 
+use super::Profile;
+use super::about::{About, catalog};
 use crate::case::Class;
-
-pub struct About {
-    /// The class of a divergence that has no value to tell its class by, such as a crash.
-    pub class: Class,
-    /// No bridge could avoid it.
-    pub inherent: bool,
-    pub explanation: &'static str,
-    pub advice: &'static str,
-    pub upstream: Option<&'static str>,
-}
-
-macro_rules! catalog {
-    ($($quirk:ident { $class:ident, $kind:ident, $explanation:literal, $advice:literal $(, $upstream:literal)? })*) => {
-        /// When a divergence needs several quirks at once, the last of them here is its cause. So
-        /// broad quirks come first, and the narrow ones that build on them later.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(strum::VariantArray, strum::IntoStaticStr)]
-        #[strum(serialize_all = "kebab-case")]
-        pub enum Quirk {
-            $($quirk,)*
-        }
-
-        impl Quirk {
-            pub fn about(self) -> About {
-                match self {
-                    $(Self::$quirk => About {
-                        class: Class::$class,
-                        inherent: catalog!(@inherent $kind),
-                        explanation: $explanation,
-                        advice: $advice,
-                        upstream: None$(.or(Some($upstream)))?,
-                    },)*
-                }
-            }
-        }
-    };
-    (@inherent inherent) => { true };
-    (@inherent bug) => { false };
-}
 
 impl Quirk {
     pub fn name(self) -> &'static str {
@@ -402,5 +365,22 @@ catalog! {
         Secret, bug,
         "Outputs are secret only under names that were secret in the request, so renaming or omitting a property bares its value.",
         "Mark the field sensitive in the provider, or list it in additionalSecretOutputs."
+    }
+    OmittedBlockSentAsNull {
+        Null, bug [],
+        "An omitted one-item SDKv2 block reaches the provider as null instead of an empty list.",
+        "Upgrade the bridge.",
+        "https://github.com/pulumi/pulumi-aws/issues/3427"
+    }
+    OmittedListValidatedAsEmpty {
+        Cardinality, bug [],
+        "Check validates an omitted one-item list as [], so ConflictsWith and ExactlyOneOf count it as given.",
+        "Upgrade the bridge."
+    }
+    RefreshCopiesOutputs {
+        Other, bug [],
+        "A refresh copies every block of the inputs from the outputs whole, with its computed and empty fields.",
+        "Upgrade the bridge.",
+        "https://github.com/pulumi/pulumi-azure/issues/636"
     }
 }

@@ -2,13 +2,16 @@
 //!
 //! Each is a switch at the place in the translator, or in the Pulumi engine, where it happens.
 
+mod about;
 mod catalog;
+mod profile;
 
 use std::cell::{Cell, RefCell};
 
 use strum::VariantArray;
 
 pub use catalog::Quirk;
+pub use profile::Profile;
 
 /// The release whose quirks the default translator has.
 pub const MODELLED_RELEASE: &str = "v3.137.0";
@@ -16,15 +19,17 @@ pub const MODELLED_RELEASE: &str = "v3.137.0";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct QuirkSet(u128);
 
+const _: () = assert!(Quirk::VARIANTS.len() <= u128::BITS as usize);
+
 impl QuirkSet {
     /// The quirks of the modelled release.
     pub fn released() -> Self {
-        Quirk::VARIANTS.iter().copied().collect()
+        Profile::default().quirks()
     }
 
     /// The losses that no bridge could avoid.
     pub fn inherent() -> Self {
-        Self::released().iter().filter(|quirk| quirk.about().inherent).collect()
+        Profile::Ideal.quirks()
     }
 
     pub fn contains(self, quirk: Quirk) -> bool {
@@ -99,6 +104,11 @@ impl Switches {
             self.fired.set(self.fired.get().with(quirk));
         }
         on
+    }
+
+    /// The real bridge's value, if the quirk is on and changes the correct one. It is made only then.
+    pub fn distort<T: PartialEq>(&self, quirk: Quirk, correct: T, real: impl FnOnce(&T) -> T) -> T {
+        if self.on.contains(quirk) { self.choose(quirk, real(&correct), correct) } else { correct }
     }
 
     /// What the real bridge has if the quirk is on, and otherwise what a correct one would.

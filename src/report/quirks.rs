@@ -6,14 +6,14 @@ use serde::Serialize;
 
 use crate::case::Class;
 use crate::cause::{Witness, witnesses};
-use crate::quirk::{MODELLED_RELEASE, Quirk, QuirkSet};
+use crate::quirk::{Profile, Quirk, QuirkSet};
 
 #[derive(Serialize)]
 pub struct QuirkEntry {
     name: &'static str,
     class: Class,
     inherent: bool,
-    releases: [&'static str; 1],
+    releases: &'static [Profile],
     explanation: &'static str,
     advice: &'static str,
     upstream: Option<&'static str>,
@@ -28,7 +28,7 @@ pub fn quirk_list(quirks: QuirkSet) -> Vec<QuirkEntry> {
             name: quirk.name(),
             class: about.class,
             inherent: about.inherent,
-            releases: [MODELLED_RELEASE],
+            releases: about.releases,
             explanation: about.explanation,
             advice: about.advice,
             upstream: about.upstream,
@@ -45,7 +45,11 @@ pub fn quirk_list(quirks: QuirkSet) -> Vec<QuirkEntry> {
 pub fn quirk_text(entries: &[QuirkEntry]) -> Result<String, fmt::Error> {
     let mut text = String::new();
     for entry in entries {
-        let scope = if entry.inherent { "inherent".to_owned() } else { entry.releases.join(", ") };
+        let scope = match entry.releases {
+            _ if entry.inherent => "inherent".to_owned(),
+            [] => "past fault".to_owned(),
+            releases => releases.iter().map(Profile::to_string).collect::<Vec<_>>().join(", "),
+        };
         writeln!(
             text,
             "{} ({}, {scope})\n  {}\n  advice: {}",

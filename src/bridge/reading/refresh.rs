@@ -35,7 +35,11 @@ fn value(bridge: &Bridge, place: Option<Place>, old: &Property, output: &Propert
             Property::Array(pairs.filter_map(|(input, output)| Some(value(bridge, element, input, output?))).collect())
         }
         (Property::Object(inputs), Property::Object(outputs)) => Property::Object(match held.and_then(Place::object) {
-            Some(named) => object(bridge, named, inputs, outputs),
+            Some(named) => {
+                bridge
+                    .switches
+                    .distort(Quirk::RefreshCopiesOutputs, object(bridge, named, inputs, outputs), |_| outputs.clone())
+            }
             None => inputs.filter_map(|key, input| Some(value(bridge, element, input, outputs.find(key)?))),
         }),
         _ => match place.filter(|place| place.ty.innermost_block().is_some()) {

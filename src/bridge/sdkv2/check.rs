@@ -2,9 +2,9 @@
 
 use super::defaults::{DEFAULTS_KEY, Supplier};
 use super::encode::{Defaults, Encoder};
-use crate::bridge::Bridge;
 use crate::bridge::outputs::overflow_panic;
 use crate::bridge::pairing::partners;
+use crate::bridge::{Bridge, flattened};
 use crate::provider::relations::withheld_defaults;
 use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
@@ -61,6 +61,9 @@ fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Compl
     let shrinks = converted.as_ref().filter(|converted| size(converted) < size(&loose));
     let config = shrinks.filter(|_| !switches.fires(Quirk::SetRepeatsCounted)).unwrap_or(&loose);
     let config = switches.choose(Quirk::EmptyBlockListValidated, config.clone(), root.block.with_null_blocks(config));
+    let config = switches.distort(Quirk::OmittedListValidatedAsEmpty, config, |config| {
+        flattened::replace(root, config, &|_, value| value.is_null().then(|| Value::List(Default::default())))
+    });
     let mut complaints = validate(root.block, &config)?;
     complaints.0.extend(strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
     Ok(complaints)

@@ -8,8 +8,8 @@ use check::without_nulls;
 pub use check::{check, complaints};
 pub use defaults::DEFAULTS_KEY;
 
-use super::outputs::{Origin, outputs, overflows};
-use super::{Bridge, Judgement, Planned, changes};
+use super::outputs::{Origin, outputs};
+use super::{Bridge, Judgement, Planned, changes, flattened};
 use crate::case::CallKind;
 use crate::proposal::{ignore_changes, needs_replacement, proposed_state};
 use crate::provider::{Fault, Plan, PlanRequest, Stored, as_json};
@@ -22,7 +22,12 @@ use encode::{Defaults, Encoder};
 pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let root = bridge.root();
     let loose = Encoder { switches: bridge.switches, defaults: Defaults::All }.object(root, inputs);
-    Ok(root.block.with_empty_blocks(&root.block.convert(&loose).map_err(Fault::from)?))
+    let config = root.block.with_empty_blocks(&root.block.convert(&loose).map_err(Fault::from)?);
+    Ok(bridge.switches.distort(Quirk::OmittedBlockSentAsNull, config, |config| {
+        flattened::replace(root, config, &|field, value| {
+            (field.is_block() && !value.is_unknown() && value.items().is_empty()).then_some(Value::Null)
+        })
+    }))
 }
 
 /// The stored outputs lose their null entries on the way in, and so does the state made from them.
@@ -132,7 +137,7 @@ pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config,
     // The real bridge makes its detailed diff from these, which is where it can panic.
 
     for (state, origin) in [(prior, Origin::State), (&plan.state, Origin::Plan)] {
-        if overflows(bridge.root(), state) {
+        if flattened::overflows(bridge.root(), state) {
             outputs(bridge, state, origin)?;
         }
     }

@@ -1,0 +1,46 @@
+//! The lists of a Terraform value that Pulumi flattens to their one item.
+
+use crate::schema::{Field, Named, Place};
+use crate::value::Value;
+
+/// Whether a flattened list holds one null. Its output is null, from which the bridge would recover
+/// an empty list.
+pub fn holds_null_item(named: Named, object: &Value) -> bool {
+    any(named, object, |items| matches!(items, [item] if item.is_null() || matches!(item.items(), [Value::Null])))
+}
+
+/// Whether a flattened list holds several items.
+pub fn overflows(named: Named, object: &Value) -> bool {
+    any(named, object, |items| items.len() > 1)
+}
+
+fn any(named: Named, object: &Value, test: fn(&[Value]) -> bool) -> bool {
+    fn at(place: Place, value: &Value, test: fn(&[Value]) -> bool) -> bool {
+        match (place.object(), place.element()) {
+            (Some(named), _) => any(named, value, test),
+            (_, Some(_)) if place.flattened && test(value.items()) => true,
+            (_, Some(element)) => !element.ty.is_scalar() && value.children().any(|child| at(element, child, test)),
+            _ => false,
+        }
+    }
+    named.fields().zip(object.children()).any(|(field, value)| at(field.place, value, test))
+}
+
+/// The object with each flattened list for which `change` has an answer replaced by it.
+pub fn replace(named: Named, object: &Value, change: &impl Fn(&Field, &Value) -> Option<Value>) -> Value {
+    fn inside(place: Place, value: &Value, change: &impl Fn(&Field, &Value) -> Option<Value>) -> Value {
+        match (place.object(), place.element()) {
+            (Some(named), _) => replace(named, value, change),
+            (_, Some(element)) => value.map_children(|_, _, child| inside(element, child, change)),
+            _ => value.clone(),
+        }
+    }
+    if !matches!(object, Value::Object(_)) {
+        return object.clone();
+    }
+    named.block.object(|index, _| {
+        let (field, value) = (named.field(index), object.field(index));
+        let changed = field.place.flattened.then(|| change(field.field, value)).flatten();
+        changed.unwrap_or_else(|| inside(field.place, value, change))
+    })
+}
