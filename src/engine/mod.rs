@@ -8,6 +8,8 @@ mod tofu;
 use std::path::PathBuf;
 
 pub use choice::{BridgeChoice, Pair, TerraformChoice};
+pub(crate) use probe::write_property_path;
+pub(crate) use tofu::hcl;
 
 use crate::case::{Case, PulumiTrace, TerraformTrace};
 use crate::pulumi::{self, Failure, Lost, Provider};

@@ -6,5 +6,6 @@ mod provider;
 mod secrets;
 mod steps;
 
+pub use program::Program;
 pub use provider::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
 pub use steps::{Lost, run};

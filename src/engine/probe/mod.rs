@@ -13,5 +13,6 @@ mod wire;
 pub(crate) use batch::{Observations, Served};
 pub(crate) use build::{BridgeSource, ProbeBinary, build};
 pub(crate) use process::{Process, command_without_settings, tail};
+pub(crate) use property_path::write as write_property_path;
 pub(crate) use provider::{Probe, Refusal};
 pub(crate) use recorded::recorded_object;

@@ -2,7 +2,7 @@
 
 use crate::value::{Path, Segment};
 
-pub(super) fn write(path: &Path) -> String {
+pub(crate) fn write(path: &Path) -> String {
     let is_bare = |key: &str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let segments = path.segments().iter().enumerate().map(|(position, segment)| match segment {
         Segment::Index(index) => format!("[{index}]"),

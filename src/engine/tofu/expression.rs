@@ -7,7 +7,7 @@ use crate::value::{Literal, Literals};
 
 /// A resource that every run creates afresh, so that its output, 0, is unknown until the apply.
 pub(super) const LATER_RESOURCE: &str = "resource \"terraform_data\" \"later\" {\n  input = 0\n}\n";
-pub(super) const LATER_ADDRESS: &str = "terraform_data.later";
+pub(crate) const LATER_ADDRESS: &str = "terraform_data.later";
 
 /// The expression for a literal. It need not fit the type, which only completes its objects.
 pub(super) fn expression(ty: &Type, literal: &Literal) -> String {

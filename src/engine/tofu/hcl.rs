@@ -1,5 +1,6 @@
 //! A step's config as a file of HCL.
 
+pub(crate) use super::expression::LATER_ADDRESS;
 use super::expression::{expression, later, string};
 use crate::case::{Op, RESOURCE_ID, Step};
 use crate::schema::{Block, Field, Type};
@@ -13,7 +14,7 @@ const META_NAMES: [&str; 9] =
     ["_", "connection", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "provisioner"];
 
 /// The file for an `up` or an `import`.
-pub(super) fn resource(type_name: &str, root: &Block, step: &Step) -> String {
+pub(crate) fn resource(type_name: &str, root: &Block, step: &Step) -> String {
     let (escaped, plain): (Literals, Literals) =
         step.config.clone().into_iter().partition(|(name, _)| META_NAMES.contains(&name.as_str()));
     let mut contents = body(root, &plain);

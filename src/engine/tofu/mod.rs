@@ -6,7 +6,7 @@
 mod address;
 mod events;
 mod expression;
-mod hcl;
+pub(crate) mod hcl;
 mod locate;
 mod run;
 mod state;
