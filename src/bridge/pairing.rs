@@ -2,15 +2,17 @@
 
 use std::cmp::Reverse;
 
+use crate::quirk::{Quirk, Switches};
 use crate::schema::Type;
 use crate::value::Property;
 
 /// For each of `these`, its partner among `those`. Objects in a set pair up by likeness, best
 /// match first; anything else pairs by position.
-pub fn partners<'a>(ty: &Type, these: &[Property], those: &'a [Property]) -> Vec<Option<&'a Property>> {
+pub fn partners<'a>(ty: &Type, these: &[Property], those: &'a [Property], switches: &Switches) -> Vec<Option<&'a Property>> {
+    let by_position = || (0..these.len()).map(|index| those.get(index)).collect();
     let objects = these.iter().chain(those).all(|item| item.as_object().is_some());
     if !matches!(ty, Type::Set(_)) || !objects || these.len().max(those.len()) < 2 {
-        return (0..these.len()).map(|index| those.get(index)).collect();
+        return by_position();
     }
     let mut pairs: Vec<_> = (0..these.len()).flat_map(|this| (0..those.len()).map(move |that| (this, that))).collect();
     pairs.sort_by_cached_key(|&(this, that)| Reverse(likeness(&these[this], &those[that])));
@@ -20,7 +22,7 @@ pub fn partners<'a>(ty: &Type, these: &[Property], those: &'a [Property]) -> Vec
             (partners[this], taken[that]) = (Some(&those[that]), true);
         }
     }
-    partners
+    switches.distort(Quirk::SetsPairedByPosition, partners, |_| by_position())
 }
 
 /// A shared key counts one, and three if its values agree too.

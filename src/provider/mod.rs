@@ -60,13 +60,14 @@ pub struct ProviderModel<'case> {
     writes: &'case Literals,
     pub calls: Calls,
     pub precision: framework::Precision,
+    pub null_state: framework::NullState,
     /// Both sides ask for the same plan several times in a step.
     last_plan: Option<(PlanRequest, Plan)>,
 }
 
 impl<'case> ProviderModel<'case> {
     pub fn new(schema: &'case Schema, writes: &'case Literals) -> Self {
-        Self { schema, writes, calls: Calls::default(), precision: Default::default(), last_plan: None }
+        Self { schema, writes, calls: Calls::default(), precision: Default::default(), null_state: Default::default(), last_plan: None }
     }
 
     pub fn validate(&self, config: &Value) -> Result<(), Fault> {

@@ -109,7 +109,8 @@ catalog! {
     OneItemListNotWrapped {
         Cardinality, bug,
         "When a flattened list's element is itself a list, the bridge takes that element for the outer list.",
-        "Set MaxItemsOne to false on lists of lists."
+        "Set MaxItemsOne to false on lists of lists.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3557"
     }
     ArrayAtOneItemForcesUpdate {
         Cardinality, bug,
@@ -213,7 +214,8 @@ catalog! {
     OmittedOneItemListIsEmpty {
         Cardinality, bug,
         "An omitted framework attribute that is flattened reaches the provider as an empty list instead of null.",
-        "Do not set MaxItemsOne on a framework attribute that is computed, has a default or is validated."
+        "Do not set MaxItemsOne on a framework attribute that is computed, has a default or is validated.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3558"
     }
     OmittedBlocksAreNull {
         Null, bug,
@@ -365,6 +367,51 @@ catalog! {
         Secret, bug,
         "Outputs are secret only under names that were secret in the request, so renaming or omitting a property bares its value.",
         "Mark the field sensitive in the provider, or list it in additionalSecretOutputs."
+    }
+    ZeroDefaultsInRawConfig {
+        Default, bug [V3_120],
+        "Check copies zero SDKv2 defaults into the inputs too, so the provider sees them as written by the user.",
+        "Upgrade the bridge.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/2618"
+    }
+    SetsPairedByPosition {
+        Set, bug [V3_120],
+        "Check and refresh pair a set's elements with the old inputs by position, so one element takes another's values.",
+        "Upgrade the bridge.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3383"
+    }
+    MissingIndexIgnored {
+        Other, bug [V3_120],
+        "ignoreChanges on a list element that the state lacks drops the element's diff but not the list's new size.",
+        "Upgrade the bridge.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3560"
+    }
+    UnknownResultPanics {
+        Unknown, bug [V3_120],
+        "The bridge panics, instead of reporting an error, when a framework provider leaves a value unknown after an apply.",
+        "Upgrade the bridge.",
+        "https://github.com/pulumi/pulumi-terraform-provider/issues/103"
+    }
+    PartialTimeoutsFail {
+        Null, bug [V3_120],
+        "Storing a framework resource's raw state fails if its timeouts block leaves a timeout out.",
+        "Upgrade the bridge, or set every timeout."
+    }
+    NullStateNotUsedForUnknown {
+        Unknown, bug [V3_120],
+        "The release builds with Plugin Framework 1.15, whose UseStateForUnknown leaves a value unknown if the state has null.",
+        "Require Plugin Framework 1.19 in the provider, as later releases of the bridge do."
+    }
+    RefreshCopiesSensitiveValue {
+        Secret, bug [V3_120, V3_136],
+        "A refresh copies a sensitive value into the inputs whole, with its computed fields and without its list of defaults.",
+        "Upgrade the bridge."
+    }
+    RefreshForgetsDefaults {
+        Default, bug [V3_136],
+        "A refresh deletes empty __defaults lists, so Check takes a removed property for an old default and the update is lost.",
+        "Upgrade the bridge, or set the property to its default instead of removing it.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3567"
     }
     OmittedBlockSentAsNull {
         Null, bug [],

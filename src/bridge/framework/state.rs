@@ -7,7 +7,7 @@ use crate::bridge::{Bridge, Bridged};
 use crate::provider::Stored;
 use crate::provider::framework::numbers::map_long_numbers;
 use crate::provider::framework::values::transform;
-use crate::provider::framework::{DynamicNull, Precision, has_inexact_default, state_json, upgrade_json};
+use crate::provider::framework::{DynamicNull, NullState, Precision, has_inexact_default, state_json, upgrade_json};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, NamedField, Type};
@@ -29,10 +29,13 @@ pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> 
         Source::Identifying => identify(bridge.switches, &mut outputs)?,
         Source::Update => Text::default(),
     };
+    if !state.is_wholly_known() && bridge.switches.fires(Quirk::UnknownResultPanics) {
+        return Err(Failure::Panic("the raw state cannot hold an unknown".into()));
+    }
     let misread = |field| is_misread_as_timeouts(field, &outputs);
     if state.is_wholly_known()
-        && bridge.root().fields().any(misread)
-        && bridge.switches.fires(Quirk::TimeoutsNameReserved)
+        && ((bridge.root().fields().any(misread) && bridge.switches.fires(Quirk::TimeoutsNameReserved))
+        || (omits_a_timeout(&state) && bridge.switches.fires(Quirk::PartialTimeoutsFail)))
     {
         return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
     }
@@ -63,6 +66,10 @@ fn is_misread_as_timeouts(field: NamedField, outputs: &Properties) -> bool {
     }
 }
 
+fn omits_a_timeout(state: &Value) -> bool {
+    matches!(state.get(TIMEOUTS), timeouts @ Value::Object(_) if timeouts.children().any(Value::is_null))
+}
+
 /// The stored state, as this release of the provider reads it.
 pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     let (switches, Stored { state, schema }) = (bridge.switches, &resource.private);
@@ -84,6 +91,9 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     }
     if has_inexact_default(&bridge.schema().root) && switches.fires(Quirk::FractionalDefaultSettles) {
         bridge.provider.precision = Precision::Double;
+    }
+    if switches.fires(Quirk::NullStateNotUsedForUnknown) {
+        bridge.provider.null_state = NullState::PassedOver;
     }
     Ok(map_long_numbers(&state, |number| sent(number, switches)))
 }

@@ -24,6 +24,10 @@ pub fn refreshed<'case>(
     let needless = rewritten && equivalent(prior, &resource.private.state);
     let inputs =
         if needless && !bridge.switches.fires(Quirk::RefreshRewritesInputs) { old_inputs.clone() } else { derived };
+    let inputs = match bridge.schema().sdk {
+        Sdk::Sdkv2 => bridge.switches.distort(Quirk::RefreshForgetsDefaults, inputs, refresh::without_empty_defaults),
+        Sdk::Framework => inputs,
+    };
     settle(bridge, resource, inputs, Some(old_inputs), Quirk::RefreshInputsUnchecked)
 }
 

@@ -12,6 +12,11 @@ pub fn follow(bridge: &Bridge, old_inputs: &Properties, outputs: &Properties) ->
     object(bridge, bridge.root(), old_inputs, outputs)
 }
 
+/// Without its list of defaults, an object's every entry counts as one.
+pub fn without_empty_defaults(inputs: &Properties) -> Properties {
+    inputs.without(&|key, names| key == DEFAULTS_KEY && names.items().is_empty())
+}
+
 fn object(bridge: &Bridge, named: Named, old: &Properties, outputs: &Properties) -> Properties {
     old.filter_map(|name, input| {
         if name == DEFAULTS_KEY {
@@ -28,10 +33,14 @@ fn value(bridge: &Bridge, place: Option<Place>, old: &Property, output: &Propert
     let held = place.map(Place::held);
     let element = held.and_then(Place::element);
     match (old, output) {
-        (_, Property::Secret(inner)) => Property::secret(value(bridge, place, old, inner)),
+        (_, Property::Secret(inner)) => {
+let followed = Property::secret(value(bridge, place, old, inner));
+bridge.switches.distort(Quirk::RefreshCopiesSensitiveValue, followed, |_| output.clone())
+}
         // Elements that the old inputs lack are never added.
         (Property::Array(inputs), Property::Array(outputs)) => {
-            let pairs = inputs.iter().zip(partners(held.map_or(&Type::Dynamic, |held| held.ty), inputs, outputs));
+            let ty = held.map_or(&Type::Dynamic, |held| held.ty);
+let pairs = inputs.iter().zip(partners(ty, inputs, outputs, bridge.switches));
             Property::Array(pairs.filter_map(|(input, output)| Some(value(bridge, element, input, output?))).collect())
         }
         (Property::Object(inputs), Property::Object(outputs)) => Property::Object(match held.and_then(Place::object) {

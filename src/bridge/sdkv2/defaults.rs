@@ -59,7 +59,8 @@ impl Supplier<'_> {
     /// Check leaves a zero default to the SDK, unless the old inputs had a default.
     fn schema_default(&self, field: NamedField, old: Option<&Properties>) -> Option<Property> {
         let switches = self.encoder.switches;
-        let current = outputs::default(field.field.default.as_ref()?, switches).filter(|value| !value.is_zero());
+        let copied = |value: &Property| !value.is_zero() || switches.fires(Quirk::ZeroDefaultsInRawConfig);
+        let current = outputs::default(field.field.default.as_ref()?, switches).filter(copied);
         let earlier = self.earlier(field, old);
         ((current.is_some() || earlier.is_some()) && switches.fires(Quirk::DefaultsInRawConfig))
             .then(|| self.or_earlier(earlier, current))?

@@ -14,7 +14,7 @@ use crate::case::CallKind;
 use crate::proposal::{ignore_changes, needs_replacement, proposed_state};
 use crate::provider::{Fault, Plan, PlanRequest, Stored, as_json};
 use crate::pulumi::{Change, Failure, Reply, Verdict};
-use crate::quirk::Quirk;
+use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Type};
 use crate::value::{Path, Properties, Property, Segment, Value, is_bridge_key};
 use encode::{Defaults, Encoder};
@@ -110,7 +110,7 @@ fn plan_ignoring(bridge: &mut Bridge, request: PlanRequest, change: &Change<Stor
         let panics = (holds_void(&without_nulls(bridge.root(), &change.resource.outputs, bridge.switches))
             || holds_void(change.new_inputs))
             && bridge.switches.fires(Quirk::IgnoreChangesPanicsOnEmptyBlock);
-        let found = change.ignore_changes.iter().filter(|path| is_found(path.segments(), change));
+        let found = change.ignore_changes.iter().filter(|path| is_found(path.segments(), change, bridge.switches));
         let dropped = found.filter_map(|path| bridge.root().terraform_path(path)).collect();
         let plan = bridge.provider.plan(PlanRequest { dropped, ..request });
         // The SDK asks for the ignored keys right after its call to the provider's own code.
@@ -126,10 +126,10 @@ fn plan_ignoring(bridge: &mut Bridge, request: PlanRequest, change: &Change<Stor
 
 /// The bridge looks for an ignored path in the outputs and the new inputs, and passes over one
 /// that indexes an element the outputs lack.
-fn is_found(path: &[Segment], change: &Change<Stored>) -> bool {
+fn is_found(path: &[Segment], change: &Change<Stored>, switches: &Switches) -> bool {
     let (old, new) = (Property::Object(change.resource.outputs.clone()), Property::Object(change.new_inputs.clone()));
     let indexed = path.iter().rposition(|segment| matches!(segment, Segment::Index(_))).map_or(0, |last| last + 1);
-    old.at(&path[..indexed]).is_some() && (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some())
+    (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some()) && (old.at(&path[..indexed]).is_some() || switches.fires(Quirk::MissingIndexIgnored))
 }
 
 pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config, plan }: &Planned) -> Reply<Judgement> {

@@ -10,6 +10,7 @@ mod stored;
 mod validate;
 pub mod values;
 
+pub use modifiers::NullState;
 pub use stored::{DynamicNull, state_json, upgrade_json};
 pub use validate::validate;
 
@@ -45,7 +46,7 @@ pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Resul
     if blurred || !same(&state, &prior, Types::Ignored) {
         state = fill::unknowns(root, &state, &config);
     }
-    let Plan { state, replace } = modifiers::run(root, &state, &config, &prior);
+    let Plan { state, replace } = modifiers::run(root, &state, &config, &prior, provider.null_state);
     for object in [&config, &prior, &state] {
         validate::representable(root, object)?;
     }

@@ -5,8 +5,17 @@ use crate::provider::Plan;
 use crate::schema::{Block, Field, PlanModifier, Type};
 use crate::value::{Path, Segment, Value};
 
-pub fn run(root: &Block, plan: &Value, config: &Value, prior: &Value) -> Plan {
-    let mut walk = Walk { updating: !prior.is_null(), outermost_set: None, replace: Vec::new() };
+/// What UseStateForUnknown does with a null in the prior state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NullState {
+    #[default]
+    Used,
+    /// As in version 1.15 of the framework.
+    PassedOver,
+}
+
+pub fn run(root: &Block, plan: &Value, config: &Value, prior: &Value, null_state: NullState) -> Plan {
+    let mut walk = Walk { updating: !prior.is_null(), null_state, outermost_set: None, replace: Vec::new() };
     let state = walk.object(root, Triple { plan, config, prior }, &mut Path::default());
     Plan { state, replace: walk.replace }
 }
@@ -28,6 +37,7 @@ impl<'a> Triple<'a> {
 
 struct Walk {
     updating: bool,
+    null_state: NullState,
     /// The protocol has no paths into sets, so a replacement inside one names the set.
     outermost_set: Option<Path>,
     replace: Vec<Path>,
@@ -47,6 +57,7 @@ impl Walk {
     fn field(&mut self, field: &Field, mut values: Triple, path: &mut Path) -> Value {
         for modifier in field.plan_modifiers.iter().filter(|_| self.updating) {
             match modifier {
+                PlanModifier::UseStateForUnknown if self.null_state == NullState::PassedOver && values.prior.is_null() => {}
                 PlanModifier::UseStateForUnknown if values.plan.is_unknown() && !values.config.is_unknown() => {
                     values.plan = values.prior;
                 }
