@@ -8,7 +8,12 @@ use crate::value::Property;
 
 /// For each of `these`, its partner among `those`. Objects in a set pair up by likeness, best
 /// match first; anything else pairs by position.
-pub fn partners<'a>(ty: &Type, these: &[Property], those: &'a [Property], switches: &Switches) -> Vec<Option<&'a Property>> {
+pub fn partners<'a>(
+    ty: &Type,
+    these: &[Property],
+    those: &'a [Property],
+    switches: &Switches,
+) -> Vec<Option<&'a Property>> {
     let by_position = || (0..these.len()).map(|index| those.get(index)).collect();
     let objects = these.iter().chain(those).all(|item| item.as_object().is_some());
     if !matches!(ty, Type::Set(_)) || !objects || these.len().max(those.len()) < 2 {

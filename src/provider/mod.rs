@@ -67,7 +67,14 @@ pub struct ProviderModel<'case> {
 
 impl<'case> ProviderModel<'case> {
     pub fn new(schema: &'case Schema, writes: &'case Literals) -> Self {
-        Self { schema, writes, calls: Calls::default(), precision: Default::default(), null_state: Default::default(), last_plan: None }
+        Self {
+            schema,
+            writes,
+            calls: Calls::default(),
+            precision: Default::default(),
+            null_state: Default::default(),
+            last_plan: None,
+        }
     }
 
     pub fn validate(&self, config: &Value) -> Result<(), Fault> {

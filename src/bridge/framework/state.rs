@@ -35,7 +35,7 @@ pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> 
     let misread = |field| is_misread_as_timeouts(field, &outputs);
     if state.is_wholly_known()
         && ((bridge.root().fields().any(misread) && bridge.switches.fires(Quirk::TimeoutsNameReserved))
-        || (omits_a_timeout(&state) && bridge.switches.fires(Quirk::PartialTimeoutsFail)))
+            || (omits_a_timeout(&state) && bridge.switches.fires(Quirk::PartialTimeoutsFail)))
     {
         return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
     }

@@ -34,13 +34,13 @@ fn value(bridge: &Bridge, place: Option<Place>, old: &Property, output: &Propert
     let element = held.and_then(Place::element);
     match (old, output) {
         (_, Property::Secret(inner)) => {
-let followed = Property::secret(value(bridge, place, old, inner));
-bridge.switches.distort(Quirk::RefreshCopiesSensitiveValue, followed, |_| output.clone())
-}
+            let followed = Property::secret(value(bridge, place, old, inner));
+            bridge.switches.distort(Quirk::RefreshCopiesSensitiveValue, followed, |_| output.clone())
+        }
         // Elements that the old inputs lack are never added.
         (Property::Array(inputs), Property::Array(outputs)) => {
             let ty = held.map_or(&Type::Dynamic, |held| held.ty);
-let pairs = inputs.iter().zip(partners(ty, inputs, outputs, bridge.switches));
+            let pairs = inputs.iter().zip(partners(ty, inputs, outputs, bridge.switches));
             Property::Array(pairs.filter_map(|(input, output)| Some(value(bridge, element, input, output?))).collect())
         }
         (Property::Object(inputs), Property::Object(outputs)) => Property::Object(match held.and_then(Place::object) {

@@ -128,7 +128,7 @@ impl Checker<'_> {
         let element = place.element().unwrap_or(place);
         if let Some(items) = self.encoder.items(place, new) {
             let olds = self.encoder.items(place, old).unwrap_or_default();
- let partners = partners(place.ty, items, olds, self.encoder.switches);
+            let partners = partners(place.ty, items, olds, self.encoder.switches);
             let items =
                 items.iter().zip(partners).map(|(item, old)| self.value(element, old.unwrap_or(&Property::Null), item));
             let items: Vec<_> = items.collect::<Reply<_>>()?;

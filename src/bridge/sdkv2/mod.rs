@@ -129,7 +129,8 @@ fn plan_ignoring(bridge: &mut Bridge, request: PlanRequest, change: &Change<Stor
 fn is_found(path: &[Segment], change: &Change<Stored>, switches: &Switches) -> bool {
     let (old, new) = (Property::Object(change.resource.outputs.clone()), Property::Object(change.new_inputs.clone()));
     let indexed = path.iter().rposition(|segment| matches!(segment, Segment::Index(_))).map_or(0, |last| last + 1);
-    (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some()) && (old.at(&path[..indexed]).is_some() || switches.fires(Quirk::MissingIndexIgnored))
+    (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some())
+        && (old.at(&path[..indexed]).is_some() || switches.fires(Quirk::MissingIndexIgnored))
 }
 
 pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config, plan }: &Planned) -> Reply<Judgement> {

@@ -57,7 +57,8 @@ impl Walk {
     fn field(&mut self, field: &Field, mut values: Triple, path: &mut Path) -> Value {
         for modifier in field.plan_modifiers.iter().filter(|_| self.updating) {
             match modifier {
-                PlanModifier::UseStateForUnknown if self.null_state == NullState::PassedOver && values.prior.is_null() => {}
+                PlanModifier::UseStateForUnknown
+                    if self.null_state == NullState::PassedOver && values.prior.is_null() => {}
                 PlanModifier::UseStateForUnknown if values.plan.is_unknown() && !values.config.is_unknown() => {
                     values.plan = values.prior;
                 }
