@@ -34,7 +34,7 @@ impl Projection<'_> {
                 entries.push((field.name.clone(), if secret { Property::secret(output) } else { output }));
             }
         }
-        Ok(entries.into_iter().collect())
+        Ok(entries.into())
     }
 
     /// There is no place inside a dynamic attribute.

@@ -1,11 +1,11 @@
 //! How the engine keeps secrets that it hides from a provider.
 
-use crate::value::{Properties, Property};
+use crate::value::{Content, Properties, Property};
 
 /// The reply with a secret mark wherever the request had one under the same key. It follows
 /// objects inward, and marks an array whole.
 pub fn mark_like(reply: &Properties, request: &Properties) -> Properties {
-    if !request.iter().any(|(_, value)| value.has_secret()) {
+    if !request.holds(Content::Secret) {
         return reply.clone();
     }
     reply.filter_map(|key, value| {
@@ -19,7 +19,7 @@ pub fn mark_like(reply: &Properties, request: &Properties) -> Properties {
 
 /// The reply with a secret mark on each entry that still shows a text that was secret before.
 pub fn mark_by_text(reply: &Properties, before: &Properties) -> Properties {
-    if !before.iter().any(|(_, value)| value.has_secret()) {
+    if !before.holds(Content::Secret) {
         return reply.clone();
     }
     let was_secret = |text: &Property| {

@@ -1,9 +1,9 @@
 //! Terraform's conversion of a value to a type.
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::{Block, Type};
-use crate::value::{Number, Text, Value};
+use super::{Block, Field, Type};
+use crate::value::{Content, Number, Text, Value};
 
 #[derive(Debug, thiserror::Error)]
 #[error("a value cannot be converted to type {0}")]
@@ -29,7 +29,8 @@ pub fn convert(ty: &Type, value: &Value) -> Result<Value, Mismatch> {
             _ => return Err(mismatch()),
         },
         (Type::List(element) | Type::Set(element), Value::List(items) | Value::Set(items)) => {
-            ty.sequence(items.iter().map(|item| convert(element, item)).collect::<Result<Vec<_>, _>>()?)
+            let items = items.iter().map(|item| convert(element, item)).collect::<Result<_, _>>()?;
+            if matches!(ty, Type::Set(_)) { Value::set_of(items) } else { Value::List(items) }
         }
         (Type::Map(element), Value::Map(entries) | Value::Object(entries)) => {
             let entries = entries.iter().map(|(key, value)| Ok((nfc(key), convert(element, value)?)));
@@ -42,11 +43,17 @@ pub fn convert(ty: &Type, value: &Value) -> Result<Value, Mismatch> {
 
 impl Block {
     pub fn convert(&self, object: &Value) -> Result<Value, Mismatch> {
-        self.try_object(|_, field| convert(&field.ty, object.get(&field.name)))
+        self.try_object(|index, field| match object.entries().get(index) {
+            Some((name, value)) if *name == field.name => convert(&field.ty, value),
+            _ => convert(&field.ty, object.get(&field.name)),
+        })
     }
 
     /// The object with an empty collection for every null block, as Terraform expects.
     pub fn with_empty_blocks(&self, object: &Value) -> Value {
+        if !self.fields.iter().any(Field::is_block) {
+            return object.clone();
+        }
         self.rewrite(object, &|field, value| match value {
             Value::Null => Some(field.omitted()),
             _ => (!field.is_block()).then(|| value.clone()),
@@ -55,6 +62,9 @@ impl Block {
 
     /// The object with a null for every empty block collection, as both SDKs hold it inside.
     pub fn with_null_blocks(&self, object: &Value) -> Value {
+        if !self.fields.iter().any(Field::is_block) {
+            return object.clone();
+        }
         self.rewrite(object, &|field, value| match field.is_block() {
             true => value.is_empty_collection().then_some(Value::Null),
             false => Some(value.clone()),
@@ -73,6 +83,9 @@ impl Block {
 impl Value {
     /// The value with its strings and keys in NFC.
     pub fn normalized(&self) -> Self {
+        if !self.holds(Content::NonAscii) {
+            return self.clone();
+        }
         self.rewrite(&|value| match value {
             Self::String(text) if !text.is_ascii() => Some(Self::String(nfc(text))),
             Self::Map(entries) | Self::Object(entries) if entries.iter().any(|(key, _)| !key.is_ascii()) => {
@@ -89,7 +102,7 @@ impl Value {
 }
 
 fn nfc(text: &Text) -> Text {
-    if text.is_ascii() { text.clone() } else { text.nfc().collect() }
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes { text.clone() } else { text.nfc().collect() }
 }
 
 fn sorted(mut entries: Vec<(Text, Value)>) -> Vec<(Text, Value)> {

@@ -19,7 +19,7 @@ pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
 pub use problem::{Problem, read_documents};
 pub use shape::{fit, shape_object, untyped};
 
-use crate::value::{Path, Segment, Text, Value};
+use crate::value::{Path, Segment, Text, Value, position_of};
 
 /// The field that both SDKs give every resource.
 pub const ID: &str = "id";
@@ -111,7 +111,7 @@ impl Block {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.fields.binary_search_by(|field| field.name.as_str().cmp(name)).ok()
+        position_of(&self.fields, name, |field| &field.name)
     }
 
     pub fn find(&self, name: &str) -> Option<&Field> {

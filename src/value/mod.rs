@@ -1,17 +1,23 @@
 //! The three shapes a value takes: as a case writes it ([`Literal`]), as Terraform and its
 //! providers hold it ([`Value`]), and as Pulumi holds it ([`Property`]).
 
+mod content;
 mod literal;
+mod lookup;
 mod number;
 mod path;
 mod property;
 mod set_order;
+mod shared;
 mod terraform;
 
+pub use content::Content;
 pub use literal::{Literal, Literals, Phase};
+pub use lookup::{compare_names, position_of};
 pub use number::Number;
 pub use path::{Path, Segment};
 pub use property::{Properties, Property, is_bridge_key};
+pub use shared::Shared;
 pub use terraform::Value;
 
 /// Names and string values. They are short and cloned often, so they are stored inline.

@@ -7,6 +7,9 @@ use std::sync::Arc;
 /// Doubles end near 1e308; longer numbers would only cost memory.
 const MAX_DIGITS: usize = 400;
 
+/// Doubles hold every whole number up to here.
+const EXACT_UP_TO: u64 = 1 << 53;
+
 /// A number has one representation, the first of these that holds it, so equality is exact.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Number(Repr);
@@ -43,7 +46,7 @@ impl Number {
     pub fn from_f64(double: f64) -> Self {
         if double.fract() != 0.0 {
             Self(Repr::Double(double.to_bits()))
-        } else if double.abs() <= (1u64 << 53) as f64 {
+        } else if double.abs() <= EXACT_UP_TO as f64 {
             Self(Repr::Int(double as i64))
         } else {
             Self::parse(&double.to_string()).expect("finite doubles print as plain decimals")
@@ -67,7 +70,16 @@ impl Number {
 
     /// What is left after a trip through a double.
     pub fn rounded(&self) -> Self {
-        Self::from_f64(self.to_f64())
+        match self.0 {
+            Repr::Int(int) if int.unsigned_abs() <= EXACT_UP_TO => self.clone(),
+            Repr::Double(_) => self.clone(),
+            _ => Self::from_f64(self.to_f64()),
+        }
+    }
+
+    /// Whether a double might not hold it, or might hold it with other digits.
+    pub fn is_long(&self) -> bool {
+        matches!(self.0, Repr::Digits(_)) || self.to_f64().abs() >= EXACT_UP_TO as f64
     }
 }
 

@@ -4,7 +4,11 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Literal, NullType, Number, SECRET_KEY, Segment, Text, UNKNOWN_KEY, marker};
+use super::shared::Node;
+use super::{
+    Content, Literal, NullType, Number, SECRET_KEY, Segment, Shared, Text, UNKNOWN_KEY, compare_names, marker,
+    position_of,
+};
 
 /// Immutable and cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,19 +18,19 @@ pub enum Property {
     Bool(bool),
     Number(Number),
     String(Text),
-    Array(Arc<[Property]>),
+    Array(Shared<Property>),
     Object(Properties),
     Secret(Arc<Property>),
     /// The items of a flattened list that its one element cannot stand for: none, several, or an
     /// unknown one. Real Pulumi has no such value; it appears only while quirks are switched off.
-    Unflattened(Arc<[Property]>),
+    Unflattened(Shared<Property>),
     /// Likewise only while quirks are off: a null that keeps its type.
     TypedNull(NullType),
 }
 
 /// An object's entries, sorted by key.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Properties(Arc<[(Text, Property)]>);
+pub struct Properties(pub(super) Shared<(Text, Property)>);
 
 /// Whether the bridge keeps this key for its own notes.
 pub fn is_bridge_key(key: &str) -> bool {
@@ -114,7 +118,7 @@ impl Property {
     }
 
     pub fn has_secret(&self) -> bool {
-        self.any(&mut |inner| matches!(inner, Self::Secret(_)))
+        self.holds(Content::Secret)
     }
 
     pub fn without_secrets(&self) -> Self {
@@ -124,9 +128,9 @@ impl Property {
     /// The same kind of value with each child replaced.
     pub fn map_children(&self, mut change: impl FnMut(&Self) -> Self) -> Self {
         match self {
-            Self::Array(items) => Self::Array(items.iter().map(change).collect()),
-            Self::Unflattened(items) => Self::Unflattened(items.iter().map(change).collect()),
-            Self::Object(entries) => Self::Object(entries.filter_map(|_, value| Some(change(value)))),
+            Self::Array(items) => Self::Array(items.map_items(|_, item| change(item))),
+            Self::Unflattened(items) => Self::Unflattened(items.map_items(|_, item| change(item))),
+            Self::Object(entries) => Self::Object(entries.map(|_, value| change(value))),
             Self::Secret(inner) => Self::secret(change(inner)),
             leaf => leaf.clone(),
         }
@@ -149,7 +153,7 @@ impl Properties {
     }
 
     pub fn find(&self, key: &str) -> Option<&Property> {
-        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+        Some(&self.0[position_of(&self.0, key, |(name, _)| name)?].1)
     }
 
     /// The entry under a key, or null.
@@ -159,6 +163,11 @@ impl Properties {
 
     pub fn any(&self, test: &mut impl FnMut(&Property) -> bool) -> bool {
         self.iter().any(|(_, value)| value.any(test))
+    }
+
+    /// The same keys with new values.
+    pub fn map(&self, mut change: impl FnMut(&Text, &Property) -> Property) -> Self {
+        Self(self.0.map_entries(|_, key, value| change(key, value)))
     }
 
     /// The same keys with new values, less those for which `change` has none.
@@ -189,23 +198,44 @@ impl Properties {
 
     /// The entries that a user sees: all but the bridge's own.
     pub fn visible(&self) -> Self {
-        self.without(&|key, _| is_bridge_key(key))
+        fn inside(value: &Property) -> Property {
+            match value {
+                Property::Object(entries) => Property::Object(entries.visible()),
+                _ if value.holds(Content::BridgeKey) => value.map_children(inside),
+                _ => value.clone(),
+            }
+        }
+        if !self.holds(Content::BridgeKey) {
+            return self.clone();
+        }
+        self.filter_map(|key, value| (!is_bridge_key(key)).then(|| inside(value)))
     }
 
     pub fn without_secrets(&self) -> Self {
-        if self.iter().any(|(_, value)| value.has_secret()) {
-            self.filter_map(|_, value| Some(value.without_secrets()))
-        } else {
-            self.clone()
-        }
+        if self.holds(Content::Secret) { self.map(|_, value| value.without_secrets()) } else { self.clone() }
     }
 }
 
 impl FromIterator<(Text, Property)> for Properties {
     fn from_iter<I: IntoIterator<Item = (Text, Property)>>(entries: I) -> Self {
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Vec::from_iter(entries).into()
+    }
+}
+
+impl From<Vec<(Text, Property)>> for Properties {
+    fn from(mut entries: Vec<(Text, Property)>) -> Self {
+        entries.sort_unstable_by(|(a, _), (b, _)| compare_names(a, b));
         Self(entries.into())
+    }
+}
+
+impl Node for Property {
+    fn is_copy_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Array(a), Self::Array(b)) => a.is_copy_of(b),
+            (Self::Object(a), Self::Object(b)) => a.0.is_copy_of(&b.0),
+            _ => self == other,
+        }
     }
 }
 

@@ -1,22 +1,45 @@
 //! The order in which Terraform lists a set. It shows in Pulumi's outputs, and decides which
 //! elements are paired wherever sets are matched one by one.
 
+use std::cmp::Ordering;
 use std::fmt::Write;
 
-use super::Value;
+use super::{Shared, Value};
 
 /// Scalars sort by value and anything else by a text rendering. Unknowns and then nulls go last.
-pub fn sort(items: &mut [Value]) {
-    if items.len() < 2 {
-        return;
+pub fn sorted(items: Shared<Value>) -> Shared<Value> {
+    if items.is_sorted_by(|a, b| compare(a, b).is_le()) {
+        return items;
     }
-    items.sort_by_cached_key(|item| {
-        let mut text = String::new();
-        if matches!(item, Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Object(_)) {
-            render(item, &mut text);
+    let mut items = items.to_vec();
+    items.sort_by(compare);
+    items.into()
+}
+
+fn compare(a: &Value, b: &Value) -> Ordering {
+    let is_rendered = |item: &Value| matches!(item, Value::List(_) | Value::Set(_) | Value::Map(_) | Value::Object(_));
+    let rank = |item: &Value| (item.is_null(), item.is_unknown(), is_rendered(item));
+    let by_text = || if is_rendered(a) { compare_renderings(a, b) } else { Ordering::Equal };
+    rank(a).cmp(&rank(b)).then_with(by_text).then_with(|| a.cmp(b))
+}
+
+/// No rendering, with its semicolon, starts another. So the first children that differ decide,
+/// and only they need to be rendered.
+fn compare_renderings(a: &Value, b: &Value) -> Ordering {
+    let by_children = match (a, b) {
+        (Value::Object(_), Value::Object(_)) | (Value::List(_) | Value::Set(_), Value::List(_) | Value::Set(_)) => {
+            let unequal = a.children().zip(b.children()).filter(|(a, b)| a != b);
+            unequal.map(|(a, b)| compare_renderings(a, b)).find(|order| order.is_ne())
         }
-        (item.is_null(), item.is_unknown(), text, item.clone())
-    });
+        _ => None,
+    };
+    by_children.unwrap_or_else(|| if a == b { Ordering::Equal } else { rendering(a).cmp(&rendering(b)) })
+}
+
+fn rendering(value: &Value) -> String {
+    let mut text = String::with_capacity(64);
+    render(value, &mut text);
+    text + ";"
 }
 
 fn render(value: &Value, text: &mut String) {
@@ -55,7 +78,9 @@ fn quote(string: &str, text: &mut String) {
 
 /// Ten significant digits, with an exponent for very large and very small numbers.
 fn ten_digits(number: f64, text: &mut String) {
-    let _ = if number == 0.0 || (1e-4..1e10).contains(&number.abs()) {
+    let _ = if number.abs() < 1e10 && number == number as i64 as f64 {
+        write!(text, "{}", number as i64)
+    } else if (1e-4..1e10).contains(&number.abs()) {
         write!(text, "{number}")
     } else {
         let scientific = format!("{number:.9e}");

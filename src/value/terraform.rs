@@ -1,10 +1,11 @@
 //! Values as Terraform and its providers hold them.
 
-use std::sync::Arc;
-
 use serde::{Serialize, Serializer};
 
-use super::{NullType, Number, Path, Segment, TYPED_NULL_KEY, Text, UNKNOWN_KEY, marker, set_order};
+use super::shared::Node;
+use super::{
+    Content, NullType, Number, Path, Segment, Shared, TYPED_NULL_KEY, Text, UNKNOWN_KEY, marker, position_of, set_order,
+};
 
 /// Immutable and cheap to clone.
 ///
@@ -17,14 +18,14 @@ pub enum Value {
     Bool(bool),
     Number(Number),
     String(Text),
-    List(Arc<[Value]>),
-    Set(Arc<[Value]>),
+    List(Shared<Value>),
+    Set(Shared<Value>),
     /// Sorted by key.
-    Map(Arc<[(Text, Value)]>),
+    Map(Shared<(Text, Value)>),
     /// Sorted by name.
-    Object(Arc<[(Text, Value)]>),
+    Object(Shared<(Text, Value)>),
     /// A list in a dynamic attribute, where `List` stands for a tuple. Only a bridge makes one.
-    DynamicList(Arc<[Value]>),
+    DynamicList(Shared<Value>),
     /// A null that has a type, in a dynamic attribute.
     TypedNull(NullType),
 }
@@ -32,17 +33,28 @@ pub enum Value {
 impl Value {
     /// A set as Terraform builds one: sorted, and without repeats of known elements.
     pub fn set(items: impl IntoIterator<Item = Self>) -> Self {
-        let mut items: Vec<_> = items.into_iter().collect();
-        set_order::sort(&mut items);
-        items.dedup_by(|a, b| a == b && a.is_wholly_known());
+        Self::set_of(items.into_iter().collect())
+    }
+
+    /// [`Self::set`], sharing the items if they are in order already.
+    pub fn set_of(items: Shared<Self>) -> Self {
+        let items = set_order::sorted(items);
+        let is_repeat = |a: &Self, b: &Self| a == b && a.is_wholly_known();
+        if !items.windows(2).any(|pair| is_repeat(&pair[0], &pair[1])) {
+            return Self::Set(items);
+        }
+        let mut items = items.to_vec();
+        items.dedup_by(|a, b| is_repeat(a, b));
         Self::Set(items.into())
     }
 
     /// A set in Terraform's order that keeps its repeats, which a bridge can hand a provider.
     pub fn set_with_repeats(items: impl IntoIterator<Item = Self>) -> Self {
-        let mut items: Vec<_> = items.into_iter().collect();
-        set_order::sort(&mut items);
-        Self::Set(items.into())
+        Self::set_of_with_repeats(items.into_iter().collect())
+    }
+
+    pub fn set_of_with_repeats(items: Shared<Self>) -> Self {
+        Self::Set(set_order::sorted(items))
     }
 
     pub fn is_null(&self) -> bool {
@@ -54,7 +66,7 @@ impl Value {
     }
 
     pub fn is_wholly_known(&self) -> bool {
-        !self.any(&mut Self::is_unknown)
+        !self.holds(Content::Unknown)
     }
 
     pub fn is_empty_collection(&self) -> bool {
@@ -101,8 +113,7 @@ impl Value {
 
     pub fn find(&self, key: &str) -> Option<&Self> {
         let entries = self.entries();
-        let index = entries.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok()?;
-        Some(&entries[index].1)
+        Some(&entries[position_of(entries, key, |(name, _)| name)?].1)
     }
 
     /// The entry under a key, or null.
@@ -127,15 +138,19 @@ impl Value {
     /// The same kind of value with each child replaced. `change` gets its position and, in a map or
     /// object, its key.
     pub fn map_children(&self, mut change: impl FnMut(usize, &str, &Self) -> Self) -> Self {
-        let items = self.items().iter().enumerate();
-        let entries = self.entries().iter().enumerate();
-        let entry = |(index, (key, value)): (usize, &(Text, Self))| (key.clone(), change(index, key, value));
         match self {
-            Self::Map(_) => Self::Map(entries.map(entry).collect()),
-            Self::Object(_) => Self::Object(entries.map(entry).collect()),
-            Self::List(_) => Self::List(items.map(|(index, item)| change(index, "", item)).collect()),
-            Self::DynamicList(_) => Self::DynamicList(items.map(|(index, item)| change(index, "", item)).collect()),
-            Self::Set(_) => Self::set(items.map(|(index, item)| change(index, "", item))),
+            Self::Map(entries) | Self::Object(entries) => {
+                let entries = entries.map_entries(|index, key, value| change(index, key, value));
+                if matches!(self, Self::Map(_)) { Self::Map(entries) } else { Self::Object(entries) }
+            }
+            Self::List(items) | Self::Set(items) | Self::DynamicList(items) => {
+                let items = items.map_items(|index, item| change(index, "", item));
+                match self {
+                    Self::List(_) => Self::List(items),
+                    Self::DynamicList(_) => Self::DynamicList(items),
+                    _ => Self::set_of(items),
+                }
+            }
             leaf => leaf.clone(),
         }
     }
@@ -158,10 +173,24 @@ impl Value {
 
     /// What is left after every number has been through a double.
     pub fn rounded(&self) -> Self {
+        if !self.holds(Content::LongNumber) {
+            return self.clone();
+        }
         self.rewrite(&|value| match value {
             Self::Number(number) => Some(number.rounded()).filter(|near| near != number).map(Self::Number),
             _ => None,
         })
+    }
+}
+
+impl Node for Value {
+    fn is_copy_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Null, Self::Null) => true,
+            (Self::List(a), Self::List(b)) | (Self::Set(a), Self::Set(b)) => a.is_copy_of(b),
+            (Self::Map(a), Self::Map(b)) | (Self::Object(a), Self::Object(b)) => a.is_copy_of(b),
+            _ => self == other,
+        }
     }
 }
 

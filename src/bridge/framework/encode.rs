@@ -4,7 +4,7 @@ use crate::provider::Fault;
 use crate::provider::framework::numbers::as_double;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, Type, convert};
-use crate::value::{Number, Properties, Property, Value, is_bridge_key};
+use crate::value::{Number, Properties, Property, Shared, Value, is_bridge_key};
 
 #[derive(Clone, Copy)]
 pub struct Encoder<'a> {
@@ -109,7 +109,7 @@ impl<'a> Encoder<'a> {
                 Value::Object(entries.iter().map(|(key, value)| (key.clone(), self.untyped(value))).collect())
             }
             Property::Array(items) | Property::Unflattened(items) => {
-                let items: std::sync::Arc<[_]> = items.iter().map(|item| self.untyped(item)).collect();
+                let items: Shared<_> = items.iter().map(|item| self.untyped(item)).collect();
                 let uniform = items.windows(2).all(|pair| same_type(&pair[0], &pair[1]));
                 match uniform && self.switches.fires(Quirk::DynamicArrayIsList) {
                     true => Value::DynamicList(items),

@@ -95,6 +95,7 @@ fn echo(provider: &ProviderModel, given: &Value) -> Result<Value, Fault> {
     let state = given.map_children(|index, name, value| match provider.writes.get(name) {
         Some(literal) => keep_digits(&root.fields[index].ty, value, &written(&root.fields[index].ty, literal)),
         None if name == ID && value.is_unknown() => Value::String(RESOURCE_ID.into()),
+        None if value.is_wholly_known() => value.clone(),
         None => transform(value, &Value::is_unknown, &|_| Value::Null),
     });
     validate::representable(root, given)?;

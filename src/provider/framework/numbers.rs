@@ -2,7 +2,7 @@
 
 use super::values::{map_in_order, transform};
 use crate::schema::Type;
-use crate::value::{Number, Value};
+use crate::value::{Content, Number, Value};
 
 /// How well a double survives being written as a decimal and read with Terraform's precision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,8 +34,10 @@ pub fn as_double(number: &Number) -> Number {
 
 /// Changes the numbers that a double might not hold.
 pub fn map_long_numbers(value: &Value, change: impl Fn(&Number) -> Number) -> Value {
-    let is_long = |number: &Number| number.to_f64().abs() >= (1u64 << 53) as f64 || number.rounded() != *number;
-    transform(value, &|value| matches!(value, Value::Number(number) if is_long(number)), &|value| match value {
+    if !value.holds(Content::LongNumber) {
+        return value.clone();
+    }
+    transform(value, &|value| matches!(value, Value::Number(number) if number.is_long()), &|value| match value {
         Value::Number(number) => Value::Number(change(&number)),
         other => other,
     })

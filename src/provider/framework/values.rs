@@ -1,7 +1,7 @@
 //! Working on values without reordering their sets.
 
 use crate::schema::{Block, Field, Mode, Type, untyped};
-use crate::value::{Literal, Phase, Value};
+use crate::value::{Content, Literal, Phase, Shared, Value};
 
 /// Whether two dynamic values that differ only in type count as different.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +15,7 @@ pub fn same(a: &Value, b: &Value, types: Types) -> bool {
     let in_order = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, types));
     let covers = |a: &[Value], b: &[Value]| b.iter().all(|b| a.iter().any(|a| same(a, b, types)));
     match (a, b) {
+        (Value::Object(a), Value::Object(b)) if a.is_copy_of(b) => true,
         (Value::Set(a), Value::Set(b)) => a.len() == b.len() && (a == b || (covers(a, b) && covers(b, a))),
         (Value::List(a), Value::List(b)) | (Value::DynamicList(a), Value::DynamicList(b)) => in_order(a, b),
         (Value::List(a), Value::DynamicList(b)) | (Value::DynamicList(a), Value::List(b)) => {
@@ -30,9 +31,7 @@ pub fn same(a: &Value, b: &Value, types: Types) -> bool {
 /// [`Value::map_children`], leaving a set's order and repeats alone.
 pub fn map_in_order(value: &Value, mut change: impl FnMut(usize, &str, &Value) -> Value) -> Value {
     match value {
-        Value::Set(items) => {
-            Value::Set(items.iter().enumerate().map(|(index, item)| change(index, "", item)).collect())
-        }
+        Value::Set(items) => Value::Set(items.map_items(|index, item| change(index, "", item))),
         other => other.map_children(change),
     }
 }
@@ -111,13 +110,20 @@ pub fn without_write_only(root: &Block, object: &Value) -> Value {
     rewrite(root, object, &|field| field.write_only, &|_, value| (!value.is_null()).then_some(Value::Null))
 }
 
-pub fn has_order(value: &Value) -> bool {
-    matches!(value, Value::Set(items) if items.len() > 1)
+/// Rebuilds each set of several elements, innermost first.
+fn map_sets(value: &Value, rebuild: fn(Shared<Value>) -> Value) -> Value {
+    if !value.holds(Content::OrderedSet) {
+        return value.clone();
+    }
+    match map_in_order(value, |_, _, child| map_sets(child, rebuild)) {
+        Value::Set(items) => rebuild(items),
+        other => other,
+    }
 }
 
 /// Each set in Terraform's order, and without repeats.
 pub fn with_proper_sets(value: &Value) -> Value {
-    transform(value, &has_order, &|set| Value::set(set.items().iter().cloned()))
+    map_sets(value, Value::set_of)
 }
 
 /// What Terraform makes of a value that a provider sends it.
@@ -127,14 +133,14 @@ pub fn normalized(value: &Value) -> Value {
 
 /// An object as a trace shows it: sets sorted, and no types inside a dynamic value.
 pub fn recorded(root: &Block, object: &Value) -> Value {
-    let sorted = transform(object, &has_order, &|set| Value::set_with_repeats(set.items().iter().cloned()));
+    let sorted = map_sets(object, Value::set_of_with_repeats);
     without_inner_types(root, &sorted)
 }
 
 fn without_inner_types(block: &Block, object: &Value) -> Value {
     let has_type = |value: &Value| matches!(value, Value::DynamicList(_) | Value::TypedNull(_));
     let forget = |value| if let Value::DynamicList(items) = value { Value::List(items) } else { Value::Null };
-    if !object.any(&mut |value| has_type(value)) {
+    if !object.holds(Content::InnerType) {
         return object.clone();
     }
     object.map_children(|index, _, value| match &block.fields[index].ty {
@@ -142,4 +148,8 @@ fn without_inner_types(block: &Block, object: &Value) -> Value {
         Type::Object(inner) => without_inner_types(inner, value),
         _ => value.clone(),
     })
+}
+
+pub fn has_order(value: &Value) -> bool {
+    matches!(value, Value::Set(items) if items.len() > 1)
 }
