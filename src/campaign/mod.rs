@@ -57,15 +57,15 @@ impl Campaign<'_> {
 
         let mut findings = finding::from_tally(&tally, self.source, &mut workers, progress)?;
         drop(workers);
-        let confirmed_on = self.confirm_on.or(Some(self.setup).filter(|setup| setup.pair.is_real()));
+        let confirmed_on = self.confirm_on.or(Some(self.setup).filter(|setup| setup.lineup.is_real()));
         if let Some(setup) = confirmed_on {
             progress.begin("confirming", None);
             finding::confirm(&mut findings, &mut setup.start()?)?;
         }
         Ok(Results {
             seed: self.source.seed,
-            pair: self.setup.pair.clone(),
-            confirmed_on: confirmed_on.map(|setup| setup.pair.clone()),
+            pair: self.setup.lineup.pair.clone(),
+            confirmed_on: confirmed_on.map(|setup| setup.lineup.pair.clone()),
             elapsed,
             counts: tally.counts,
             findings,

@@ -14,7 +14,7 @@ use crate::campaign::calibration::{Calibration, Side};
 use crate::campaign::{Campaign, Limit, Progress, Target, minimize};
 use crate::case::{PulumiTrace, TerraformTrace};
 use crate::cause::{Explained, analyse};
-use crate::engine::{EngineError, Engines, Pair, Setup, TerraformChoice, Traces, Unsupported};
+use crate::engine::{EngineError, Engines, Pair, Setup, TerraformChoice, Traces};
 use crate::report::calibration::CalibrationReport;
 use crate::report::{self, Folder, Report};
 
@@ -86,9 +86,7 @@ pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
 fn run_all(located: &[Located], engines: &mut Engines) -> Result<Vec<Traces>, Error> {
     let cases: Vec<_> = located.iter().map(|located| located.case.clone()).collect();
     let results = located.iter().zip(engines.run(&cases)?);
-    results
-        .map(|(Located { name, .. }, traces)| traces.map_err(|Unsupported(why)| Error::Input(format!("{name}: {why}"))))
-        .collect()
+    results.map(|(Located { name, .. }, traces)| traces.map_err(|why| Error::Input(format!("{name}: {why}")))).collect()
 }
 
 pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {

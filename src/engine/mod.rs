@@ -1,22 +1,27 @@
 //! Case in, trace out: on the models, on OpenTofu, and on a real bridge through the probe.
 
+mod bridge;
+mod child;
 mod choice;
+pub mod interrupt;
+mod mishap;
 pub mod model;
 mod probe;
+mod setup;
 mod tofu;
 
-use std::path::PathBuf;
-
-pub use choice::{BridgeChoice, Pair, TerraformChoice};
+pub use child::check_patience;
+pub use choice::{BridgeChoice, Lineup, Pair, TerraformChoice};
+pub use mishap::{Mishap, RealEngine};
+pub use setup::Setup;
 pub(crate) use probe::write_property_path;
 pub(crate) use tofu::hcl;
 
 use crate::case::{Case, PulumiTrace, TerraformTrace};
-use crate::pulumi::{self, Failure, Lost, Provider};
-use crate::quirk::{Fired, QuirkSet, Switches};
-use crate::schema::{Naming, Schema, Sdk};
+use crate::quirk::{Fired, QuirkSet};
+use crate::schema::{Naming, Schema};
 use crate::terraform;
-use probe::{Probe, ProbeBinary, Refusal};
+use bridge::Bridge;
 use tofu::Tofu;
 
 /// An engine could not be set up or stopped working. It says nothing about any case.
@@ -33,47 +38,43 @@ pub struct Traces {
     pub fired: Option<Fired>,
 }
 
-/// The chosen release of the bridge is too old for a case, and why.
-#[derive(Clone, Debug)]
-pub struct Unsupported(pub String);
-
-/// A pair of engines that is built and located, ready for any number of workers to start.
-pub struct Setup {
-    pub pair: Pair,
-    probe: Option<ProbeBinary>,
-    tofu: Option<PathBuf>,
+/// Why a case has no traces.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Skipped {
+    /// The chosen release of the bridge is too old for it.
+    #[error("{0}")]
+    Unsupported(String),
+    /// It made the probe die, hang or print rubbish, twice.
+    #[error("{0}")]
+    Lost(String),
 }
 
 /// One worker's engines.
 pub struct Engines {
     /// The translator's quirks, which also explain a real bridge's divergences.
     pub quirks: QuirkSet,
-    bridge: Option<Probe>,
+    bridge: Bridge,
+    against: Option<Bridge>,
+    state_from: Option<Bridge>,
     tofu: Option<Tofu>,
+    mishaps: Vec<Mishap>,
 }
 
-impl Setup {
-    pub fn prepare(pair: Pair) -> Result<Self, EngineError> {
-        // OpenTofu is looked for first, since building the probe can take minutes.
-        let tofu = match &pair.terraform {
-            TerraformChoice::Model => None,
-            TerraformChoice::Binary(binary) => Some(tofu::locate(binary)?),
-        };
-        let needs_probe = tofu.is_some() || pair.bridge.is_real();
-        let probe = needs_probe.then(|| probe::build(&pair.bridge.source())).transpose()?;
-        Ok(Self { pair, probe, tofu })
-    }
-
-    pub fn start(&self) -> Result<Engines, EngineError> {
-        let bridge = self.probe.as_ref().filter(|_| self.pair.bridge.is_real()).map(Probe::start).transpose()?;
-        let tofu = self.tofu.as_ref().zip(self.probe.as_ref()).map(|(binary, probe)| Tofu::start(binary, probe));
-        Ok(Engines { quirks: self.pair.bridge.quirks(), bridge, tofu: tofu.transpose()? })
+impl EngineError {
+    pub fn interrupted() -> Self {
+        Self("interrupted".into())
     }
 }
 
 impl Engines {
     pub fn models(quirks: QuirkSet) -> Self {
-        Self { quirks, bridge: None, tofu: None }
+        Self { quirks, bridge: Bridge::model(quirks), against: None, state_from: None, tofu: None, mishaps: Vec::new() }
+    }
+
+    /// The models that stand for these engines.
+    pub fn modelled(&self) -> Self {
+        let model = |bridge: &Option<Bridge>| bridge.as_ref().map(|bridge| Bridge::model(bridge.quirks));
+        Self { against: model(&self.against), state_from: model(&self.state_from), ..Self::models(self.quirks) }
     }
 
     /// How many cases to hand over at once: OpenTofu is slow to start.
@@ -82,63 +83,67 @@ impl Engines {
     }
 
     pub fn are_models(&self) -> bool {
-        self.bridge.is_none() && self.tofu.is_none()
+        let is_real = |bridge: &Bridge| bridge.probe.is_some();
+        !is_real(&self.bridge) && !self.against.as_ref().is_some_and(is_real) && self.tofu.is_none()
     }
 
     /// A result for each case, in order.
-    pub fn run(&mut self, cases: &[Case]) -> Result<Vec<Result<Traces, Unsupported>>, EngineError> {
-        let refusals = cases.iter().map(|case| self.unsupported(case)).collect::<Result<Vec<_>, _>>()?;
-        let supported = cases.iter().zip(&refusals).filter(|(_, refusal)| refusal.is_none()).map(|(case, _)| case);
-        let mut terraform = self.terraform(supported)?.into_iter();
-        let results = cases.iter().zip(refusals).map(|(case, refusal)| {
-            if let Some(refusal) = refusal {
-                return Ok(Err(refusal));
-            }
-            let terraform = terraform.next().expect("there is a trace for each supported case");
-            let (pulumi, fired) = self.pulumi(case)?;
-            Ok(Ok(Traces { terraform, pulumi, fired }))
-        });
-        results.collect()
+    pub fn run(&mut self, cases: &[Case]) -> Result<Vec<Result<Traces, Skipped>>, EngineError> {
+        let pulumi = cases.iter().map(|case| self.bridge.run(case, None, &mut self.mishaps));
+        let pulumi = pulumi.collect::<Result<Vec<_>, _>>()?;
+        let ran = cases.iter().zip(&pulumi).filter(|(_, ran)| ran.is_ok()).map(|(case, _)| case);
+        let mut terraform = self.terraform(ran)?.into_iter();
+        let mut paired = |(pulumi, fired)| Traces {
+            terraform: terraform.next().expect("there is a trace for each case that the bridge ran"),
+            pulumi,
+            fired,
+        };
+        Ok(pulumi.into_iter().map(|ran| ran.map(&mut paired)).collect())
     }
 
     pub fn terraform<'a>(&mut self, cases: impl Iterator<Item = &'a Case>) -> Result<Vec<TerraformTrace>, EngineError> {
         let cases = cases.map(terraform::with_supplied_values);
         match &mut self.tofu {
             None => Ok(cases.map(|case| terraform::run(&case)).collect()),
-            Some(tofu) => tofu.run(&cases.map(|case| case.into_owned()).collect::<Vec<_>>()),
+            Some(tofu) => tofu.run(&cases.map(|case| case.into_owned()).collect::<Vec<_>>(), &mut self.mishaps),
         }
     }
 
+    /// For callers to whom a case that cannot run is an error.
     pub fn pulumi(&mut self, case: &Case) -> Result<(PulumiTrace, Option<Fired>), EngineError> {
-        let Some(probe) = &mut self.bridge else {
-            let (trace, fired) = model::pulumi(case, case.steps.len(), self.quirks);
-            return Ok((trace, Some(fired)));
-        };
-        let trace = pulumi::run(case, case.steps.len(), probe, &Switches::new(QuirkSet::released()));
-        Ok((trace.map_err(|Lost(reason)| EngineError(reason))?, None))
+        self.bridge.run(case, None, &mut self.mishaps)?.map_err(|skipped| EngineError(skipped.to_string()))
+    }
+
+    /// The case on the bridge of `--against`, with that bridge's quirks, if there is one and it can run it.
+    pub fn against(&mut self, case: &Case, own: &Traces) -> Result<Option<(Traces, QuirkSet)>, EngineError> {
+        let Some(against) = &mut self.against else { return Ok(None) };
+        let mut mishaps = Vec::new();
+        let ran = against.run(case, None, &mut mishaps)?.ok();
+        let of_baseline = |mishap| Mishap { engine: RealEngine::Baseline, ..mishap };
+        self.mishaps.extend(mishaps.into_iter().map(of_baseline));
+        Ok(ran.map(|(pulumi, fired)| (Traces { terraform: own.terraform.clone(), pulumi, fired }, against.quirks)))
+    }
+
+    /// The case with its first step on the bridge of `--state-from`, if there is one.
+    pub fn upgraded(&mut self, case: &Case, own: &Traces) -> Result<Option<Result<Traces, Skipped>>, EngineError> {
+        let Some(first) = &mut self.state_from else { return Ok(None) };
+        let ran = self.bridge.run(case, Some(first), &mut self.mishaps)?;
+        Ok(Some(ran.map(|(pulumi, fired)| Traces { terraform: own.terraform.clone(), pulumi, fired })))
     }
 
     /// The bridge's names for a schema's fields.
     pub fn naming(&mut self, schema: &Schema) -> Result<Naming, EngineError> {
-        let Some(probe) = &mut self.bridge else { return Ok(crate::bridge::naming(schema)) };
-        match probe.begin(schema, &Default::default()) {
-            Ok(naming) => Ok(Naming::clone(&naming)),
-            Err(Failure::Error(reason) | Failure::Panic(reason) | Failure::Lost(reason)) => Err(EngineError(reason)),
-        }
+        self.bridge.naming(schema)
     }
 
-    fn unsupported(&mut self, case: &Case) -> Result<Option<Unsupported>, EngineError> {
-        let Some(probe) = &mut self.bridge else { return Ok(None) };
-        let recent = |schema: &&Schema| schema.sdk == Sdk::Framework || schema.root.any(&|field| field.write_only);
-        for schema in case.schemas.iter().filter(recent) {
-            match probe.refusal(schema)? {
-                Some(Refusal::Unsupported(reason)) => return Ok(Some(Unsupported(reason))),
-                Some(Refusal::InvalidSchema(reason)) => {
-                    return Err(EngineError(format!("the SDK refuses a schema: {reason}")));
-                }
-                None => {}
-            }
-        }
-        Ok(None)
+    /// Those since the last call.
+    pub fn take_mishaps(&mut self) -> Vec<Mishap> {
+        std::mem::take(&mut self.mishaps)
     }
+}
+
+/// Prints a line to standard error, which nobody need be reading.
+pub fn note(line: &str) {
+    use std::io::Write;
+    writeln!(std::io::stderr(), "{line}").ok();
 }

@@ -12,3 +12,10 @@ pub fn pulumi(case: &Case, length: usize, quirks: QuirkSet) -> (PulumiTrace, Fir
         pulumi::run(case, length, &mut Translator::new(&switches), &switches).expect("the translator always answers");
     (trace, switches.fired())
 }
+
+/// The trace when one translator runs the first step and another the rest.
+pub fn upgraded(case: &Case, first: QuirkSet, rest: QuirkSet) -> PulumiTrace {
+    let (first, rest) = (Switches::new(first), Switches::new(rest));
+    pulumi::run_upgraded(case, (&mut Translator::new(&first), &first), (&mut Translator::new(&rest), &rest))
+        .expect("the translator always answers")
+}

@@ -23,14 +23,21 @@ pub fn run<'case, P: Provider<'case>>(
     switches: &Switches,
 ) -> Result<PulumiTrace, Lost> {
     let mut engine = Engine { provider, switches, entry: None, failure: Outcome::Rejected };
+    let mut steps = Vec::with_capacity(length);
+    engine.continue_to(length, case, &mut steps)?;
+    Ok(PulumiTrace { steps })
+}
+
+/// Runs the first step on one bridge, and the rest on another, which is handed the stored state.
+pub fn run_upgraded<'case, P: Provider<'case>>(
+    case: &'case Case,
+    first: (&mut P, &Switches),
+    rest: (&mut P, &Switches),
+) -> Result<PulumiTrace, Lost> {
+    let mut engine = Engine { provider: first.0, switches: first.1, entry: None, failure: Outcome::Rejected };
     let mut steps = Vec::with_capacity(case.steps.len());
-    for step in &case.steps[..length] {
-        steps.push(engine.step(case, step)?);
-        switches.end_step();
-        if steps.last().is_some_and(|step| step.outcome != Outcome::Ok) {
-            break;
-        }
-    }
+    engine.continue_to(1, case, &mut steps)?;
+    Engine { provider: rest.0, switches: rest.1, ..engine }.continue_to(case.steps.len(), case, &mut steps)?;
     Ok(PulumiTrace { steps })
 }
 
@@ -70,6 +77,17 @@ struct Engine<'a, P, Private> {
 }
 
 impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
+    fn continue_to(&mut self, length: usize, case: &'case Case, steps: &mut Vec<PulumiStep>) -> Result<(), Lost> {
+        for step in case.steps.iter().take(length).skip(steps.len()) {
+            if steps.last().is_some_and(|step| step.outcome != Outcome::Ok) {
+                break;
+            }
+            steps.push(self.step(case, step)?);
+            self.switches.end_step();
+        }
+        Ok(())
+    }
+
     fn step(&mut self, case: &'case Case, step: &'case Step) -> Result<PulumiStep, Lost> {
         let mut view = PulumiView::default();
         self.failure = if step.op == Op::Up { Outcome::Rejected } else { Outcome::Error };

@@ -139,8 +139,12 @@ fn write_causes(text: &mut String, causes: QuirkSet) -> fmt::Result {
 
 fn replay_command(case: &Path, pair: &Pair) -> String {
     let case = if case.to_string_lossy().starts_with('-') { Path::new(".").join(case) } else { case.into() };
-    let words =
-        ["bridgefuzz".to_owned(), "replay".to_owned(), case.display().to_string()].into_iter().chain(pair.arguments());
+    let words = ["bridgefuzz".to_owned(), "replay".to_owned(), case.display().to_string()].into_iter().chain([
+        "--bridge".into(),
+        pair.bridge.to_string(),
+        "--terraform".into(),
+        pair.terraform.to_string(),
+    ]);
     shlex::try_join(words.collect::<Vec<_>>().iter().map(String::as_str)).expect("arguments hold no NUL")
 }
 

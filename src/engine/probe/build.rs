@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use super::go::Go;
 use super::module::{BRIDGE_MODULE, BridgeModule, Origin, build_tags, go_mod};
-use crate::engine::EngineError;
+use crate::engine::{EngineError, interrupt, note};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/probe");
 
@@ -112,15 +112,20 @@ fn fingerprint(origin: Origin) -> u64 {
 /// Held until the file is dropped, or the process dies.
 fn lock(path: &Path, source: &BridgeSource) -> io::Result<File> {
     let file = File::create(path)?;
-    match file.try_lock() {
-        Ok(()) => {}
-        Err(TryLockError::Error(error)) => return Err(error),
-        Err(TryLockError::WouldBlock) => {
-            eprintln!("Waiting for another run to build the probe for {source}");
-            file.lock()?;
+    let mut announced = false;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(error),
+            Err(TryLockError::WouldBlock) if interrupt::requested() => return Err(io::ErrorKind::Interrupted.into()),
+            Err(TryLockError::WouldBlock) => {
+                if !std::mem::replace(&mut announced, true) {
+                    note(&format!("Waiting for another run to build the probe for {source}"));
+                }
+                std::thread::sleep(std::time::Duration::from_millis(100));
+            }
         }
     }
-    Ok(file)
 }
 
 fn compile(source: &BridgeSource, origin: Origin, work: &Path) -> Result<PathBuf, EngineError> {

@@ -1,6 +1,6 @@
 //! Runs the user's Go toolchain, and shows that something is happening.
 
-use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Seek};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -9,7 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::de::DeserializeOwned;
 
 use super::tail;
-use crate::engine::EngineError;
+use crate::engine::child::Watched;
+use crate::engine::{EngineError, note};
 
 pub(super) struct Go<'a> {
     directory: &'a Path,
@@ -21,7 +22,7 @@ impl<'a> Go<'a> {
     /// Go at work in a directory, on a task that is announced on standard error.
     pub(super) fn start(directory: &'a Path, task: String) -> Self {
         if !io::stderr().is_terminal() {
-            eprintln!("{task}");
+            note(&task);
             return Self { directory, spinner: ProgressBar::hidden() };
         }
         let style = ProgressStyle::with_template("{spinner} {prefix} [{elapsed}] {wide_msg:.dim}");
@@ -32,27 +33,37 @@ impl<'a> Go<'a> {
 
     /// Runs a command that answers in JSON.
     pub(super) fn query<T: DeserializeOwned>(&self, arguments: &[&str]) -> Result<T, EngineError> {
-        let output = self.command(arguments).output().map_err(not_started)?;
-        serde_json::from_slice(&output.stdout).map_err(|_| failed(arguments, &String::from_utf8_lossy(&output.stderr)))
+        let mut answer = tempfile::tempfile_in(self.directory).map_err(not_started)?;
+        let (_, printed) = self.execute(arguments, answer.try_clone().map_err(not_started)?.into())?;
+        let mut json = Vec::new();
+        answer.rewind().and_then(|()| answer.read_to_end(&mut json)).map_err(not_started)?;
+        serde_json::from_slice(&json).map_err(|_| failed(arguments, &printed))
     }
 
-    /// Runs a long command, showing the last line that it printed.
     pub(super) fn run(&self, arguments: &[&str]) -> Result<(), EngineError> {
-        let mut command = self.command(arguments);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().map_err(not_started)?;
+        let (succeeded, printed) = self.execute(arguments, Stdio::null())?;
+        if succeeded { Ok(()) } else { Err(failed(arguments, &printed)) }
+    }
+
+    /// Shows the last line that it printed to standard error. Returns whether it succeeded, and those lines.
+    fn execute(&self, arguments: &[&str], stdout: Stdio) -> Result<(bool, String), EngineError> {
+        let mut child =
+            Watched::spawn(self.command(arguments).stdout(stdout).stderr(Stdio::piped())).map_err(not_started)?;
         let mut printed = String::new();
         for line in BufReader::new(child.stderr.take().expect("it is piped")).split(b'\n').map_while(Result::ok) {
             let line = String::from_utf8_lossy(&line).into_owned();
             printed.extend([line.as_str(), "\n"]);
             self.spinner.set_message(line);
         }
-        if child.wait().is_ok_and(|status| status.success()) { Ok(()) } else { Err(failed(arguments, &printed)) }
+        Ok((child.wait().is_ok_and(|status| status.success()), printed))
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("go");
         // A workspace around the cache must not take over the probe's module.
         command.args(arguments).current_dir(self.directory).env("GOWORK", "off").stdin(Stdio::null());
+        // If Go is killed, its scratch files go with the directory.
+        command.env("GOTMPDIR", self.directory);
         command
     }
 }

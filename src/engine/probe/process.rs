@@ -2,9 +2,9 @@
 
 use std::env;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -13,10 +13,15 @@ use tempfile::TempDir;
 
 use super::{ProbeBinary, Served};
 use crate::engine::EngineError;
+use crate::engine::child::Watched;
 use crate::schema::SchemaJson;
 use crate::value::Literals;
 
 const STDERR_FILE: &str = "stderr";
+/// Each so many bytes of a request earn it as much time again. A set of 1,000 elements takes half a minute.
+const BYTES_PER_PATIENCE: f64 = 4096.0;
+/// Ends a probe that prints without end.
+const MAX_RESPONSE: u64 = 256 << 20;
 
 /// One probe to a core is fastest, and it allocates far more than it keeps.
 const GO_SETTINGS: [(&str, &str); 3] = [("GOMAXPROCS", "1"), ("GOGC", "800"), ("GOMEMLIMIT", "768MiB")];
@@ -65,8 +70,7 @@ pub(super) enum FaultKind {
 
 impl<T> Response<T> {
     pub(super) fn into_result(self) -> Result<T, Fault> {
-        let empty = || Fault { kind: FaultKind::Probe, text: "the response is empty".into() };
-        self.result.ok_or_else(|| self.failure.unwrap_or_else(empty))
+        self.result.ok_or_else(|| self.failure.expect("an empty response counts as rubbish"))
     }
 }
 
@@ -81,11 +85,14 @@ impl From<Fault> for EngineError {
 }
 
 pub(crate) struct Process {
-    child: Child,
+    binary: ProbeBinary,
+    child: Watched,
     requests: ChildStdin,
     responses: BufReader<ChildStdout>,
     /// Holds the probe's standard error and its sockets.
     directory: TempDir,
+    /// Why it will answer no more.
+    broken: Option<String>,
 }
 
 impl Process {
@@ -96,47 +103,64 @@ impl Process {
 
     fn spawn(binary: &Path) -> io::Result<Self> {
         let directory = tempfile::Builder::new().prefix("bridgefuzz-").tempdir()?;
-        let mut child = command_without_settings(binary)
-            .envs(GO_SETTINGS)
-            .envs(SDK_LOGS.map(|log| (log, "off")))
-            .env("TMPDIR", directory.path())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            // A file, unlike a pipe, needs no thread to keep it from filling up.
-            .stderr(File::create(directory.path().join(STDERR_FILE))?)
-            .spawn()?;
+        let mut child = Watched::spawn(
+            command_without_settings(binary)
+                .envs(GO_SETTINGS)
+                .envs(SDK_LOGS.map(|log| (log, "off")))
+                .env("TMPDIR", directory.path())
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                // A file, unlike a pipe, needs no thread to keep it from filling up.
+                .stderr(File::create(directory.path().join(STDERR_FILE))?),
+        )?;
         let requests = child.stdin.take().expect("it is piped");
         let responses = BufReader::new(child.stdout.take().expect("it is piped"));
-        Ok(Self { child, requests, responses, directory })
+        Ok(Self { binary: ProbeBinary { path: binary.into() }, child, requests, responses, directory, broken: None })
+    }
+
+    /// False if it has not died, hung or printed rubbish.
+    pub(crate) fn restart_if_broken(&mut self) -> Result<bool, EngineError> {
+        let broken = self.broken.is_some();
+        if broken {
+            *self = Self::start(&self.binary)?;
+        }
+        Ok(broken)
+    }
+
+    pub(crate) fn is_broken(&self) -> bool {
+        self.broken.is_some()
     }
 
     pub(super) fn exchange<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Response<T>, EngineError> {
+        let exchanged = self.broken.clone().map_or_else(|| self.send_and_receive(request), Err);
+        exchanged.map_err(|cause| EngineError(self.broken.insert(cause).clone()))
+    }
+
+    fn send_and_receive<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Response<T>, String> {
         let mut line = serde_json::to_vec(request).expect("requests have only string keys");
         line.push(b'\n');
+        self.child.expect_answer(1.0 + line.len() as f64 / BYTES_PER_PATIENCE);
         let sent = self.requests.write_all(&line);
         line.clear();
-        if sent.and_then(|()| self.responses.read_until(b'\n', &mut line)).is_err() || !line.ends_with(b"\n") {
+        let received = sent.and_then(|()| self.responses.by_ref().take(MAX_RESPONSE).read_until(b'\n', &mut line));
+        if received.is_err() || !line.ends_with(b"\n") {
             return Err(self.death());
         }
-        serde_json::from_slice(&line).map_err(|error| EngineError(format!("cannot read the probe's response: {error}")))
+        self.child.answered();
+        let rubbish = |cause: &dyn std::fmt::Display| {
+            let start = String::from_utf8_lossy(&line[..line.len().min(200)]);
+            format!("the probe printed something other than a response ({cause}): {}", start.trim_end())
+        };
+        match serde_json::from_slice::<Response<T>>(&line) {
+            Ok(Response { result: None, failure: None, .. }) => Err(rubbish(&"it has no result")),
+            parsed => parsed.map_err(|error| rubbish(&error)),
+        }
     }
 
-    fn death(&mut self) -> EngineError {
-        let status = self.stop().map_or_else(|error| error.to_string(), |status| status.to_string());
+    fn death(&mut self) -> String {
+        let ending = self.child.stop();
         let printed = fs::read(self.directory.path().join(STDERR_FILE)).unwrap_or_default();
-        let message = format!("the probe stopped ({status})\n{}", tail(&String::from_utf8_lossy(&printed)));
-        EngineError(message.trim_end().to_owned())
-    }
-
-    fn stop(&mut self) -> io::Result<std::process::ExitStatus> {
-        self.child.kill()?;
-        self.child.wait()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.stop().ok();
+        format!("the probe {ending}\n{}", tail(&String::from_utf8_lossy(&printed))).trim_end().to_owned()
     }
 }
 

@@ -55,6 +55,10 @@ impl Probe {
         Ok(Self { process: Process::start(binary)?, root: Block::default(), messages: Vec::new() })
     }
 
+    pub(crate) fn restart_if_broken(&mut self) -> Result<bool, EngineError> {
+        self.process.restart_if_broken()
+    }
+
     /// Asks ahead of a case, since within one a refused schema can only be [`Failure::Lost`].
     pub(crate) fn refusal(&mut self, schema: &Schema) -> Result<Option<Refusal>, EngineError> {
         let request = Request::Begin { schema: schema.into(), writes: &Literals::new() };

@@ -10,6 +10,8 @@ use crate::case::Action;
 pub(super) struct Events {
     /// The whole plan succeeded. A failed plan also prints changes and their summary.
     pub applying: bool,
+    /// It got as far as summing up its changes.
+    pub summed_up: bool,
     /// One for each case of the run.
     pub cases: Vec<CaseEvents>,
     /// Errors that name no case.
@@ -29,6 +31,7 @@ enum Event {
     PlannedChange { change: Change },
     ApplyStart { hook: Change },
     Diagnostic { diagnostic: Diagnostic },
+    ChangeSummary {},
 }
 
 #[derive(Deserialize)]
@@ -68,6 +71,7 @@ impl Events {
                 Event::ApplyStart { hook } => events.applying |= hook.resource.addr == LATER_ADDRESS,
                 Event::Diagnostic { diagnostic } if diagnostic.severity == "error" => events.blame(&diagnostic),
                 Event::Diagnostic { .. } => {}
+                Event::ChangeSummary {} => events.summed_up = true,
             }
         }
         events

@@ -18,8 +18,8 @@ pub(crate) use locate::locate;
 use run::{Entry, Report, Run, Runner, Stray};
 use state::Instance;
 
-use super::EngineError;
 use super::probe::ProbeBinary;
+use super::{EngineError, Mishap, RealEngine};
 use crate::case::{Case, Op, Outcome, Step, TerraformStep, TerraformTrace};
 
 /// Larger runs are no faster, since OpenTofu rewrites the whole state after each resource.
@@ -45,17 +45,37 @@ impl Tofu {
     }
 
     /// A trace for each case, in order.
-    pub(crate) fn run(&mut self, cases: &[Case]) -> Result<Vec<TerraformTrace>, EngineError> {
+    pub(crate) fn run(
+        &mut self,
+        cases: &[Case],
+        mishaps: &mut Vec<Mishap>,
+    ) -> Result<Vec<TerraformTrace>, EngineError> {
         let mut all: Vec<_> = cases.iter().map(|case| Progress { case, steps: Vec::new(), state: None }).collect();
         while let Some(op) = most_wanted(&all) {
             let group = all.iter_mut().filter(|progress| progress.next_op() == Some(op));
-            self.advance(op, group.take(CASES_PER_RUN).collect())?;
+            self.advance(op, group.take(CASES_PER_RUN).collect(), mishaps)?;
         }
         Ok(all.into_iter().map(|progress| TerraformTrace { steps: progress.steps }).collect())
     }
 
     /// Takes the next step of every case in the group.
-    fn advance(&mut self, op: Op, mut group: Vec<&mut Progress>) -> Result<(), EngineError> {
+    fn advance(&mut self, op: Op, group: Vec<&mut Progress>, mishaps: &mut Vec<Mishap>) -> Result<(), EngineError> {
+        let (known, mut first_crash) = (mishaps.len(), None);
+        self.bisect(op, group, &mut first_crash, mishaps)?;
+        if let Some(cause) = first_crash.filter(|_| mishaps.len() == known) {
+            mishaps.push(Mishap { engine: RealEngine::Terraform, cause, case: None, repeats: false });
+        }
+        Ok(())
+    }
+
+    /// Halves the group until a failure that names no case has only one to blame.
+    fn bisect(
+        &mut self,
+        op: Op,
+        mut group: Vec<&mut Progress>,
+        first_crash: &mut Option<String>,
+        mishaps: &mut Vec<Mishap>,
+    ) -> Result<(), EngineError> {
         while !group.is_empty() {
             let entries: Vec<_> = group.iter().map(|progress| progress.entry()).collect();
             let Run { applied, stray, mut reports } = self.runner.run(op, &entries)?;
@@ -63,16 +83,26 @@ impl Tofu {
             // Dropping the cases that were named may take a stray error with them, but only before the
             // apply: after it, every case looks finished.
             if let Some(stray) = stray.filter(|_| applied || !reports.iter().any(Report::failed)) {
+                let is_first_crash = matches!(stray, Stray::Crash(_)) && first_crash.is_none();
+                if let (Stray::Crash(printed), true) = (&stray, is_first_crash) {
+                    *first_crash = Some(printed.clone());
+                    self.check_health()?;
+                }
                 if group.len() > 1 {
                     let half = group.split_off(group.len() / 2);
-                    self.advance(op, half)?;
+                    self.bisect(op, half, first_crash, mishaps)?;
                     continue;
                 }
-                self.check_health()?;
                 match stray {
+                    Stray::Crash(_) if is_first_crash => continue,
                     Stray::Errors(errors) => reports[0].events.errors.extend(errors),
-                    Stray::Crash(printed) => reports[0].seen.panic = Some(printed),
+                    Stray::Crash(cause) => {
+                        reports[0].seen.panic = Some(cause.clone());
+                        let case = Some(group[0].case.clone());
+                        mishaps.push(Mishap { engine: RealEngine::Terraform, cause, case, repeats: true });
+                    }
                 }
+                self.check_health()?;
             }
 
             let mut unfinished = Vec::new();

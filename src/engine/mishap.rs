@@ -1,0 +1,26 @@
+//! Times when a real engine died, hung or printed rubbish, and was started again.
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::Case;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+pub enum RealEngine {
+    #[strum(serialize = "the bridge")]
+    Bridge,
+    #[strum(serialize = "the bridge of --against")]
+    Baseline,
+    #[strum(serialize = "OpenTofu")]
+    Terraform,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mishap {
+    pub engine: RealEngine,
+    pub cause: String,
+    /// The case that was running; none if many were, and each then ran well.
+    pub case: Option<Case>,
+    /// It happened again on a fresh engine, so the case is lost.
+    pub repeats: bool,
+}
