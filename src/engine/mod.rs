@@ -13,8 +13,8 @@ mod tofu;
 pub use child::check_patience;
 pub use choice::{BridgeChoice, Lineup, Pair, TerraformChoice};
 pub use mishap::{Mishap, RealEngine};
-pub use setup::Setup;
 pub(crate) use probe::write_property_path;
+pub use setup::Setup;
 pub(crate) use tofu::hcl;
 
 use crate::case::{Case, PulumiTrace, TerraformTrace};
