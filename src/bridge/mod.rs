@@ -27,7 +27,7 @@ type Bridged<'case> = Resource<Stored<'case>>;
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::Error(message) => Self::Error(message),
+            Fault::Error(message) | Fault::Quoting { message, .. } => Self::Error(message),
             Fault::Panic(message) => Self::Panic(message),
         }
     }
@@ -177,6 +177,16 @@ impl<'case> Bridge<'case> {
         match self.schema().sdk {
             Sdk::Sdkv2 => sdkv2::check(self, old_inputs, new_inputs),
             Sdk::Framework => framework::check(self, old_inputs, new_inputs),
+        }
+    }
+
+    /// A fault as the user is told of it.
+    fn relay(&self, fault: Fault) -> Failure {
+        match fault {
+            Fault::Quoting { message, quoted } if self.switches.fires(Quirk::ErrorsQuoteSecrets) => {
+                Failure::Error(format!("{message}: {quoted}"))
+            }
+            other => other.into(),
         }
     }
 

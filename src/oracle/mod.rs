@@ -16,7 +16,9 @@ use strum::VariantArray;
 use crate::case::{
     Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, Step, TerraformStep, TerraformTrace,
 };
-use crate::schema::{Named, Sdk};
+use crate::provider::ProviderModel;
+use crate::provider::sdkv2::updates_at_random;
+use crate::schema::{Named, Schema, Sdk};
 use crate::value::{Path, Value};
 pub use calls::View;
 
@@ -82,7 +84,7 @@ pub struct Comparison {
     /// The steps that were compared in full. The one after them, if any, was compared up to its
     /// outcome, action and calls.
     pub full_steps: usize,
-    /// The SDK itself broke under Terraform in the step after the full ones.
+    /// In the step after the full ones, the SDK itself broke under Terraform, or chose at random.
     pub not_comparable: bool,
     /// The calls that both sides made in the step after the full ones.
     last_calls: Vec<CallKind>,
@@ -162,7 +164,8 @@ pub fn compare(case: &Case, terraform: &TerraformTrace, pulumi: &PulumiTrace) ->
         let agreed = pairing.compare_course();
         calls::compare(&mut pairing);
         secrets.compare(&mut pairing);
-        if !agreed {
+        comparison.not_comparable = agreed && pairing.sdk_updates_at_random(schema);
+        if !agreed || comparison.not_comparable {
             let made_by_both = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
             comparison.last_calls = CallKind::VARIANTS.iter().filter(made_by_both).copied().collect();
             break;
@@ -189,6 +192,15 @@ impl Pairing<'_> {
                 self.sdk == Sdk::Sdkv2 && self.pulumi.outcome == Outcome::Ok && past_validation()
             }
         }
+    }
+
+    /// Two runs of such an update differ even on the same side, so its result shows nothing.
+    fn sdk_updates_at_random(&self, schema: &Schema) -> bool {
+        let updates = [&self.terraform.calls, &self.pulumi.calls].map(|calls| calls.get(CallKind::Update));
+        self.sdk == Sdk::Sdkv2
+            && updates.into_iter().flatten().any(|update| {
+                updates_at_random(&ProviderModel::new(schema, &self.step.writes), &update.prior, &update.plan)
+            })
     }
 
     /// The `outcome` and `action` oracles. True if both sides succeeded in the same way.

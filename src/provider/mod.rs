@@ -12,6 +12,11 @@ use crate::value::{Literals, Path, Value};
 #[derive(Clone, Debug)]
 pub enum Fault {
     Error(String),
+    /// An error whose real text spells out a value.
+    Quoting {
+        message: String,
+        quoted: String,
+    },
     Panic(String),
 }
 
@@ -22,6 +27,16 @@ impl Fault {
 
     pub fn panic(message: impl Into<String>) -> Self {
         Self::Panic(message.into())
+    }
+
+    /// The error, spelling out this value in place of any that it holds.
+    pub fn quoting(self, value: &impl serde::Serialize) -> Self {
+        match self {
+            Self::Error(message) | Self::Quoting { message, .. } => {
+                Self::Quoting { message, quoted: serde_json::to_string(value).expect("values are JSON") }
+            }
+            panic => panic,
+        }
     }
 }
 

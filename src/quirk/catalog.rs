@@ -59,6 +59,11 @@ catalog! {
         "A refresh reads the stored inputs under the new release's names, and fails if two of them now mean one field.",
         "After upgrading the provider, run an update before the first refresh."
     }
+    StoredInputsMistyped {
+        Other, bug,
+        "A refresh reads the stored inputs with the new release's types, and fails on a string where an int is now due.",
+        "After upgrading the provider, run an update before the first refresh."
+    }
     ImportInputsUnchecked {
         Other, bug,
         "An import leaves out empty, default and conflicting values, and stores the rest even if Check would refuse it.",
@@ -131,6 +136,11 @@ catalog! {
         Set, bug,
         "With any ignoreChanges, the bridge hashes every set element, and panics on a block in which nothing is set.",
         "Set at least one field in each block of a set."
+    }
+    IgnoreChangesPanicsOnUnknownSet {
+        Unknown, bug,
+        "With any ignoreChanges, a preview panics if an element of an SDKv2 set holds an unknown set.",
+        "Make the outer set unknown as a whole, by building it inside one apply."
     }
     NullOneItemFails {
         Null, bug,
@@ -368,6 +378,11 @@ catalog! {
         "Outputs are secret only under names that were secret in the request, so renaming or omitting a property bares its value.",
         "Mark the field sensitive in the provider, or list it in additionalSecretOutputs."
     }
+    ErrorsQuoteSecrets {
+        Secret, bug,
+        "An error about a value spells the value out, even if it is secret or sensitive.",
+        "Treat the log of a failed update as secret, and rotate what it shows."
+    }
     ZeroDefaultsInRawConfig {
         Default, bug [V3_120],
         "Check copies zero SDKv2 defaults into the inputs too, so the provider sees them as written by the user.",
@@ -394,7 +409,7 @@ catalog! {
     }
     PartialTimeoutsFail {
         Null, bug [V3_120],
-        "Storing a framework resource's raw state fails if its timeouts block leaves a timeout out.",
+        "Storing a framework resource's raw state fails if its timeouts block leaves a timeout out, or one is renamed.",
         "Upgrade the bridge, or set every timeout."
     }
     NullStateNotUsedForUnknown {

@@ -126,7 +126,8 @@ impl<'a> Place<'a> {
         self.element().filter(|_| self.flattened).unwrap_or(self)
     }
 
-    fn any(self, value: &Property, test: &impl Fn(Place, &Property) -> bool) -> bool {
+    /// Whether the value, or a field or element inside it, passes the test.
+    pub fn any(self, value: &Property, test: &impl Fn(Place, &Property) -> bool) -> bool {
         let held = if matches!(value, Property::Unflattened(_)) { self } else { self.held() };
         test(self, value)
             || match (value, held.object(), held.element()) {

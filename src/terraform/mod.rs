@@ -32,7 +32,7 @@ pub fn run(case: &Case) -> TerraformTrace {
             }
             Err(fault) => {
                 let (outcome, error) = match fault {
-                    Fault::Error(error) => (run.failure, error),
+                    Fault::Error(error) | Fault::Quoting { message: error, .. } => (run.failure, error),
                     Fault::Panic(error) => (Outcome::Crash, error),
                 };
                 steps.push(TerraformStep::failed(outcome, error, TerraformView::default(), calls));

@@ -19,7 +19,7 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
         let old = old_inputs.cloned().map_or(Property::Null, Property::Object);
         inputs = Supplier { switches, withheld }.object(root, &old, new_inputs, Held::Plainly);
     }
-    bridge.provider.validate(&config(bridge, &inputs)?)?;
+    bridge.provider.validate(&config(bridge, &inputs)?).map_err(|fault| bridge.relay(fault))?;
     Ok(inputs)
 }
 

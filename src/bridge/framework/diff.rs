@@ -2,16 +2,19 @@
 
 use super::detail;
 use crate::bridge::{Bridge, Judgement, Planned};
+use crate::provider::Fault;
 use crate::provider::framework::numbers::{Blur, blur};
 use crate::provider::framework::values::{Types, same};
-use crate::pulumi::{Failure, Reply, Verdict};
+use crate::pulumi::{Reply, Verdict};
 use crate::quirk::{Quirk, Switches};
 use crate::value::{Path, Value};
 
 pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
     let switches = bridge.switches;
-    if changes_kind(prior, &plan.state) && switches.fires(Quirk::DynamicTypeChangeFails) {
-        return Err(Failure::Error("values of different types cannot be compared".into()));
+    if let Some(changed) = of_other_kind(prior, &plan.state)
+        && switches.fires(Quirk::DynamicTypeChangeFails)
+    {
+        return Err(bridge.relay(Fault::error("values of different types cannot be compared").quoting(changed)));
     }
     let verdict = if equal(switches, prior, &plan.state) {
         Verdict::Same
@@ -49,14 +52,16 @@ fn changes_at(switches: &Switches, prior: &Value, planned: &Value, path: &Path) 
     }
 }
 
-/// Whether a dynamic value turns into another kind of value somewhere.
-fn changes_kind(old: &Value, new: &Value) -> bool {
+/// The first part of a dynamic value that has turned into another kind of value.
+fn of_other_kind<'a>(old: &Value, new: &'a Value) -> Option<&'a Value> {
     match (old, new) {
-        _ if old.is_null() || new.is_null() || new.is_unknown() => false,
+        _ if old.is_null() || new.is_null() || new.is_unknown() => None,
         (Value::List(old) | Value::DynamicList(old), Value::List(new) | Value::DynamicList(new)) => {
-            old.iter().zip(new.iter()).any(|(old, new)| changes_kind(old, new))
+            old.iter().zip(new.iter()).find_map(|(old, new)| of_other_kind(old, new))
         }
-        (Value::Object(entries), Value::Object(_)) => entries.iter().any(|(key, old)| changes_kind(old, new.get(key))),
-        _ => std::mem::discriminant(old) != std::mem::discriminant(new),
+        (Value::Object(entries), Value::Object(_)) => {
+            entries.iter().find_map(|(key, old)| of_other_kind(old, new.get(key)))
+        }
+        _ => (std::mem::discriminant(old) != std::mem::discriminant(new)).then_some(new),
     }
 }

@@ -54,7 +54,8 @@ impl<'a> Encoder<'a> {
     fn sequence(self, place: Place, items: &[Property]) -> Result<Value, Fault> {
         let is_set = matches!(place.ty, Type::Set(_));
         let (inside, element) = (Self { in_set: self.in_set || is_set, ..self }, place.element().unwrap_or(place));
-        let items = items.iter().map(|item| inside.value(element, item)).collect::<Result<_, _>>()?;
+        let items = items.iter().map(|item| inside.value(element, item).map_err(|fault| fault.quoting(item)));
+        let items = items.collect::<Result<_, _>>()?;
         Ok(if is_set { Value::Set(items) } else { Value::List(items) })
     }
 
@@ -65,10 +66,15 @@ impl<'a> Encoder<'a> {
             (Property::Object(entries), _, Some(element)) if !place.ty.is_sequence() => {
                 let is_kept = |key: &str| !is_bridge_key(key) || self.switches.fires(Quirk::ImportMarksMaps);
                 let entries = entries.iter().filter(|(key, _)| is_kept(key));
-                let entries = entries.map(|(key, value)| Ok((key.clone(), self.value(element, value)?)));
+                let entries = entries.map(|(key, value)| {
+                    Ok((key.clone(), self.value(element, value).map_err(|fault| fault.quoting(value))?))
+                });
                 Ok(Value::Map(entries.collect::<Result<_, Fault>>()?))
             }
-            (other, ..) => self.scalar(place.ty, self.untyped(other)),
+            (other, ..) if place.ty.is_sequence() || *place.ty == Type::Bool => {
+                self.scalar(place.ty, self.untyped(other))
+            }
+            (other, ..) => self.scalar(place.ty, self.untyped(other)).map_err(|fault| fault.quoting(other)),
         }
     }
 

@@ -26,7 +26,8 @@ use encode::Encoder;
 use state::Source;
 
 pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
-    Ok(taken_in(bridge.switches, Encoder::new(bridge.switches).object(bridge.root(), inputs)?))
+    let config = Encoder::new(bridge.switches).object(bridge.root(), inputs).map_err(|fault| bridge.relay(fault))?;
+    Ok(taken_in(bridge.switches, config))
 }
 
 /// Terraform normalises every value that reaches it. The real bridge passes them on as they are.
@@ -65,7 +66,7 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
     let (known, wanted) = (normalized(&prior), normalized(&config));
     let proposed = proposed_state(schema, &known, &wanted);
     let request = PlanRequest { prior: prior.clone(), proposed, config: config.clone(), dropped: Vec::new() };
-    let mut plan = bridge.provider.plan(request)?;
+    let mut plan = bridge.provider.plan(request).map_err(|fault| bridge.relay(fault))?;
     plan.state = taken_in(bridge.switches, plan.state);
     if !is_valid_plan(root, &known, &for_caller(root, &wanted), &normalized(&plan.state))
         && !bridge.switches.fires(Quirk::PlanNotChecked)
@@ -96,7 +97,8 @@ pub fn preview<'case>(bridge: &mut Bridge<'case>, planned: Planned) -> Reply<Bri
 }
 
 pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }: &Planned) -> Reply<Bridged<'case>> {
-    let state = taken_in(bridge.switches, bridge.provider.apply(prior, &plan.state, config)?);
+    let state = bridge.provider.apply(prior, &plan.state, config).map_err(|fault| bridge.relay(fault))?;
+    let state = taken_in(bridge.switches, state);
     if breaks(&bridge.schema().root, &plan.state, &state) && !bridge.switches.fires(Quirk::ResultNotChecked) {
         return Err(Failure::Error("the provider's result is inconsistent with its plan".into()));
     }
@@ -105,6 +107,6 @@ pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }:
 
 /// `None` if the resource is gone.
 pub fn read<'case>(bridge: &mut Bridge<'case>, prior: &Value) -> Reply<Option<Bridged<'case>>> {
-    let state = taken_in(bridge.switches, bridge.provider.read(prior)?);
+    let state = taken_in(bridge.switches, bridge.provider.read(prior).map_err(|fault| bridge.relay(fault))?);
     Ok(Some(state::resource(bridge, state, Source::Identifying)?).filter(|resource| !resource.id.is_empty()))
 }

@@ -10,7 +10,7 @@ use crate::provider::framework::values::transform;
 use crate::provider::framework::{DynamicNull, NullState, Precision, has_inexact_default, state_json, upgrade_json};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Block, ID, NamedField, Type};
+use crate::schema::{Block, ID, Named, NamedField, Type};
 use crate::value::{NullType, Properties, Property, Text, Value};
 
 const TIMEOUTS: &str = "timeouts";
@@ -35,7 +35,7 @@ pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> 
     let misread = |field| is_misread_as_timeouts(field, &outputs);
     if state.is_wholly_known()
         && ((bridge.root().fields().any(misread) && bridge.switches.fires(Quirk::TimeoutsNameReserved))
-            || (omits_a_timeout(&state) && bridge.switches.fires(Quirk::PartialTimeoutsFail)))
+            || (has_unusual_timeout(bridge.root(), &state) && bridge.switches.fires(Quirk::PartialTimeoutsFail)))
     {
         return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
     }
@@ -66,8 +66,11 @@ fn is_misread_as_timeouts(field: NamedField, outputs: &Properties) -> bool {
     }
 }
 
-fn omits_a_timeout(state: &Value) -> bool {
-    matches!(state.get(TIMEOUTS), timeouts @ Value::Object(_) if timeouts.children().any(Value::is_null))
+/// Whether a timeout is left out or renamed, so that its output alone does not give its state.
+fn has_unusual_timeout(root: Named, state: &Value) -> bool {
+    let timeouts = root.by_terraform_name(TIMEOUTS).and_then(|timeouts| timeouts.place.object());
+    let mut timeouts = timeouts.into_iter().flat_map(Named::fields).zip(state.get(TIMEOUTS).children());
+    timeouts.any(|(timeout, value)| value.is_null() || timeout.field.bridged.name.is_some())
 }
 
 /// The stored state, as this release of the provider reads it.
@@ -87,7 +90,8 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
         {
             json = Value::Object(json.entries().iter().filter(|(name, _)| name != TIMEOUTS).cloned().collect());
         }
-        state = taken_in(switches, upgrade_json(&mut bridge.provider, schema.version, &json)?);
+        let upgraded = upgrade_json(&mut bridge.provider, schema.version, &json);
+        state = taken_in(switches, upgraded.map_err(|fault| bridge.relay(fault))?);
     }
     if has_inexact_default(&bridge.schema().root) && switches.fires(Quirk::FractionalDefaultSettles) {
         bridge.provider.precision = Precision::Double;
@@ -116,7 +120,9 @@ fn without_empty_tuples(block: &Block, object: &Value, switches: &Switches) -> V
 /// The state that Delete is given.
 pub fn doomed(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     if bridge.switches.fires(Quirk::DeleteEncodesOutputs) {
-        return Ok(Encoder::new(bridge.switches).object(bridge.root(), &resource.outputs)?);
+        return Encoder::new(bridge.switches)
+            .object(bridge.root(), &resource.outputs)
+            .map_err(|fault| bridge.relay(fault));
     }
     bridge.prior(resource)
 }

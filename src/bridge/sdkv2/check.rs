@@ -1,7 +1,7 @@
 //! Check: the inputs to store, with their defaults, and whether the SDK accepts them.
 
 use super::defaults::{DEFAULTS_KEY, Supplier};
-use super::encode::{Defaults, Encoder};
+use super::encode::{Defaults, Encoder, unreadable_int};
 use crate::bridge::outputs::overflow_panic;
 use crate::bridge::pairing::partners;
 use crate::bridge::{Bridge, flattened};
@@ -17,7 +17,9 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
     let in_one_pass = !bridge.root().block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
     let (inputs, strays) = checked(bridge, old_inputs, new_inputs, Lists::Flattened)?;
     let whole = if in_one_pass { inputs.clone() } else { checked(bridge, old_inputs, new_inputs, Lists::Kept)?.0 };
-    examine(bridge, &whole, &strays)?.verdict()?;
+    if let Err(fault) = examine(bridge, &whole, &strays)?.verdict() {
+        return Err(bridge.relay(unreadable_int(bridge.root(), new_inputs).unwrap_or(fault)));
+    }
     Ok(inputs)
 }
 

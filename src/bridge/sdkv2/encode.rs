@@ -1,6 +1,9 @@
 //! From Pulumi inputs to a config that has a schema's fields, but not yet its exact types.
 
+use std::cell::OnceCell;
+
 use super::DEFAULTS_KEY;
+use crate::provider::Fault;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, Type};
 use crate::value::{Number, Properties, Property, Value, is_bridge_key};
@@ -97,4 +100,16 @@ impl Encoder<'_> {
         let quirk = if number.as_i64().is_some() { Quirk::NumbersAsDoubles } else { Quirk::FractionTruncated };
         self.switches.choose(quirk, cast, number.clone())
     }
+}
+
+/// The bridge itself parses a string that is given for an int, before the SDK sees anything.
+pub fn unreadable_int(root: Named, inputs: &Properties) -> Option<Fault> {
+    let found = OnceCell::new();
+    root.any_place(inputs, &|place, value| {
+        // Where a list is due, a lone value is taken for its element.
+        let ty = if place.ty.is_sequence() { place.ty.element() } else { Some(place.ty) };
+        matches!(value, Property::String(text) if ty == Some(&Type::Int) && text.parse::<i64>().is_err())
+            && found.set(Fault::error("a string cannot be read as an int").quoting(value)).is_ok()
+    });
+    found.into_inner()
 }

@@ -126,6 +126,7 @@ fn read(ty: &Type, json: &Value) -> Result<Value, Fault> {
             Value::Map(entries.collect::<Result<_, Fault>>()?)
         }
         (Type::Object(block), Value::Object(_)) => read_object(block, json)?,
-        _ => convert(ty, json)?,
+        (Type::Int | Type::Float, _) | (_, Value::List(_) | Value::Object(_)) => convert(ty, json)?,
+        _ => convert(ty, json).map_err(|mismatch| Fault::from(mismatch).quoting(json))?,
     })
 }

@@ -12,18 +12,17 @@ pub fn validate(root: &Block, config: &Value) -> Result<(), Fault> {
 
 /// Whether the framework's types can hold each top-level value.
 pub fn representable(root: &Block, object: &Value) -> Result<(), Fault> {
-    root.fields.iter().zip(object.children()).try_for_each(|(field, value)| refuse(field, misfit(&field.ty, value)))
+    root.fields.iter().zip(object.children()).try_for_each(|(field, value)| fits(field, value))
 }
 
 fn refuse(field: &Field, complaint: Option<&str>) -> Result<(), Fault> {
     complaint.map_or(Ok(()), |complaint| Err(Fault::Error(format!("{} {complaint}", field.name))))
 }
 
-fn misfit(ty: &Type, value: &Value) -> Option<&'static str> {
-    if has_fraction(ty, value) {
-        return Some("is not a 64-bit integer");
-    }
-    has_repeats(value).then_some("has a repeated set element")
+fn fits(field: &Field, value: &Value) -> Result<(), Fault> {
+    refuse(field, has_fraction(&field.ty, value).then_some("is not a 64-bit integer"))?;
+    repeat(value)
+        .map_or(Ok(()), |item| Err(Fault::Error(format!("{} has a repeated set element", field.name)).quoting(item)))
 }
 
 fn has_fraction(ty: &Type, value: &Value) -> bool {
@@ -37,18 +36,17 @@ fn has_fraction(ty: &Type, value: &Value) -> bool {
 }
 
 /// Only wholly known elements are looked at, and nothing inside an object.
-fn has_repeats(value: &Value) -> bool {
+fn repeat(value: &Value) -> Option<&Value> {
     if matches!(value, Value::Object(_)) {
-        return false;
+        return None;
     }
     let repeated = |index: usize, item| match value {
         Value::Set(items) => items[..index].iter().any(|other| same(other, item, Types::Ignored)),
         _ => false,
     };
-    value
-        .children()
-        .enumerate()
-        .any(|(index, item)| (repeated(index, item) || has_repeats(item)) && item.is_wholly_known())
+    value.children().enumerate().find_map(|(index, item)| {
+        repeated(index, item).then_some(item).or_else(|| repeat(item)).filter(|_| item.is_wholly_known())
+    })
 }
 
 struct Validator<'a> {
@@ -63,12 +61,16 @@ impl Validator<'_> {
     }
 
     fn field(&self, field: &Field, value: &Value) -> Result<(), Fault> {
-        let complaint = misfit(&field.ty, value).or_else(|| own_rules(field, value));
-        refuse(field, complaint.or_else(|| self.relations(field, value)))?;
+        fits(field, value)?;
+        refuse(field, own_rules(field, value).or_else(|| self.relations(field, value)))?;
         match (nested(field), &field.ty) {
             (None, _) => Ok(()),
             (Some(_), Type::Object(_)) if !field.is_block() && !matches!(value, Value::Object(_)) => Ok(()),
             (Some(block), Type::Object(_)) => self.object(block, value),
+            // The path to an element of a set is the element itself.
+            (Some(block), Type::Set(_)) => value
+                .children()
+                .try_for_each(|element| self.object(block, element).map_err(|fault| fault.quoting(element))),
             (Some(block), _) => value.children().try_for_each(|element| self.object(block, element)),
         }
     }

@@ -24,8 +24,9 @@ pub use validate::{Complaints, MISSING, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, RESOURCE_ID};
-use crate::schema::{ID, Type, untyped};
+use crate::schema::{Block, ID, Type, untyped};
 use crate::value::{Phase, Value};
+use applied::Order;
 use data::Data;
 
 pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {
@@ -70,7 +71,25 @@ pub(super) fn apply(
     }
     provider.calls.record(if creating { CallKind::Create } else { CallKind::Update }, config, planned, prior);
     let id = if creating { Value::String(RESOURCE_ID.into()) } else { prior.get(ID).clone() };
-    finish(provider, applied::state(root, &stored, &change)?, id, planned, Phase::Apply)
+    finish(provider, applied::state(root, &stored, &change, Order::Forward)?, id, planned, Phase::Apply)
+}
+
+/// Whether the result of this update depends on the order in which the SDK walks its maps. That
+/// takes set elements which differ, but only in what their hash leaves out.
+pub fn updates_at_random(provider: &ProviderModel, prior: &Value, planned: &Value) -> bool {
+    let root = &provider.schema.root;
+    let unhashed = |block: &Block| block.any(&|field| !field.presence.is_settable());
+    let results = || {
+        let stored = intake::from_state(root, prior)?;
+        let change = diff::between(root, &stored, &intake::from_config(root, planned, Phase::Apply)?, false);
+        let result = |order| {
+            let fields = applied::state(root, &stored, &change, order)?;
+            finish(provider, fields, prior.get(ID).clone(), planned, Phase::Apply)
+        };
+        Ok::<_, Fault>((result(Order::Forward)?, result(Order::Backward)?))
+    };
+    root.any(&|field| matches!(field.ty, Type::Set(_)) && field.ty.innermost_block().is_some_and(unhashed))
+        && results().is_ok_and(|(forward, backward)| forward != backward)
 }
 
 pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value, Fault> {
@@ -82,7 +101,7 @@ pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value,
     provider.calls.record(CallKind::Read, &Value::Null, &Value::Null, prior);
     finish(
         provider,
-        applied::state(root, &stored, &change::Change::default())?,
+        applied::state(root, &stored, &change::Change::default(), Order::Forward)?,
         prior.get(ID).clone(),
         prior,
         Phase::Preview,

@@ -1,0 +1,63 @@
+//! What the bridge makes of the state and inputs that an earlier step has stored.
+
+use super::encode::unreadable_int;
+use crate::bridge::Bridge;
+use crate::case::CallKind;
+use crate::provider::{Stored, as_json};
+use crate::pulumi::{Failure, Reply};
+use crate::quirk::Quirk;
+use crate::schema::Named;
+use crate::value::{Properties, Value, is_bridge_key};
+
+/// The stored outputs lose their null entries on the way in, and so does the state made from them.
+pub fn prior(bridge: &mut Bridge, stored: &Stored) -> Reply<Value> {
+    let without_null_entries = |value: &Value| match value {
+        Value::Map(entries) if value.children().any(Value::is_null) => {
+            Some(Value::Map(entries.iter().filter(|(_, value)| !value.is_null()).cloned().collect()))
+        }
+        _ => None,
+    };
+    let state = bridge.switches.choose(
+        Quirk::NullMapEntryDropped,
+        stored.state.rewrite(&without_null_entries),
+        stored.state.clone(),
+    );
+    if stored.schema.version < bridge.schema().version {
+        let whole = as_json(&state.rounded());
+        let given = bridge.switches.choose(Quirk::UpgraderLosesNulls, without_null_fields(&whole), whole);
+        bridge.provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &given);
+    }
+    Ok(bridge.provider.upgrade(&Stored { state, ..*stored })?)
+}
+
+/// A refresh turns the stored inputs into a config, though another release may have named them.
+pub fn survey_stored_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
+    let (root, inputs) = (bridge.root(), inputs.without_secrets());
+    let collide = names_collide(root, &inputs)
+        || root.any_place(&inputs, &|place, value| {
+            place.held().object().zip(value.as_object()).is_some_and(|(named, entries)| names_collide(named, entries))
+        });
+    if collide && bridge.switches.fires(Quirk::StoredNamesCollide) {
+        return Err(Failure::Error("two stored inputs are taken for one field".into()));
+    }
+    match unreadable_int(root, &inputs) {
+        Some(fault) if bridge.switches.fires(Quirk::StoredInputsMistyped) => Err(bridge.relay(fault)),
+        _ => Ok(()),
+    }
+}
+
+fn names_collide(named: Named, inputs: &Properties) -> bool {
+    let given = || inputs.iter().map(|(name, _)| name).filter(|name| !is_bridge_key(name));
+    given().filter_map(|name| named.by_mistaken_name(name)).any(|field| {
+        given().filter_map(|name| named.by_input_name(name)).filter(|other| other.name == field.name).count() > 1
+    })
+}
+
+fn without_null_fields(json: &Value) -> Value {
+    match json.map_children(|_, _, child| without_null_fields(child)) {
+        Value::Object(entries) => {
+            Value::Object(entries.iter().filter(|(_, value)| !value.is_null()).cloned().collect())
+        }
+        other => other,
+    }
+}
