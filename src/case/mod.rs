@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use class::Class;
 pub use json::read_cases;
 pub use trace::{
-    Action, CallKind, Calls, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, StepTrace, TerraformStep,
+    Action, CallKind, Calls, Handover, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, StepTrace, TerraformStep,
     TerraformTrace, TerraformView, Trace,
 };
 

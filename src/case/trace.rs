@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::schema::Naming;
-use crate::value::{Path, Properties, Value};
+use crate::value::{Path, Properties, Text, Value};
 
 pub type TerraformTrace = Trace<TerraformView>;
 pub type TerraformStep = StepTrace<TerraformView>;
@@ -82,6 +82,17 @@ pub struct PulumiView {
     pub messages: Vec<String>,
     #[serde(skip)]
     pub naming: Arc<Naming>,
+    /// Only in a step that another bridge took.
+    #[serde(skip)]
+    pub handover: Option<Box<Handover>>,
+}
+
+/// The resource as one bridge left it for another, with the bridge's own `__` keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Handover {
+    pub id: Text,
+    pub inputs: Properties,
+    pub outputs: Properties,
 }
 
 /// What the preview of an `up` showed.

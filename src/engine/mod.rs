@@ -3,6 +3,8 @@
 mod bridge;
 mod child;
 mod choice;
+#[allow(dead_code)]
+pub mod go_test;
 pub mod interrupt;
 mod mishap;
 pub mod model;
@@ -13,7 +15,7 @@ mod tofu;
 pub use child::check_patience;
 pub use choice::{BridgeChoice, Lineup, Pair, TerraformChoice};
 pub use mishap::{Mishap, RealEngine};
-pub(crate) use probe::write_property_path;
+pub(crate) use probe::{BridgeSource, write_property_path};
 pub use setup::Setup;
 pub(crate) use tofu::hcl;
 

@@ -99,6 +99,11 @@ pub trait Provider<'case> {
     /// A Read with an ID and nothing else.
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>>;
 
+    /// The outputs, with as much of the private part as Pulumi's state could hold.
+    fn state_of(resource: &Resource<Self::Private>) -> Properties {
+        resource.outputs.clone()
+    }
+
     /// Ends the step.
     fn finish(&mut self) -> Reply<Record>;
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::program::Program;
 use super::secrets::{mark_by_text, mark_like};
 use super::{Change, Failure, Provider, Reading, Reply, Resource, Verdict, ignore};
-use crate::case::{Action, Case, Op, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, RESOURCE_ID, Step};
+use crate::case::{
+    Action, Case, Handover, Op, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, RESOURCE_ID, Step,
+};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Naming};
 use crate::value::{Path, Phase, Properties, Property, Segment};
@@ -37,6 +39,10 @@ pub fn run_upgraded<'case, P: Provider<'case>>(
     let mut engine = Engine { provider: first.0, switches: first.1, entry: None, failure: Outcome::Rejected };
     let mut steps = Vec::with_capacity(case.steps.len());
     engine.continue_to(1, case, &mut steps)?;
+    if let (Some(step), Some(Entry { resource, inputs, .. })) = (steps.first_mut(), &engine.entry) {
+        let handover = Handover { id: resource.id.clone(), inputs: inputs.clone(), outputs: P::state_of(resource) };
+        step.view.handover = Some(handover.into());
+    }
     Engine { provider: rest.0, switches: rest.1, ..engine }.continue_to(case.steps.len(), case, &mut steps)?;
     Ok(PulumiTrace { steps })
 }

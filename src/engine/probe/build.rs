@@ -74,7 +74,7 @@ pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
     if !cached() {
         // Built beside its destination, so that the rename is atomic.
         let work = tempfile::tempdir_in(&cache).map_err(unusable)?;
-        let built = compile(source, origin, work.path())?;
+        let built = compile(source, work.path())?;
         fs::rename(built, &binary.path).map_err(unusable)?;
     }
     Ok(binary)
@@ -128,29 +128,59 @@ fn lock(path: &Path, source: &BridgeSource) -> io::Result<File> {
     }
 }
 
-fn compile(source: &BridgeSource, origin: Origin, work: &Path) -> Result<PathBuf, EngineError> {
-    let unwritable = |error| EngineError(format!("cannot write the probe's sources to {}: {error}", work.display()));
+fn compile(source: &BridgeSource, work: &Path) -> Result<PathBuf, EngineError> {
     let go = Go::start(work, format!("Building the probe for {source}; a first build takes a few minutes"));
-    // Until it has a module of its own, Go would look for one around the cache.
-    fs::write(work.join("go.mod"), "module bridgefuzz/probe\n").map_err(unwritable)?;
+    let bridge = write_module(&go, source, work)?;
+    go_files()
+        .try_for_each(|file| fs::write(work.join(file.path()), file.contents()))
+        .map_err(|error| unwritable(work, &error))?;
 
-    let bridge = match origin {
-        Origin::Release(release) => download(&go, release)?,
-        Origin::Checkout(directory) => directory.into(),
+    let (tags, output) = (build_tags(&bridge).join(","), format!("probe{EXE_SUFFIX}"));
+    go.run(&["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output, "."])?;
+    Ok(work.join(output))
+}
+
+/// Does a task in an empty Go module that depends on the bridge, and removes the module.
+pub(crate) fn in_module<T>(
+    source: &BridgeSource,
+    task: String,
+    work: impl FnOnce(&Go, &Path) -> Result<T, EngineError>,
+) -> Result<T, EngineError> {
+    let cache = cache_directory()?;
+    let directory = fs::create_dir_all(&cache).and_then(|()| tempfile::tempdir_in(&cache));
+    let directory = directory.map_err(|error| unwritable(&cache, &error))?;
+    let go = Go::start(directory.path(), task);
+    write_module(&go, source, directory.path())?;
+    work(&go, directory.path())
+}
+
+/// Writes `go.mod` and `go.sum`, and returns where the bridge's sources are.
+fn write_module(go: &Go, source: &BridgeSource, work: &Path) -> Result<PathBuf, EngineError> {
+    let write = |name: &str, text: &[u8]| fs::write(work.join(name), text).map_err(|error| unwritable(work, &error));
+    // Until it has a module of its own, Go would look for one around the cache.
+    write("go.mod", b"module bridgefuzz/probe\n")?;
+
+    let checkout;
+    let (origin, bridge) = match source {
+        BridgeSource::Release(release) => (Origin::Release(release), download(go, release)?),
+        BridgeSource::Checkout(directory) => {
+            checkout = checkout_path(directory)?;
+            (Origin::Checkout(&checkout), PathBuf::from(&checkout))
+        }
     };
     let module: BridgeModule = go.query(&["mod", "edit", "-json", &bridge.join("go.mod").to_string_lossy()])?;
     if module.module.path != BRIDGE_MODULE {
         return Err(EngineError(format!("{source} holds the module {}, not {BRIDGE_MODULE}", module.module.path)));
     }
 
-    fs::write(work.join("go.mod"), go_mod(&module, origin)).map_err(unwritable)?;
+    write("go.mod", go_mod(&module, origin).as_bytes())?;
     // The bridge's checksums spare Go a lookup for each dependency.
-    fs::write(work.join("go.sum"), fs::read(bridge.join("go.sum")).unwrap_or_default()).map_err(unwritable)?;
-    go_files().try_for_each(|file| fs::write(work.join(file.path()), file.contents())).map_err(unwritable)?;
+    write("go.sum", &fs::read(bridge.join("go.sum")).unwrap_or_default())?;
+    Ok(bridge)
+}
 
-    let (tags, output) = (build_tags(&bridge).join(","), format!("probe{EXE_SUFFIX}"));
-    go.run(&["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output, "."])?;
-    Ok(work.join(output))
+fn unwritable(directory: &Path, error: &io::Error) -> EngineError {
+    EngineError(format!("cannot write Go sources to {}: {error}", directory.display()))
 }
 
 /// Where Go has put a release's sources.

@@ -12,7 +12,7 @@ use super::tail;
 use crate::engine::child::Watched;
 use crate::engine::{EngineError, note};
 
-pub(super) struct Go<'a> {
+pub(crate) struct Go<'a> {
     directory: &'a Path,
     /// Hidden unless standard error is a terminal.
     spinner: ProgressBar,
@@ -46,7 +46,7 @@ impl<'a> Go<'a> {
     }
 
     /// Shows the last line that it printed to standard error. Returns whether it succeeded, and those lines.
-    fn execute(&self, arguments: &[&str], stdout: Stdio) -> Result<(bool, String), EngineError> {
+    pub(crate) fn execute(&self, arguments: &[&str], stdout: Stdio) -> Result<(bool, String), EngineError> {
         let mut child =
             Watched::spawn(self.command(arguments).stdout(stdout).stderr(Stdio::piped())).map_err(not_started)?;
         let mut printed = String::new();

@@ -11,7 +11,8 @@ mod recorded;
 mod wire;
 
 pub(crate) use batch::{Observations, Served};
-pub(crate) use build::{BridgeSource, ProbeBinary, build};
+pub(crate) use build::{BridgeSource, ProbeBinary, build, in_module};
+pub(crate) use go::Go;
 pub(crate) use process::{Process, command_without_settings, tail};
 pub(crate) use property_path::write as write_property_path;
 pub(crate) use provider::{Probe, Refusal};

@@ -147,6 +147,15 @@ impl<'case> Provider<'case> for Probe {
         }
     }
 
+    fn state_of(resource: &Resource<Properties>) -> Properties {
+        resource
+            .outputs
+            .iter()
+            .chain(resource.private.iter())
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
+    }
+
     fn finish(&mut self) -> Reply<Record> {
         let calls: RecordedCalls = self.ask(Request::Calls)?;
         Ok(Record { calls: calls.typed(&self.root), messages: mem::take(&mut self.messages) })

@@ -1,0 +1,160 @@
+//! Runs the Go tests of many findings. Linking a bridge is slow, so they share one binary.
+
+use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+use std::process::Stdio;
+
+use super::child::Watched;
+use super::probe::{Go, command_without_settings, in_module, tail};
+use super::{BridgeSource, EngineError, interrupt};
+
+/// The one Go file of a finding that is its own. The others are the same for all.
+pub const TEST_FILE: &str = "repro_test.go";
+/// How the harness's `expect` begins the line that says whether it saw the reported divergence.
+const VERDICT: &str = "Divergence: ";
+const AS_REPORTED: &str = "as reported";
+/// A test takes a few steps, each of several requests.
+const TEST_SIZE: f64 = 10.0;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Relative, with `/` between folders, and never made from a user's text.
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GoTest {
+    /// The bridge did just what the finding says. With what the test printed.
+    FailedAsStated(String),
+    Passed,
+    /// It did not compile, or failed in some other way. With what was printed.
+    Broken(String),
+}
+
+/// A result for each finding's files, in order.
+pub fn run_go_tests(findings: &[Vec<File>], bridge: &BridgeSource) -> Result<Vec<GoTest>, EngineError> {
+    if findings.is_empty() {
+        return Ok(Vec::new());
+    }
+    in_module(bridge, format!("Building and running {} Go tests on {bridge}", findings.len()), |go, work| {
+        let unwritable = |error| EngineError(format!("cannot write Go tests to {}: {error}", work.display()));
+        for (name, text) in package(findings) {
+            fs::write(work.join(name), text).map_err(unwritable)?;
+        }
+        let binary = format!("tests{EXE_SUFFIX}");
+        let mut refused = compile(go, work, &binary, findings.len())?;
+        let result = |index| match refused.remove(&index) {
+            _ if interrupt::requested() => Err(EngineError::interrupted()),
+            Some(errors) => Ok(GoTest::Broken(errors)),
+            None => {
+                run(&work.join(&binary), index).map_err(|error| EngineError(format!("cannot run a Go test: {error}")))
+            }
+        };
+        let results = (0..findings.len()).map(result).collect();
+        // The last test may have been killed for it.
+        if interrupt::requested() { Err(EngineError::interrupted()) } else { results }
+    })
+}
+
+fn own_file(index: usize) -> String {
+    format!("finding{index}_test.go")
+}
+
+/// The files of one package with every test, each renamed after its position.
+fn package(findings: &[Vec<File>]) -> BTreeMap<String, String> {
+    let mut package = BTreeMap::new();
+    for (index, files) in findings.iter().enumerate() {
+        for File { name, text } in files.iter().filter(|file| file.name.ends_with(".go")) {
+            if name == TEST_FILE {
+                package.insert(own_file(index), text.replacen("\nfunc Test", &format!("\nfunc Test{index}_"), 1));
+            } else {
+                package.entry(name.clone()).or_insert_with(|| text.clone());
+            }
+        }
+    }
+    package
+}
+
+/// Leaves out each test that does not compile, and returns its errors by position.
+fn compile(go: &Go, work: &Path, binary: &str, count: usize) -> Result<BTreeMap<usize, String>, EngineError> {
+    // The flags that matter to Go's cache are the probe's. `-e` lists every error, not the first ten.
+    let arguments =
+        ["test", "-c", "-mod=mod", "-buildvcs=false", "-vet=off", "-gcflags=-e", "-ldflags=-s -w", "-o", binary];
+    let mut refused = BTreeMap::new();
+    loop {
+        let (succeeded, printed) = go.execute(&arguments, Stdio::null())?;
+        let blamed = blame(&printed, count);
+        if succeeded {
+            return Ok(refused);
+        } else if blamed.is_empty() || blamed.keys().any(|index| fs::remove_file(work.join(own_file(*index))).is_err())
+        {
+            return Err(EngineError(format!("the Go tests' harness does not compile:\n{}", tail(&printed))));
+        }
+        refused.extend(blamed);
+    }
+}
+
+fn blame(printed: &str, count: usize) -> BTreeMap<usize, String> {
+    let errors = |index| {
+        let place = format!("{}:", own_file(index));
+        let lines = printed.lines().filter_map(|line| line.trim_start_matches(['.', '/', '\\']).strip_prefix(&place));
+        lines.map(|error| format!("{TEST_FILE}:{error}\n")).collect::<String>()
+    };
+    (0..count).map(|index| (index, errors(index))).filter(|(_, errors)| !errors.is_empty()).collect()
+}
+
+/// In a process of its own, since a panic on another goroutine ends the whole of one.
+fn run(binary: &Path, index: usize) -> io::Result<GoTest> {
+    let mut log = tempfile::tempfile()?;
+    let mut command = command_without_settings(binary);
+    command.args(["-test.v", &format!("-test.run=^Test{index}_")]);
+    let child = Watched::spawn(command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?))?;
+    child.expect_answer(TEST_SIZE);
+    let status = child.wait()?;
+    let mut printed = Vec::new();
+    log.rewind()?;
+    log.read_to_end(&mut printed)?;
+    let mut printed = String::from_utf8_lossy(&printed).replace(&own_file(index), TEST_FILE);
+    if status.code().is_none() {
+        printed += &format!("\nThe test {}", child.stop());
+    }
+    Ok(judge(status.code(), printed))
+}
+
+fn judge(exit_code: Option<i32>, printed: String) -> GoTest {
+    // Only the first counts: a later one may be inside a quoted error.
+    let verdict = printed.lines().find_map(|line| line.trim_start().strip_prefix(VERDICT));
+    match exit_code {
+        Some(0) if printed.lines().any(|line| line.starts_with("--- PASS")) => GoTest::Passed,
+        Some(1) if verdict == Some(AS_REPORTED) => GoTest::FailedAsStated(printed),
+        _ => GoTest::Broken(printed),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_reported_divergence_is_a_failure_as_stated() {
+        let is_broken = |code, printed: &str| matches!(judge(code, printed.into()), GoTest::Broken(_));
+        let stated = "    repro_test.go:9: step 0\n        Divergence: as reported\n--- FAIL: Test0_A";
+        assert_eq!(judge(Some(1), stated.into()), GoTest::FailedAsStated(stated.into()));
+        assert_eq!(judge(Some(0), "--- PASS: Test0_A\nPASS".into()), GoTest::Passed);
+
+        assert!(is_broken(Some(1), "  Divergence: not as reported, which was Pulumi: 1\n  Divergence: as reported"));
+        assert!(is_broken(Some(1), "step 0 fails, which is before the step under test"));
+        assert!(is_broken(Some(2), stated) && is_broken(None, stated));
+        assert!(is_broken(Some(0), "testing: warning: no tests to run\nPASS"));
+    }
+
+    #[test]
+    fn a_compile_error_is_blamed_on_its_own_finding() {
+        let printed = "# repro\n./finding11_test.go:4:2: undefined: x\n./harness_test.go:1:1: see finding1_test.go:\n";
+        assert_eq!(blame(printed, 12), [(11, "repro_test.go:4:2: undefined: x\n".to_owned())].into());
+    }
+}
