@@ -1,10 +1,11 @@
 //! Which element of one array goes with which of another.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use crate::quirk::{Quirk, Switches};
 use crate::schema::Type;
-use crate::value::Property;
+use crate::value::{Property, Text};
 
 /// For each of `these`, its partner among `those`. Objects in a set pair up by likeness, best
 /// match first; anything else pairs by position.
@@ -19,22 +20,76 @@ pub fn partners<'a>(
     if !matches!(ty, Type::Set(_)) || !objects || these.len().max(those.len()) < 2 {
         return by_position();
     }
-    let mut pairs: Vec<_> = (0..these.len()).flat_map(|this| (0..those.len()).map(move |that| (this, that))).collect();
-    pairs.sort_by_cached_key(|&(this, that)| Reverse(likeness(&these[this], &those[that])));
-    let (mut partners, mut taken) = (vec![None; these.len()], vec![false; those.len()]);
-    for (this, that) in pairs {
-        if partners[this].is_none() && !taken[that] {
-            (partners[this], taken[that]) = (Some(&those[that]), true);
-        }
-    }
+    let partners = pair_by_likeness(these, those);
     switches.distort(Quirk::SetsPairedByPosition, partners, |_| by_position())
 }
 
+/// Takes the likest pair that is left, and of equals the first. Each of `these` waits its turn under
+/// the best likeness that it can still hope for, so that most pairs are never scored.
+fn pair_by_likeness<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option<&'a Property>> {
+    let index = Index::of(those);
+    let hopes: Vec<_> = these.iter().map(|this| index.hope(this)).collect();
+    let mut queue: BinaryHeap<_> = hopes.iter().zip(0..).map(|((hope, _), this)| (*hope, Reverse(this))).collect();
+    let (mut partners, mut free) = (vec![None; these.len()], BTreeSet::from_iter(0..those.len()));
+    while let Some((hope, Reverse(this))) = queue.pop() {
+        let score = |that: usize| likeness(&these[this], &those[that]);
+        let fulfils = |that: &&usize| free.contains(that) && score(**that) == hope;
+        let found = match hopes[this] {
+            (first_hope, Some(likely)) if first_hope == hope => likely.iter().find(fulfils),
+            _ => free.iter().find(fulfils),
+        };
+        if let Some(&that) = found {
+            free.remove(&that);
+            partners[this] = Some(&those[that]);
+        } else {
+            queue.extend(free.iter().map(|&that| score(that)).max().map(|best| (best, Reverse(this))));
+        }
+    }
+    partners
+}
+
+/// For each key and value, the positions of the objects that have them.
+struct Index<'a>(BTreeMap<&'a Text, BTreeMap<Property, Vec<usize>>>);
+
+impl<'a> Index<'a> {
+    fn of(objects: &'a [Property]) -> Self {
+        let mut index = Self(BTreeMap::new());
+        for (position, object) in objects.iter().enumerate() {
+            for (key, value) in entries(object) {
+                index.0.entry(key).or_default().entry(without_nulls(value)).or_default().push(position);
+            }
+        }
+        index
+    }
+
+    /// The greatest likeness that an object could have, and the only ones with which it could.
+    fn hope(&self, object: &Property) -> (usize, Option<&[usize]>) {
+        let shared = entries(object).filter_map(|(key, value)| Some(self.0.get(key)?.get(&without_nulls(value))));
+        let agreeing: Vec<_> = shared.collect();
+        let hope = agreeing.iter().map(|agreeing| weight(agreeing.is_some())).sum();
+        (hope, agreeing.into_iter().flatten().map(Vec::as_slice).min_by_key(|positions| positions.len()))
+    }
+}
+
+fn entries(object: &Property) -> impl Iterator<Item = (&Text, &Property)> {
+    object.as_object().into_iter().flat_map(|entries| entries.iter())
+}
+
+/// Values that are the [`same`] are equal after this.
+fn without_nulls(value: &Property) -> Property {
+    match value {
+        Property::Object(entries) => Property::Object(entries.without(&|_, value| value.is_null())),
+        other => other.map_children(without_nulls),
+    }
+}
+
 /// A shared key counts one, and three if its values agree too.
+fn weight(values_agree: bool) -> usize {
+    if values_agree { 3 } else { 1 }
+}
+
 fn likeness(this: &Property, that: &Property) -> usize {
-    let entries = this.as_object().into_iter().flat_map(|entries| entries.iter());
-    let shared = entries.filter_map(|(key, value)| Some((value, that.as_object()?.find(key)?)));
-    shared.map(|(a, b)| if same(a, b) { 3 } else { 1 }).sum()
+    entries(this).filter_map(|(key, value)| Some(weight(same(value, that.as_object()?.find(key)?)))).sum()
 }
 
 /// Pulumi's equality, under which a null entry is a missing one.
@@ -48,5 +103,45 @@ pub fn same(a: &Property, b: &Property) -> bool {
             these.len() == those.len() && these.iter().zip(those.iter()).all(|(a, b)| same(a, b))
         }
         _ => a == b,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn by_scoring_every_pair<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option<&'a Property>> {
+        let mut pairs: Vec<_> =
+            (0..these.len()).flat_map(|this| (0..those.len()).map(move |that| (this, that))).collect();
+        pairs.sort_by_key(|&(this, that)| Reverse(likeness(&these[this], &those[that])));
+        let (mut partners, mut taken) = (vec![None; these.len()], vec![false; those.len()]);
+        for (this, that) in pairs {
+            if partners[this].is_none() && !taken[that] {
+                (partners[this], taken[that]) = (Some(&those[that]), true);
+            }
+        }
+        partners
+    }
+
+    fn object(random: &mut fastrand::Rng, depth: usize) -> Property {
+        let entries = ["a", "b", "c"].into_iter().filter_map(|key| {
+            let value = match random.usize(..5) {
+                0 => return None,
+                1 => Property::Null,
+                2 if depth > 0 => object(random, depth - 1),
+                _ => Property::Number(random.i64(..).rem_euclid(3).into()),
+            };
+            Some((key.into(), value))
+        });
+        Property::Object(entries.collect())
+    }
+
+    #[test]
+    fn the_likest_pairs_are_taken_first() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let [these, those] = [(); 2].map(|()| Vec::from_iter((0..random.usize(..7)).map(|_| object(&mut random, 1))));
+            assert_eq!(pair_by_likeness(&these, &those), by_scoring_every_pair(&these, &those));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::difference;
 use crate::case::Class;
 use crate::schema::{Named, NamedField, Place};
-use crate::value::{Path, Segment, Value};
+use crate::value::{Path, Segment, Value, Finder};
 
 pub fn of(root: Named, path: &Path, a: &Value, b: &Value) -> Class {
     within(Whereabouts { named: Some(root), ..Whereabouts::default() }, path, a, b)
@@ -38,8 +38,7 @@ fn within(start: Whereabouts, path: &Path, a: &Value, b: &Value) -> Class {
     match (a, b) {
         (Value::Unknown, _) | (_, Value::Unknown) => Class::Unknown,
         (Value::Set(these), Value::Set(those)) if these.len() == those.len() => {
-            let lone =
-                these.iter().find(|this| !those.contains(this)).zip(those.iter().find(|that| !these.contains(that)));
+            let lone = first_missing(these, those).zip(first_missing(those, these));
             let inner = lone.and_then(|(this, that)| difference::between(this, that).into_iter().next());
             let inside = Whereabouts { in_set: true, ..here }.enter(&Segment::Index(0));
             inner.zip(inside).map_or(Class::Set, |((path, a, b), inside)| within(inside, &path, a, b))
@@ -53,4 +52,9 @@ fn within(start: Whereabouts, path: &Path, a: &Value, b: &Value) -> Class {
         _ if here.in_set => Class::Set,
         _ => Class::Other,
     }
+}
+
+fn first_missing<'a>(these: &'a [Value], those: &[Value]) -> Option<&'a Value> {
+    let those = Finder::new(those);
+    these.iter().find(|this| those.candidates(this).all(|(_, that)| that != *this))
 }

@@ -1,5 +1,9 @@
 //! The `secret` oracle: a secret or sensitive value shows in plain outputs or in a message.
 
+use std::collections::BTreeSet;
+
+use fnv::FnvHashSet;
+
 use super::{Evidence, Pairing, Severity};
 use crate::case::{Class, Op};
 use crate::schema::{Block, NamedField, Place, Type};
@@ -12,9 +16,9 @@ const MIN_LENGTH_IN_MESSAGE: usize = 4;
 #[derive(Default)]
 pub struct Watch {
     /// Each with its top-level field.
-    secrets: Vec<(Text, Text)>,
+    secrets: BTreeSet<(Text, Text)>,
     /// Texts that were out in the open before anything made them secret.
-    public: Vec<Text>,
+    public: FnvHashSet<Text>,
     /// After the step before.
     outputs: Option<Properties>,
 }
@@ -24,7 +28,10 @@ impl Watch {
         let (root, step) = (pairing.root, pairing.step);
         if step.op == Op::Up {
             // A secret stays one for as long as the resource holds it.
-            self.secrets.retain(|(_, text)| held(self.outputs.as_ref(), text));
+            if !self.secrets.is_empty() {
+                let held = self.outputs.clone().map(Property::Object).iter().flat_map(Property::texts).collect::<FnvHashSet<_>>();
+                self.secrets.retain(|(_, text)| held.contains(text));
+            }
             for (name, literal) in &step.config {
                 self.note_field(root.block, name, name, literal, false);
             }
@@ -45,8 +52,8 @@ impl Watch {
         for outputs in view.state.iter().chain(view.preview.as_ref().map(|preview| &preview.outputs)) {
             for field in root.fields() {
                 let output = outputs.get(field.name);
-                let mut own = self.secrets.iter().filter(|(name, _)| *name == field.field.name);
-                if own.any(|(_, text)| output.shows(&|shown| matches!(shown, Property::String(shown) if shown == text)))
+                let is_own = |text: &Text| self.secrets.contains(&(field.field.name.clone(), text.clone()));
+                if output.shows(&|shown| matches!(shown, Property::String(text) if is_own(text)))
                     || exposes(field, output)
                 {
                     pairing.report(
@@ -69,8 +76,8 @@ impl Watch {
     fn note(&mut self, ty: &Type, top: &Text, literal: &Literal, secret: bool) {
         let element = ty.element().unwrap_or(ty);
         match (literal, ty) {
-            (Literal::String(text), _) if secret && !text.is_empty() => self.secrets.push((top.clone(), text.clone())),
-            (Literal::String(text), _) => self.public.push(text.clone()),
+            (Literal::String(text), _) if secret && !text.is_empty() => { self.secrets.insert((top.clone(), text.clone())); }
+            (Literal::String(text), _) => { self.public.insert(text.clone()); }
             (Literal::Secret(inner), _) => self.note(ty, top, inner, true),
             (Literal::Later(inner), _) => self.note(ty, top, inner, secret),
             (Literal::List(items), _) => items.iter().for_each(|item| self.note(element, top, item, secret)),
@@ -87,18 +94,14 @@ impl Watch {
         for (name, literal) in writes {
             literal.any(&mut |inner| {
                 if let Literal::String(text) = inner
-                    && !self.secrets.iter().any(|secret| secret.0 == *name && secret.1 == *text)
+                    && !self.secrets.contains(&(name.clone(), text.clone()))
                 {
-                    self.public.push(text.clone());
+                    self.public.insert(text.clone());
                 }
                 false
             });
         }
     }
-}
-
-fn held(outputs: Option<&Properties>, secret: &Text) -> bool {
-    outputs.is_some_and(|outputs| outputs.any(&mut |value| matches!(value, Property::String(text) if text == secret)))
 }
 
 /// Whether a sensitive field, this one or one inside it, has a value that no secret mark covers.

@@ -2,7 +2,7 @@
 //! an earlier one left unknown.
 
 use crate::schema::{Block, Field, Type};
-use crate::value::Value;
+use crate::value::{Value, correspond};
 
 pub fn is_compatible(block: &Block, planned: &Value, actual: &Value) -> bool {
     let mut fields = block.fields.iter().zip(planned.children().zip(actual.children()));
@@ -46,7 +46,5 @@ fn elements(planned: &Value, actual: &Value, follows: impl Fn(&Value, &Value) ->
     if !matches!(planned, Value::Set(_)) {
         return before.len() == after.len() && before.iter().zip(after).all(|(a, b)| follows(a, b));
     }
-    after.len() <= before.len()
-        && before.iter().all(|a| after.iter().any(|b| follows(a, b)))
-        && after.iter().all(|b| before.iter().any(|a| follows(a, b)))
+    after.len() <= before.len() && correspond(before, after, follows)
 }

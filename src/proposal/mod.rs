@@ -11,7 +11,7 @@ pub use valid::is_valid_plan;
 
 use crate::provider::{Fault, Plan};
 use crate::schema::{Block, Field, Mode, Schema, Sdk, Type};
-use crate::value::Value;
+use crate::value::{Value, Finder};
 
 /// The config, with each computed attribute that it leaves null taken from the prior state.
 pub fn proposed_state(schema: &Schema, prior: &Value, config: &Value) -> Value {
@@ -78,10 +78,16 @@ impl Proposer {
             Type::Object(_) => self.object(block, prior, config),
             Type::Map(_) => config.map_children(|_, key, config| element(prior.find(key), config)),
             Type::Set(_) => {
-                let mut unmatched: Vec<_> = prior.items().iter().collect();
+                let (priors, mut taken) = (Finder::new(prior.items()), vec![false; prior.items().len()]);
                 config.map_children(|_, _, config| {
-                    let matching = unmatched.iter().position(|prior| self.could_follow(block, prior, config));
-                    element(Some(matching.map_or(&Value::Null, |index| unmatched.remove(index))), config)
+                    let matching = priors
+                        .candidates(config)
+                        .find(|&(position, prior)| !taken[position] && self.could_follow(block, prior, config));
+                    let Some((position, prior)) = matching else {
+                        return element(Some(&Value::Null), config);
+                    };
+                    taken[position] = true;
+                    element(Some(prior), config)
                 })
             }
             _ => config.map_children(|index, _, config| element(prior.items().get(index), config)),

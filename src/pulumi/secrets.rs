@@ -1,5 +1,7 @@
 //! How the engine keeps secrets that it hides from a provider.
 
+use fnv::FnvHashSet;
+
 use crate::value::{Content, Properties, Property};
 
 /// The reply with a secret mark wherever the request had one under the same key. It follows
@@ -22,12 +24,16 @@ pub fn mark_by_text(reply: &Properties, before: &Properties) -> Properties {
     if !before.holds(Content::Secret) {
         return reply.clone();
     }
-    let was_secret = |text: &Property| {
-        before.any(&mut |value| matches!(value, Property::Secret(inner) if inner.any(&mut |inner| inner == text)))
-    };
+    let mut secrets = FnvHashSet::default();
+    before.any(&mut |value| {
+        if let Property::Secret(inner) = value {
+            secrets.extend(inner.texts());
+        }
+        false
+    });
     reply.filter_map(|_, value| {
         let bared =
-            value.shows(&|shown| matches!(shown, Property::String(text) if !text.is_empty()) && was_secret(shown));
+            value.shows(&|shown| matches!(shown, Property::String(text) if !text.is_empty() && secrets.contains(text)));
         Some(if bared { Property::secret(value.clone()) } else { value.clone() })
     })
 }

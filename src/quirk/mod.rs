@@ -58,7 +58,8 @@ impl QuirkSet {
 
     /// In the catalogue's order.
     pub fn iter(self) -> impl Iterator<Item = Quirk> {
-        Quirk::VARIANTS.iter().copied().filter(move |quirk| self.contains(*quirk))
+        let remainders = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        remainders.take_while(|&bits| bits != 0).map(|bits| Quirk::VARIANTS[bits.trailing_zeros() as usize])
     }
 }
 

@@ -2,6 +2,7 @@
 //! providers hold it ([`Value`]), and as Pulumi holds it ([`Property`]).
 
 mod content;
+mod finder;
 mod literal;
 mod lookup;
 mod number;
@@ -12,6 +13,7 @@ mod shared;
 mod terraform;
 
 pub use content::Content;
+pub use finder::{Finder, correspond};
 pub use literal::{Literal, Literals, Phase};
 pub use lookup::{compare_names, position_of};
 pub use number::Number;

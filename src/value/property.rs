@@ -117,6 +117,18 @@ impl Property {
             || self.as_object().is_some_and(|entries| entries.iter().any(|(_, inner)| inner.shows(test)))
     }
 
+    /// Every string in the value, secret or not.
+    pub fn texts(&self) -> Vec<Text> {
+        let mut texts = Vec::new();
+        self.any(&mut |inner| {
+            if let Self::String(text) = inner {
+                texts.push(text.clone());
+            }
+            false
+        });
+        texts
+    }
+
     pub fn has_secret(&self) -> bool {
         self.holds(Content::Secret)
     }

@@ -3,7 +3,7 @@
 use super::encode::Encoder;
 use crate::bridge::outputs;
 use crate::quirk::Quirk;
-use crate::schema::{Field, Named, NamedField};
+use crate::schema::{Field, Named, NamedField, Block};
 use crate::value::{Properties, Property, Segment, Text};
 
 /// In each object of the stored inputs, the names of the entries that are defaults.
@@ -18,24 +18,29 @@ pub struct Supplier<'a> {
 impl Supplier<'_> {
     /// The entries to add to those that the program gives.
     pub fn of(&self, named: Named, old: Option<&Properties>, given: &[(Text, Property)]) -> Vec<(Text, Property)> {
-        let given = || given.iter().filter_map(|(name, _)| named.by_pulumi_name(name)).map(|named| named.field);
-        let missing = |field: &NamedField| given().all(|other| other.name != field.field.name);
-        let excluded = |own: &Field, supplied: &[&Field]| {
-            given().any(|other| excludes(other, own) || excludes(own, other))
-                || supplied.iter().any(|other| excludes(other, own))
-        };
+        let fields = &named.block.fields;
+        if !fields.iter().any(|field| field.default.is_some() || field.bridged.supplies_value()) {
+            return Vec::new();
+        }
+        let rivals = |index: usize| rivals(named.block, index);
+        // A field is barred by one that has a value and excludes it.
+        let (mut is_given, mut is_barred) = (vec![false; fields.len()], vec![false; fields.len()]);
+        for index in given.iter().filter_map(|(name, _)| named.naming.position(name)) {
+            is_given[index] = true;
+            rivals(index).for_each(|rival| is_barred[rival] = true);
+        }
+        let missing = || named.fields().enumerate().filter(|(index, _)| !is_given[*index]);
 
-        let (mut entries, mut supplied) = (Vec::new(), Vec::new());
-        for field in named.fields().filter(|field| field.field.bridged.supplies_value()).filter(missing) {
-            if let Some(value) = self.pulumi_default(field, old, excluded(field.field, &supplied)) {
+        let mut entries = Vec::new();
+        for (index, field) in missing().filter(|(_, field)| field.field.bridged.supplies_value()) {
+            let excluded = is_barred[index] || rivals(index).any(|rival| is_given[rival]);
+            if let Some(value) = self.pulumi_default(field, old, excluded) {
                 entries.push((field.name.clone(), value));
-                supplied.push(field.field);
+                rivals(index).chain([index]).for_each(|barred| is_barred[barred] = true);
             }
         }
-        for field in named.fields().filter(|field| field.field.default.is_some()).filter(missing) {
-            let own = field.field;
-            let rivalled = named.block.fields.iter().any(|other| other.default.is_some() && excludes(own, other));
-            if !rivalled && !excluded(own, &supplied) && supplied.iter().all(|other| other.name != own.name) {
+        for (index, field) in missing().filter(|(_, field)| field.field.default.is_some()) {
+            if !is_barred[index] && !rivals(index).any(|rival| is_given[rival] || fields[rival].default.is_some()) {
                 entries.extend(self.schema_default(field, old).map(|value| (field.name.clone(), value)));
             }
         }
@@ -68,7 +73,7 @@ impl Supplier<'_> {
 
     /// The default in the old inputs. Where they do not say which are defaults, all count.
     fn earlier(&self, field: NamedField, old: Option<&Properties>) -> Option<Property> {
-        let was_default = |names: &Property| names.items().contains(&Property::String(field.name.clone()));
+        let was_default = |names: &Property| lists(names, field.name);
         let value = old.filter(|old| old.find(DEFAULTS_KEY).is_none_or(was_default))?.find(field.name)?;
         Some(self.encoder.scalar(&field.field.ty, value))
     }
@@ -79,8 +84,17 @@ impl Supplier<'_> {
     }
 }
 
-/// The bridge compares a relation's whole path with a sibling's bare name.
-fn excludes(field: &Field, other: &Field) -> bool {
-    let mut paths = field.rules.conflicts_with.iter().chain(&field.rules.exactly_one_of);
-    field.name != other.name && paths.any(|path| matches!(path.segments(), [Segment::Key(name)] if *name == other.name))
+/// Whether an object's list of defaults, which is sorted, has the name.
+pub fn lists(defaults: &Property, name: &Text) -> bool {
+    defaults.items().binary_search(&Property::String(name.clone())).is_ok()
+}
+
+/// The positions of the siblings that a field excludes. The bridge compares a relation's whole path
+/// with a sibling's bare name.
+fn rivals(block: &Block, index: usize) -> impl Iterator<Item = usize> {
+    let rules = &block.fields[index].rules;
+    rules.conflicts_with.iter().chain(&rules.exactly_one_of).filter_map(move |path| match path.segments() {
+        [Segment::Key(name)] => block.position(name).filter(|&rival| rival != index),
+        _ => None,
+    })
 }

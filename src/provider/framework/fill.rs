@@ -6,7 +6,7 @@
 use super::numbers::{Blur, blur, with_doubles};
 use super::values::{Types, map_in_order, nested, same, written};
 use crate::schema::{Block, Field, Type};
-use crate::value::Value;
+use crate::value::{Value, Finder};
 
 /// The plan with its defaults, and the worst blur among them.
 pub fn defaults(root: &Block, plan: &Value, config: &Value) -> (Value, Blur) {
@@ -50,17 +50,24 @@ fn fill(
         match (nested(field), &field.ty) {
             (None, _) => plan.clone(),
             (Some(inner), Type::Object(_)) => fill(inner, plan, config, wanted, value),
-            (Some(inner), _) => map_in_order(plan, |index, key, element| {
-                fill(inner, element, config.and_then(|config| counterpart(config, index, key, element)), wanted, value)
-            }),
+            (Some(inner), _) if !inner.any(wanted) => plan.clone(),
+            (Some(inner), _) => {
+                let counterpart = config.map(counterparts);
+                map_in_order(plan, |index, key, element| {
+                    let config = counterpart.as_ref().and_then(|counterpart| counterpart(index, key, element));
+                    fill(inner, element, config, wanted, value)
+                })
+            }
         }
     })
 }
 
-fn counterpart<'a>(config: &'a Value, index: usize, key: &str, element: &Value) -> Option<&'a Value> {
-    match config {
+/// Finds the config of a planned element from its position, key and value.
+fn counterparts<'a>(config: &'a Value) -> impl Fn(usize, &str, &Value) -> Option<&'a Value> {
+    let members = Finder::new(if let Value::Set(items) = config { items } else { &[] });
+    move |index, key, element| match config {
         Value::Null => Some(config),
-        Value::Set(items) => items.iter().find(|item| same(item, element, Types::Ignored)),
+        Value::Set(_) => members.candidates(element).map(|(_, item)| item).find(|item| same(item, element, Types::Ignored)),
         Value::List(items) => items.get(index),
         _ => config.find(key),
     }

@@ -1,7 +1,7 @@
 //! Working on values without reordering their sets.
 
 use crate::schema::{Block, Field, Mode, Type, untyped};
-use crate::value::{Content, Literal, Phase, Shared, Value};
+use crate::value::{Content, Literal, Phase, Shared, Value, correspond};
 
 /// Whether two dynamic values that differ only in type count as different.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,10 +13,9 @@ pub enum Types {
 /// Equality that disregards the order of sets. An unknown equals another.
 pub fn same(a: &Value, b: &Value, types: Types) -> bool {
     let in_order = |a: &[Value], b: &[Value]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b, types));
-    let covers = |a: &[Value], b: &[Value]| b.iter().all(|b| a.iter().any(|a| same(a, b, types)));
     match (a, b) {
         (Value::Object(a), Value::Object(b)) if a.is_copy_of(b) => true,
-        (Value::Set(a), Value::Set(b)) => a.len() == b.len() && (a == b || (covers(a, b) && covers(b, a))),
+        (Value::Set(a), Value::Set(b)) => a.len() == b.len() && (a == b || correspond(a, b, |a, b| same(a, b, types))),
         (Value::List(a), Value::List(b)) | (Value::DynamicList(a), Value::DynamicList(b)) => in_order(a, b),
         (Value::List(a), Value::DynamicList(b)) | (Value::DynamicList(a), Value::List(b)) => {
             types == Types::Ignored && in_order(a, b)

@@ -1,7 +1,7 @@
 //! How the SDK mends a value on its way out, to hide some of what the trip inside has lost.
 
 use crate::schema::Block;
-use crate::value::{Number, Phase, Value};
+use crate::value::{Number, Phase, Value, correspond};
 
 /// Takes back from `intended` the nulls, empties and unknowns that `result` has confused.
 /// An apply takes back more, and takes known sets back whole, whatever was written to them.
@@ -39,12 +39,10 @@ pub fn restore(result: &Value, intended: &Value, phase: Phase) -> Value {
 
 /// Equality as the SDK sees it, in which null is every type's zero.
 pub fn equivalent(a: &Value, b: &Value) -> bool {
-    let covered =
-        |these: &[Value], those: &[Value]| these.iter().all(|this| those.iter().any(|that| equivalent(this, that)));
     match (a, b) {
         _ if a == b => true,
         _ if is_zero(a) || is_zero(b) => is_zero(a) && is_zero(b),
-        (Value::Set(a), Value::Set(b)) => a.len() == b.len() && covered(a, b) && covered(b, a),
+        (Value::Set(a), Value::Set(b)) => a.len() == b.len() && correspond(a, b, equivalent),
         (Value::List(a), Value::List(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| equivalent(a, b)),
         (Value::Map(a), Value::Map(b)) | (Value::Object(a), Value::Object(b)) => {
             a.len() == b.len() && a.iter().zip(b.iter()).all(|((key, a), (other, b))| key == other && equivalent(a, b))
