@@ -140,7 +140,8 @@ mod tests {
     fn the_likest_pairs_are_taken_first() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let [these, those] = [(); 2].map(|()| Vec::from_iter((0..random.usize(..7)).map(|_| object(&mut random, 1))));
+            let [these, those] =
+                [(); 2].map(|()| Vec::from_iter((0..random.usize(..7)).map(|_| object(&mut random, 1))));
             assert_eq!(pair_by_likeness(&these, &those), by_scoring_every_pair(&these, &those));
         }
     }

@@ -3,7 +3,7 @@
 use super::difference;
 use crate::case::Class;
 use crate::schema::{Named, NamedField, Place};
-use crate::value::{Path, Segment, Value, Finder};
+use crate::value::{Finder, Path, Segment, Value};
 
 pub fn of(root: Named, path: &Path, a: &Value, b: &Value) -> Class {
     within(Whereabouts { named: Some(root), ..Whereabouts::default() }, path, a, b)

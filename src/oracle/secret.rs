@@ -29,7 +29,13 @@ impl Watch {
         if step.op == Op::Up {
             // A secret stays one for as long as the resource holds it.
             if !self.secrets.is_empty() {
-                let held = self.outputs.clone().map(Property::Object).iter().flat_map(Property::texts).collect::<FnvHashSet<_>>();
+                let held = self
+                    .outputs
+                    .clone()
+                    .map(Property::Object)
+                    .iter()
+                    .flat_map(Property::texts)
+                    .collect::<FnvHashSet<_>>();
                 self.secrets.retain(|(_, text)| held.contains(text));
             }
             for (name, literal) in &step.config {
@@ -76,8 +82,12 @@ impl Watch {
     fn note(&mut self, ty: &Type, top: &Text, literal: &Literal, secret: bool) {
         let element = ty.element().unwrap_or(ty);
         match (literal, ty) {
-            (Literal::String(text), _) if secret && !text.is_empty() => { self.secrets.insert((top.clone(), text.clone())); }
-            (Literal::String(text), _) => { self.public.insert(text.clone()); }
+            (Literal::String(text), _) if secret && !text.is_empty() => {
+                self.secrets.insert((top.clone(), text.clone()));
+            }
+            (Literal::String(text), _) => {
+                self.public.insert(text.clone());
+            }
             (Literal::Secret(inner), _) => self.note(ty, top, inner, true),
             (Literal::Later(inner), _) => self.note(ty, top, inner, secret),
             (Literal::List(items), _) => items.iter().for_each(|item| self.note(element, top, item, secret)),

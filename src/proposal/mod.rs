@@ -11,7 +11,7 @@ pub use valid::is_valid_plan;
 
 use crate::provider::{Fault, Plan};
 use crate::schema::{Block, Field, Mode, Schema, Sdk, Type};
-use crate::value::{Value, Finder};
+use crate::value::{Finder, Value};
 
 /// The config, with each computed attribute that it leaves null taken from the prior state.
 pub fn proposed_state(schema: &Schema, prior: &Value, config: &Value) -> Value {

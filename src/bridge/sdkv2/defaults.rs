@@ -3,7 +3,7 @@
 use super::encode::Encoder;
 use crate::bridge::outputs;
 use crate::quirk::Quirk;
-use crate::schema::{Field, Named, NamedField, Block};
+use crate::schema::{Block, Field, Named, NamedField};
 use crate::value::{Properties, Property, Segment, Text};
 
 /// In each object of the stored inputs, the names of the entries that are defaults.

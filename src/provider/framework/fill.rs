@@ -6,7 +6,7 @@
 use super::numbers::{Blur, blur, with_doubles};
 use super::values::{Types, map_in_order, nested, same, written};
 use crate::schema::{Block, Field, Type};
-use crate::value::{Value, Finder};
+use crate::value::{Finder, Value};
 
 /// The plan with its defaults, and the worst blur among them.
 pub fn defaults(root: &Block, plan: &Value, config: &Value) -> (Value, Blur) {
@@ -67,7 +67,9 @@ fn counterparts<'a>(config: &'a Value) -> impl Fn(usize, &str, &Value) -> Option
     let members = Finder::new(if let Value::Set(items) = config { items } else { &[] });
     move |index, key, element| match config {
         Value::Null => Some(config),
-        Value::Set(_) => members.candidates(element).map(|(_, item)| item).find(|item| same(item, element, Types::Ignored)),
+        Value::Set(_) => {
+            members.candidates(element).map(|(_, item)| item).find(|item| same(item, element, Types::Ignored))
+        }
         Value::List(items) => items.get(index),
         _ => config.find(key),
     }
