@@ -15,8 +15,8 @@ mod provider;
 mod pulumi;
 mod quirk;
 mod report;
-#[allow(dead_code)]
 mod reproduce;
+mod results;
 mod schema;
 mod shrink;
 mod terraform;

@@ -1,7 +1,8 @@
 //! Shrinking a case while it keeps one divergence.
 
+use super::{Others, Sighting, Standing, judge};
 use crate::case::{Case, Class};
-use crate::cause::{Explained, analyse};
+use crate::cause::Explained;
 use crate::engine::{EngineError, Engines, Traces};
 use crate::oracle::{Oracle, Severity};
 use crate::quirk::{Quirk, QuirkSet};
@@ -18,6 +19,7 @@ pub struct Target {
     severity: Severity,
     terraform_may_fail: bool,
     origin: Origin,
+ standing: Standing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,11 +49,21 @@ impl Target {
             oracle: divergence.oracle(),
             severity: divergence.severity,
             terraform_may_fail: divergence.terraform_fails(),
-            origin,
+            origin, standing: Standing::Usual,
         }
     }
 
-    fn matches(&self, Explained { divergence, causes }: &Explained) -> bool {
+    pub fn with_standing(self, standing: Standing) -> Self {
+        Self { standing, ..self }
+    }
+
+    /// What the bridge does on its own state, it does whatever another bridge does.
+    pub(super) fn allows(&self, standing: Standing) -> bool {
+        standing == self.standing || (self.standing, standing) == (Standing::Usual, Standing::Regression)
+    }
+
+    fn matches(&self, Sighting { standing, explained: Explained { divergence, causes } }: &Sighting) -> bool {
+        self.allows(*standing) &&
         divergence.oracle() == self.oracle
             && divergence.severity == self.severity
             && (self.terraform_may_fail || !divergence.terraform_fails())
@@ -67,12 +79,12 @@ impl Target {
         cases: &[Case],
         engines: &mut Engines,
     ) -> Result<Option<(usize, Traces, Explained)>, EngineError> {
-        let results = cases.iter().zip(engines.run(cases)?).enumerate();
-        Ok(results.into_iter().find_map(|(index, (case, traces))| {
-            let traces = traces.ok()?;
-            let matching =
-                analyse(case, &traces, engines.quirks).divergences.into_iter().filter(|other| self.matches(other));
-            Some((index, traces, matching.min_by_key(|explained| explained.causes.len())?))
+        let others = if self.standing == Standing::Usual { Others::Skip } else { Others::Run };
+        Ok(judge(cases, engines, others)?.into_iter().enumerate().find_map(|(index, judgement)| {
+            let judgement = judgement.ok()?;
+            let matching = judgement.sightings.iter().filter(|sighting| self.matches(sighting));
+            let explained = matching.min_by_key(|sighting| sighting.explained.causes.len())?.explained.clone();
+            Some((index, judgement.traces(self.standing).clone(), explained))
         }))
     }
 
@@ -91,11 +103,17 @@ impl Target {
 
 /// `None` if the case no longer shows the divergence, as can happen on a real engine.
 pub fn minimize(case: &Case, target: Target, engines: &mut Engines) -> Result<Option<Minimal>, EngineError> {
-    // What a quirk explains, the models can shrink. The engines only have to agree at the end.
-    if !engines.are_models() && matches!(target.origin, Origin::Caused { .. }) {
-        let shrunk = target.shrunk_on(case, &mut Engines::models(engines.quirks))?;
-        if let Some(minimal) = target.shown_by(shrunk, engines)? {
+    if !engines.are_models() {
+        // What a quirk explains, the models can shrink. The engines only have to agree at the end.
+        let mut models = engines.modelled();
+        if matches!(target.origin, Origin::Caused { .. })
+            && target.shown_by(case.clone(), &mut models)?.is_some()
+            && let Some(minimal) = target.shown_by(target.shrunk_on(case, &mut models)?, engines)?
+        {
             return Ok(Some(minimal));
+        }
+        if target.shown_by(case.clone(), engines)?.is_none() {
+            return Ok(None);
         }
     }
     let shrunk = target.shrunk_on(case, engines)?;

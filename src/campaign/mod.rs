@@ -1,148 +1,149 @@
-//! Campaigns: many generated cases, boiled down to a few minimal findings.
+//! Campaigns: many generated cases, boiled down to a few minimal ones.
 
 pub mod calibration;
-mod finding;
+mod counts;
+pub mod detection;
+mod judge;
+mod lead;
 mod minimize;
+mod numbers;
+mod search;
 mod source;
 mod tally;
+pub mod witness_check;
 mod workers;
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-pub use finding::{Finding, FindingId};
+pub use counts::Counts;
+pub use judge::{Judgement, Others, Sighting, Standing, judge};
+pub use lead::{Candidate, Lead};
 pub use minimize::{Minimal, Target, minimize};
+pub use numbers::{Limit, Shard};
 pub use source::Source;
-pub use tally::Counts;
+pub use tally::{EXAMPLES, Group, Precedence, Rank, Reach};
 pub use workers::{Progress, Workers};
 
-use crate::cause::analyse;
-use crate::engine::{EngineError, Engines, Pair, Setup};
+use crate::engine::{EngineError, Mishap, Setup, interrupt};
+use numbers::Numbers;
+use search::Search;
 use tally::Tally;
-
-/// When a campaign stops generating cases.
-#[derive(Clone, Copy, Debug)]
-pub enum Limit {
-    Cases(u64),
-    Time(Duration),
-}
 
 pub struct Campaign<'a> {
     pub source: &'a Source,
     pub limit: Limit,
+    pub shard: Option<Shard>,
     pub jobs: usize,
     pub setup: &'a Setup,
     /// The real pair on which to confirm each finding.
     pub confirm_on: Option<&'a Setup>,
 }
 
-/// All that a campaign found. Every report is a view of this.
-pub struct Results {
-    pub seed: u64,
-    pub pair: Pair,
-    pub confirmed_on: Option<Pair>,
+/// What a campaign brings in.
+#[derive(Default)]
+pub struct Harvest {
     /// Spent generating, running and explaining cases; not building or shrinking.
     pub elapsed: Duration,
     pub counts: Counts,
-    /// Worst first.
-    pub findings: Vec<Finding>,
+    pub leads: Vec<Lead>,
+    pub mishaps: Vec<Mishap>,
+    /// What ended it early.
+    pub failure: Option<EngineError>,
 }
 
 impl Campaign<'_> {
-    pub fn run(&self, progress: &dyn Progress) -> Result<Results, EngineError> {
+    /// An error means that it could not start. One that comes later is part of the harvest.
+    pub fn run(&self, progress: &dyn Progress) -> Result<Harvest, EngineError> {
         let mut workers = Workers::start(self.setup, self.jobs)?;
-        let started = Instant::now();
-        let tally = self.search(&mut workers, progress)?;
-        let elapsed = started.elapsed();
-
-        let mut findings = finding::from_tally(&tally, self.source, &mut workers, progress)?;
-        drop(workers);
-        let confirmed_on = self.confirm_on.or(Some(self.setup).filter(|setup| setup.lineup.is_real()));
-        if let Some(setup) = confirmed_on {
-            progress.begin("confirming", None);
-            finding::confirm(&mut findings, &mut setup.start()?)?;
+        let mut harvest = self.search(&mut workers, progress)?;
+        if harvest.failure.is_none() {
+            harvest.failure = self.refine(&mut harvest.leads, workers, progress).err();
         }
-        Ok(Results {
-            seed: self.source.seed,
-            pair: self.setup.lineup.pair.clone(),
-            confirmed_on: confirmed_on.map(|setup| setup.lineup.pair.clone()),
-            elapsed,
-            counts: tally.counts,
-            findings,
-        })
+        Ok(harvest)
     }
 
-    fn search(&self, workers: &mut Workers, progress: &dyn Progress) -> Result<Tally, EngineError> {
-        progress.begin("searching", Some(self.limit));
-        let numbers = Numbers::new(self.limit, self.jobs);
-        let tallies = workers.each(|engines| {
-            let mut tally = Tally::default();
-            while let Some(chunk) = numbers.take(engines) {
-                let searched = self.search_chunk(chunk.clone(), engines, &mut tally);
-                searched.inspect_err(|_| numbers.stop())?;
-                progress.advance(chunk.end - chunk.start);
-            }
-            Ok(tally)
+    /// The real pair that has the last word, if there is one.
+    pub fn confirmer(&self) -> Option<&Setup> {
+        self.confirm_on.or(Some(self.setup).filter(|setup| setup.lineup.is_real()))
+    }
+
+    /// With a real bridge and the Terraform model, the real pair can tell the model's mistakes from the bridge's.
+    fn referee(&self) -> Option<&Setup> {
+        let lineup = &self.setup.lineup;
+        self.confirm_on.filter(|_| lineup.pair.bridge.is_real() && !lineup.is_real())
+    }
+
+    fn search(&self, workers: &mut Workers, progress: &dyn Progress) -> Result<Harvest, EngineError> {
+        let (shard, stored) = (self.shard.unwrap_or(Shard::WHOLE), self.source.stored.len() as u64);
+        let own_limit = match self.limit {
+            Limit::Cases(count) => Limit::Cases(shard.share_of(count.saturating_add(stored))),
+            time => time,
+        };
+        progress.begin("searching", Some(own_limit));
+        let (started, numbers) = (Instant::now(), Numbers::of_shard(self.limit, self.jobs, shard, stored));
+        let shares = workers.each(|engines| {
+            let mut search = Search::new(self.source, self.referee());
+            let failure = search.run(&numbers, engines, progress).err();
+            Ok((search, failure))
         })?;
-        Ok(tallies.into_iter().fold(Tally::default(), Tally::merge))
+
+        let (mut harvest, mut tally) = (Harvest { elapsed: started.elapsed(), ..Harvest::default() }, Tally::default());
+        for (search, failure) in shares {
+            tally.merge(search.tally);
+            harvest.mishaps.extend(search.mishaps);
+            harvest.failure = harvest.failure.or(failure);
+        }
+        search::keep_worst(&mut harvest.mishaps);
+        harvest.counts = tally.counts;
+        harvest.leads = tally.buckets.into_iter().map(|(group, bucket)| Lead::new(group, bucket)).collect();
+        // If time runs out, the most pressing have been shrunk.
+        harvest.leads.sort_by_cached_key(|Lead { group, .. }| (group.standing, group.severity, group.to_string()));
+        Ok(harvest)
     }
 
-    fn search_chunk(
-        &self,
-        chunk: std::ops::Range<u64>,
-        engines: &mut Engines,
-        tally: &mut Tally,
-    ) -> Result<(), EngineError> {
-        let batch_size = engines.batch_size();
-        for start in chunk.clone().step_by(batch_size) {
-            let numbers = start..chunk.end.min(start + batch_size as u64);
-            let generated = numbers.clone().map(|number| self.source.case(number));
-            let (cases, validity): (Vec<_>, Vec<_>) =
-                generated.map(|generated| (generated.case, generated.meant_valid)).unzip();
-            for ((number, traces), (case, meant_valid)) in
-                numbers.zip(engines.run(&cases)?).zip(cases.iter().zip(validity))
-            {
-                let analysis = traces.ok().map(|traces| analyse(case, &traces, engines.quirks));
-                tally.add(number, self.source.resource_index(number), case, meant_valid, analysis.as_ref());
+    fn refine(&self, leads: &mut [Lead], mut workers: Workers, progress: &dyn Progress) -> Result<(), EngineError> {
+        self.shrink(leads, &mut workers, progress)?;
+        drop(workers);
+        // A shard keeps them all, since other shards' examples decide which count.
+        if self.shard.is_none() {
+            leads.iter_mut().for_each(Lead::keep_best);
+        }
+        let Some(real) = self.confirmer() else { return Ok(()) };
+        let mut candidates: Vec<_> = leads.iter_mut().flat_map(|lead| &mut lead.candidates).collect();
+        progress.begin("confirming", None);
+        let mut engines = real.start()?;
+        lead::confirm(&mut candidates, &mut engines)?;
+
+        // Shrinking against the Terraform model may have slid into one of its mistakes, or never begun.
+        let astray = |candidate: &&mut Candidate| candidate.confirmed == Some(false) || !candidate.shrunk;
+        for candidate in candidates.into_iter().filter(astray).filter(|_| self.referee().is_some()) {
+            if let Some(shrunk) = candidate.shrunk_on(&mut engines)? {
+                *candidate = shrunk;
+                candidate.confirmed = Some(true);
             }
         }
         Ok(())
     }
-}
 
-/// Hands out case numbers to workers until the limit is reached.
-struct Numbers {
-    next: AtomicU64,
-    end: AtomicU64,
-    deadline: Option<Instant>,
-    /// Keeps a short campaign from landing on one worker.
-    max_chunk: u64,
-}
-
-impl Numbers {
-    fn new(limit: Limit, jobs: usize) -> Self {
-        let (end, deadline) = match limit {
-            Limit::Cases(count) => (count, None),
-            Limit::Time(time) => (u64::MAX, Instant::now().checked_add(time)),
-        };
-        Self {
-            next: AtomicU64::new(0),
-            end: AtomicU64::new(end),
-            deadline,
-            max_chunk: end.div_ceil(jobs as u64).max(1),
+    fn shrink(&self, leads: &mut [Lead], workers: &mut Workers, progress: &dyn Progress) -> Result<(), EngineError> {
+        progress.begin("shrinking", Some(Limit::Cases(leads.len() as u64)));
+        let shrunk = workers.map(leads, |engines, lead| {
+            // The models shrink everything in a second or two, which an interrupt can wait for.
+            let stopped = interrupt::requested() && !engines.are_models();
+            let shrunk = if stopped { Err(EngineError::interrupted()) } else { lead.shrunk_candidates(engines) };
+            engines.take_mishaps();
+            progress.advance(1);
+            Ok(shrunk)
+        })?;
+        let mut outcome = Ok(());
+        for (lead, shrunk) in leads.iter_mut().zip(shrunk) {
+            match shrunk {
+                // It may be that only OpenTofu shows it.
+                Ok(shrunk) if shrunk.is_empty() && self.referee().is_some() => lead.candidates.truncate(1),
+                Ok(shrunk) => lead.candidates = shrunk,
+                Err(error) => outcome = Err(error),
+            }
         }
-    }
-
-    fn take(&self, engines: &Engines) -> Option<std::ops::Range<u64>> {
-        let size = if engines.are_models() { 64 } else { 3 * engines.batch_size() as u64 }.min(self.max_chunk);
-        let start = self.next.fetch_add(size, Ordering::Relaxed);
-        let end = self.end.load(Ordering::Relaxed).min(start.saturating_add(size));
-        // The first chunk always runs, so that even the shortest campaign compares something.
-        let in_time = start == 0 || self.deadline.is_none_or(|deadline| Instant::now() < deadline);
-        (start < end && in_time).then_some(start..end)
-    }
-
-    fn stop(&self) {
-        self.end.store(0, Ordering::Relaxed);
+        outcome
     }
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 /// Names what differed in a divergence, and what the generator can be steered toward.
+#[derive(serde::Deserialize)]
 #[derive(
     Clone,
     Copy,

@@ -2,9 +2,7 @@
 
 mod witness;
 
-use serde::{Serialize, Serializer, ser::SerializeMap};
-
-pub use witness::{Witness, witnesses};
+pub use witness::{Witness, is_known, witnesses};
 
 use crate::case::{Case, Class, TerraformTrace};
 use crate::engine::{Traces, model};
@@ -33,19 +31,6 @@ impl Explained {
             (Class::Other, Some(quirk)) => quirk.about().class,
             (class, _) => class,
         }
-    }
-}
-
-impl Serialize for Explained {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("step", &self.divergence.step)?;
-        map.serialize_entry("oracle", &self.divergence.oracle())?;
-        map.serialize_entry("class", &self.class())?;
-        map.serialize_entry("severity", &self.divergence.severity)?;
-        map.serialize_entry("path", &self.divergence.path)?;
-        map.serialize_entry("causes", &self.causes)?;
-        map.end()
     }
 }
 

@@ -7,32 +7,46 @@ use std::time::Duration;
 use clap::{Args, Parser};
 use globset::Glob;
 
+use super::examples;
+use crate::campaign::Shard;
 use crate::campaign::calibration::Side;
 use crate::case::Class;
-use crate::engine::{BridgeChoice, Pair};
+use crate::engine::{Lineup, Pair};
 use crate::generate::Feature;
 use crate::schema::Sdk;
 
 /// Finds where the Pulumi Terraform bridge departs from Terraform.
 #[derive(Parser)]
-#[command(name = "bridgefuzz", version, after_help = EXIT_STATUS)]
+#[command(name = "bridgefuzz", version, after_help = examples::OVERALL)]
 pub enum Command {
     /// Generate cases, run them on both sides, and report each difference once
-    Run(Run),
+    #[command(after_help = examples::RUN)]
+    Run(Box<Run>),
     /// Run the cases in files on both sides, and show every divergence
+    #[command(after_help = examples::REPLAY)]
     Replay(Replay),
     /// Print the smallest case that keeps a case's worst divergence
+    #[command(after_help = examples::SHRINK)]
     Shrink(Shrink),
     /// Print generated cases, one to a line
+    #[command(after_help = examples::GENERATE)]
     Generate(Generate),
     /// Compare each model with its real counterpart on generated cases
+    #[command(after_help = examples::CALIBRATE)]
     Calibrate(Calibrate),
     /// List the known ways in which the bridge departs from Terraform
+    #[command(after_help = examples::QUIRKS)]
     Quirks(Quirks),
+    /// Measure how many generated cases it takes to find each quirk
+    #[command(after_help = examples::DETECT)]
+    Detect(Detect),
+    /// Join the results of a campaign's shards
+    #[command(after_help = examples::MERGE)]
+    Merge(Merge),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
-
-const EXIT_STATUS: &str = "Exit status: 0 nothing new; 1 a new finding, a replayed divergence or a calibration \
-    mismatch; 2 bad usage or input; 3 an engine failed or no case was compared.";
 
 /// Which cases to generate.
 #[derive(Args)]
@@ -75,11 +89,26 @@ pub struct Run {
     /// Prove each finding on the real bridge and OpenTofu
     #[arg(long)]
     pub confirm: bool,
-    /// The folder for summary.json and the findings' cases
+    /// A TOML list of findings to live with, each with a reason and a link
+    #[arg(long, value_name = "FILE")]
+    pub accept: Option<PathBuf>,
+    /// Run the cases in these files and folders before the generated ones
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    pub corpus: Vec<PathBuf>,
+    /// Run only the Kth of N parts of the campaign, for `merge` to join; needs --seed
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// First prove that a planted fault is found, shrunk and reported
+    #[arg(long)]
+    pub canary: bool,
+    /// Run each finding's Go test on the real bridge
+    #[arg(long, conflicts_with = "shard")]
+    pub go_tests: bool,
+    /// The folder for the reports and the findings' reproducers
     #[arg(long, value_name = "DIR", default_value = "reports/latest")]
     pub out: PathBuf,
     #[command(flatten)]
-    pub pair: Pair,
+    pub lineup: Lineup,
     #[command(flatten)]
     pub source: Cases,
     #[command(flatten)]
@@ -88,14 +117,14 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Replay {
-    /// Files of one case or several; - is standard input
+    /// Files of one case or several, or folders of them; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Print a line of JSON for each case, with both traces
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub pair: Pair,
+    pub lineup: Lineup,
 }
 
 #[derive(Args)]
@@ -103,7 +132,7 @@ pub struct Shrink {
     /// A file of one case; - is standard input
     pub file: PathBuf,
     #[command(flatten)]
-    pub pair: Pair,
+    pub lineup: Lineup,
 }
 
 #[derive(Args)]
@@ -142,12 +171,45 @@ pub struct Calibrate {
 
 #[derive(Args)]
 pub struct Quirks {
-    /// Whose quirks: model or model@ideal
-    #[arg(long, default_value = "model")]
-    pub bridge: BridgeChoice,
+    /// Replay each quirk's witnesses on the bridge, and say which are fixed there
+    #[arg(long)]
+    pub check: bool,
+    /// Also those of other releases, and the past faults that no release here has
+    #[arg(long)]
+    pub all: bool,
     /// Print a line of JSON for each quirk
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub pair: Pair,
+}
+
+#[derive(Args)]
+pub struct Detect {
+    /// Only the quirks whose names match
+    #[arg(long, value_name = "GLOB")]
+    pub quirk: Option<Glob>,
+    /// Use the seeds from 1 to this
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..))]
+    pub seeds: u16,
+    /// Give up on a seed after this many cases
+    #[arg(long, value_name = "N", default_value = "100000")]
+    pub cases: NonZeroU64,
+    /// Print a line of JSON for each quirk
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The --out folder of every shard
+    #[arg(required = true, value_name = "DIR")]
+    pub folders: Vec<PathBuf>,
+    /// The folder for the reports and the findings' reproducers
+    #[arg(long, value_name = "DIR", default_value = "reports/latest")]
+    pub out: PathBuf,
 }
 
 impl Jobs {

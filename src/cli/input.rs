@@ -1,14 +1,16 @@
 //! Users' files.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Error;
 use super::arguments::Cases;
 use crate::campaign::Source;
 use crate::case::{Case, read_cases};
 use crate::generate::{FeatureSet, Settings};
+use crate::report::{SHARD_FILE, SUMMARY_FILE};
+use crate::results::{Record, accept, read_record};
 use crate::schema::{Dump, LeftOut, read_dump};
 
 /// Ten times the largest real provider's schema.
@@ -56,6 +58,43 @@ pub fn cases(path: &Path) -> Result<Vec<Located>, Error> {
     if cases.is_empty() { Err(Error::Input(format!("{file}: there is no case in it"))) } else { Ok(cases) }
 }
 
+/// The cases in files, and in the `.json` files of folders.
+pub fn located(paths: &[PathBuf]) -> Result<Vec<Located>, Error> {
+    let mut located = Vec::new();
+    for path in paths {
+        for file in if path.is_dir() { json_files(path)? } else { vec![path.clone()] } {
+            located.extend(cases(&file)?);
+        }
+    }
+    Ok(located)
+}
+
+pub fn corpus(paths: &[PathBuf]) -> Result<Vec<Case>, Error> {
+    Ok(located(paths)?.into_iter().map(|located| located.case).collect())
+}
+
+fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|error| Error::Input(format!("{}: {error}", folder.display())))?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")));
+    files.sort();
+    if files.is_empty() { Err(Error::Input(format!("{}: there is no .json file in it", folder.display()))) } else { Ok(files) }
+}
+
+pub fn accept_list(path: &Path) -> Result<Vec<accept::Entry>, Error> {
+    accept::read(&read_text(path)?).map_err(|problem| Error::Input(format!("{}: {problem}", file_name(path))))
+}
+
+/// What a shard wrote to a folder, and the folder's name.
+pub fn shard(folder: &Path) -> Result<(String, Record), Error> {
+    let (name, file) = (folder.display().to_string(), folder.join(SHARD_FILE));
+    if !file.exists() && folder.join(SUMMARY_FILE).exists() {
+        return Err(Error::Input(format!("{name}: its campaign was run without --shard")));
+    }
+    let record = read_record(&read_text(&file)?).map_err(|problem| Error::Input(format!("{}: {problem}", file.display())))?;
+    Ok((name, record))
+}
+
 /// Where the cases come from, and the real resources that are out of scope.
 pub fn source(arguments: Cases) -> Result<(Source, Vec<LeftOut>), Error> {
     let features =
@@ -64,7 +103,7 @@ pub fn source(arguments: Cases) -> Result<(Source, Vec<LeftOut>), Error> {
     // Small enough to read out, and to survive any JSON reader.
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
     let Some(path) = &arguments.schema else {
-        return Ok((Source { seed, settings, resources: Vec::new() }, Vec::new()));
+        return Ok((Source { seed, settings, ..Source::default() }, Vec::new()));
     };
     let refuse = |cause: String| Error::Input(format!("{}: {cause}", file_name(path)));
     let Dump { mut resources, mut left_out } =
@@ -77,5 +116,5 @@ pub fn source(arguments: Cases) -> Result<(Source, Vec<LeftOut>), Error> {
         let reasons = left_out.iter().map(|left| format!("\n  {}: {}", left.name.escape_debug(), left.reason));
         return Err(refuse(format!("no resource is both asked for and in scope{}", reasons.collect::<String>())));
     }
-    Ok((Source { seed, settings, resources }, left_out))
+    Ok((Source { seed, settings, resources, stored: Vec::new() }, left_out))
 }

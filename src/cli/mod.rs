@@ -2,15 +2,16 @@
 
 mod arguments;
 mod commands;
+mod examples;
 mod input;
 mod progress;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::engine::EngineError;
+use crate::engine::{self, EngineError, interrupt, note};
 use arguments::Command;
 
 /// How a command that did its work ends.
@@ -41,19 +42,33 @@ impl Verdict {
 
 /// Runs the `bridgefuzz` command with the process's arguments.
 pub fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Run(arguments) => commands::run(arguments),
+    let command = Command::parse();
+    let result = engine::check_patience().map_err(Error::Input).and_then(|()| execute(command));
+    match (interrupt::signal(), result) {
+        // As a shell reports a process that the signal ended.
+        (Some(signal), _) => ExitCode::from(128 + signal),
+        (None, Ok(verdict)) => ExitCode::from(verdict as u8),
+        (None, Err(error)) => {
+            note(&format!("error: {error}"));
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 3 })
+        }
+    }
+}
+
+fn execute(command: Command) -> Result<Verdict, Error> {
+    match command {
+        Command::Run(arguments) => commands::run(*arguments),
         Command::Replay(arguments) => commands::replay(arguments),
         Command::Shrink(arguments) => commands::shrink(arguments),
         Command::Generate(arguments) => commands::generate(arguments),
         Command::Calibrate(arguments) => commands::calibrate(arguments),
         Command::Quirks(arguments) => commands::quirks(arguments),
-    };
-    match result {
-        Ok(verdict) => ExitCode::from(verdict as u8),
-        Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error}");
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 3 })
+        Command::Detect(arguments) => commands::detect(arguments),
+        Command::Merge(arguments) => commands::merge(arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "bridgefuzz", &mut script);
+            print(&String::from_utf8_lossy(&script)).map(|_| Verdict::NothingNew)
         }
     }
 }

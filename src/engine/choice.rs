@@ -136,6 +136,10 @@ impl Lineup {
         *self == self.real()
     }
 
+    pub fn are_models(&self) -> bool {
+        self.pair.terraform == TerraformChoice::Model && !self.bridges().any(BridgeChoice::is_real)
+    }
+
     pub fn bridges(&self) -> impl Iterator<Item = &BridgeChoice> {
         [&self.pair.bridge].into_iter().chain(&self.against).chain(&self.state_from)
     }

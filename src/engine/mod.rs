@@ -3,7 +3,6 @@
 mod bridge;
 mod child;
 mod choice;
-#[allow(dead_code)]
 pub mod go_test;
 pub mod interrupt;
 mod mishap;

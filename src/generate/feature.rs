@@ -5,6 +5,8 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 use strum::VariantArray;
 
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[derive(
     Clone,
     Copy,

@@ -50,6 +50,13 @@ impl Profile {
     }
 }
 
+impl Quirk {
+    /// The quirks that it is found among: its newest release's, or today's if no release has it.
+    pub fn habitat(self) -> QuirkSet {
+        self.about().releases.last().copied().unwrap_or_default().quirks().with(self)
+    }
+}
+
 impl serde::Serialize for Profile {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)

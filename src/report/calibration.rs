@@ -42,7 +42,7 @@ impl<'a> CalibrationReport<'a> {
             write_json(&case, &mismatch.case).map(|()| Saved { side: mismatch.side, case })
         });
         Ok(Self {
-            format: super::summary::FORMAT,
+            format: crate::results::FORMAT,
             seed,
             scores: agreement.scores.iter().map(|(&(side, sdk), &score)| ScoreEntry { side, sdk, score }).collect(),
             mismatches: mismatches.collect::<io::Result<_>>()?,

@@ -1,26 +1,28 @@
 //! The folder that a campaign writes its results to.
+//!
+//! New files are written aside in full and then renamed into place, so a full disk or a kill leaves
+//! no half of one. A manifest of hashes says which files are bridgefuzz's own to replace or remove.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::hash::Hasher;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::{fs, iter};
 
 use serde::{Deserialize, Serialize};
 
-use super::Report;
-use super::summary::Summary;
-use crate::campaign::FindingId;
+use super::files::{File, SUMMARY_FILE, pretty};
+use crate::engine::note;
+use crate::results::{FindingId, RelativePath};
 
-const SUMMARY: &str = "summary.json";
-const FINDINGS: &str = "findings";
-const CASE: &str = "case.json";
-const ORIGINAL: &str = "original.json";
+const MANIFEST: &str = ".bridgefuzz-files.json";
+const STAGING: &str = ".bridgefuzz-staging";
 
 pub struct Folder(PathBuf);
 
-/// A finding's shrunk case, from the top of the folder.
-pub(super) fn case_path(id: FindingId) -> String {
-    format!("{FINDINGS}/{id}/{CASE}")
-}
+/// The hashes that each file of bridgefuzz's may have.
+#[derive(Default, Serialize, Deserialize)]
+struct Manifest(BTreeMap<RelativePath, Vec<String>>);
 
 impl Folder {
     /// Made before the campaign, so that a bad path costs no waiting.
@@ -34,38 +36,104 @@ impl Folder {
         &self.0
     }
 
-    pub fn write(&self, report: &Report) -> io::Result<()> {
-        let mut stale = self.earlier_findings();
-        for finding in &report.results.findings {
-            let id = finding.id.to_string();
-            let directory = self.0.join(FINDINGS).join(&id);
-            write_json(&directory.join(CASE), &finding.minimal.case)?;
-            write_json(&directory.join(ORIGINAL), &finding.original)?;
-            stale.retain(|other| *other != id);
+    /// Replaces the earlier report. The files appear in the order given.
+    pub fn write(&self, files: &[File]) -> io::Result<()> {
+        // Two runs with one folder take turns, where the system can lock a folder.
+        let _turn = fs::File::open(&self.0).and_then(|folder| folder.lock().map(|()| folder));
+        let staging = self.0.join(STAGING);
+        fs::remove_dir_all(&staging).ok();
+        fs::create_dir(&staging)?;
+        let written = self.write_through(&staging, files);
+        fs::remove_dir_all(&staging).and(written)
+    }
+
+    fn write_through(&self, staging: &Path, files: &[File]) -> io::Result<()> {
+        let earlier = self.manifest();
+        let new = Manifest(files.iter().map(|(path, text)| (path.clone(), vec![hash(text.as_bytes())])).collect());
+        let mut both = Manifest(earlier.0.clone());
+        new.0.iter().for_each(|(path, hashes)| both.0.entry(path.clone()).or_default().extend_from_slice(hashes));
+
+        // All that needs room on the disk comes before anything is replaced.
+        let staged = |name: &dyn ToString| staging.join(name.to_string());
+        fs::write(staged(&"both"), pretty(&both))?;
+        fs::write(staged(&"new"), pretty(&new))?;
+        for (index, (_, text)) in files.iter().enumerate() {
+            fs::write(staged(&index), text)?;
         }
-        write_json(&self.0.join(SUMMARY), &Summary::of(report))?;
-        // Only what an earlier campaign wrote goes; a folder with anything else in it stays.
-        for directory in stale.iter().map(|id| self.0.join(FINDINGS).join(id)) {
-            let _ = [CASE, ORIGINAL].map(|file| fs::remove_file(directory.join(file)));
-            let _ = fs::remove_dir(directory);
+        for (path, _) in files {
+            fs::create_dir_all(self.place(path).parent().expect("it is inside the folder"))?;
         }
+
+        fs::rename(staged(&"both"), self.0.join(MANIFEST))?;
+        for (index, (path, _)) in files.iter().enumerate() {
+            if self.place(path).symlink_metadata().is_ok() && !self.holds(path, &both) {
+                self.move_aside(path)?;
+            }
+            fs::rename(staged(&index), self.place(path))?;
+        }
+        for stale in earlier.0.keys().filter(|path| !new.0.contains_key(path) && self.holds(path, &earlier)) {
+            fs::remove_file(self.place(stale))?;
+            let folders = Path::new(stale.as_str()).ancestors().skip(1).take_while(|folder| *folder != Path::new(""));
+            // One with anything else in it stays.
+            folders.for_each(|folder| drop(fs::remove_dir(self.0.join(folder))));
+        }
+        fs::rename(staged(&"new"), self.0.join(MANIFEST))
+    }
+
+    fn place(&self, path: &RelativePath) -> PathBuf {
+        self.0.join(path.as_str())
+    }
+
+    fn hash_of(&self, path: &RelativePath) -> Option<String> {
+        let is_file = self.place(path).symlink_metadata().ok()?.is_file();
+        is_file.then(|| fs::read(self.place(path)).ok()).flatten().map(|bytes| hash(&bytes))
+    }
+
+    /// Whether the file is as bridgefuzz wrote it.
+    fn holds(&self, path: &RelativePath, manifest: &Manifest) -> bool {
+        manifest.0.get(path).is_some_and(|hashes| self.hash_of(path).is_some_and(|hash| hashes.contains(&hash)))
+    }
+
+    fn move_aside(&self, path: &RelativePath) -> io::Result<()> {
+        let names = (1..).map(|number| self.0.join(format!("{}.kept-{number}", path.as_str())));
+        let free = names.into_iter().find(|name| name.symlink_metadata().is_err()).expect("some name is free");
+        fs::rename(self.place(path), &free)?;
+        note(&format!("warning: {} was not as bridgefuzz wrote it, and is now {}", path.as_str(), free.display()));
         Ok(())
     }
 
-    fn earlier_findings(&self) -> Vec<String> {
-        #[derive(Deserialize)]
-        struct Earlier {
-            findings: Vec<EarlierFinding>,
-        }
-        #[derive(Deserialize)]
-        struct EarlierFinding {
-            id: String,
-        }
-        let earlier =
-            fs::read(self.0.join(SUMMARY)).ok().and_then(|bytes| serde_json::from_slice::<Earlier>(&bytes).ok());
-        let ids = earlier.into_iter().flat_map(|earlier| earlier.findings).map(|finding| finding.id);
-        ids.filter(|id| matches!(Path::new(id).components().collect::<Vec<_>>()[..], [Component::Normal(_)])).collect()
+    fn manifest(&self) -> Manifest {
+        self.read(MANIFEST).or_else(|| self.manifest_from_summary()).unwrap_or_default()
     }
+
+    /// A folder without a manifest has only a summary, and two cases for each finding.
+    fn manifest_from_summary(&self) -> Option<Manifest> {
+        #[derive(Deserialize)]
+        struct Summary {
+            findings: Vec<Listed>,
+            #[serde(rename = "mean_fields")]
+            _marks_it_as_ours: f64,
+        }
+        #[derive(Deserialize)]
+        struct Listed {
+            id: FindingId,
+        }
+
+        let Summary { findings, .. } = self.read(SUMMARY_FILE)?;
+        let cases = findings.iter().flat_map(|Listed { id }| ["case", "original"].map(|name| format!("findings/{id}/{name}.json")));
+        let paths = cases.chain(iter::once(SUMMARY_FILE.into())).filter_map(|path| RelativePath::try_from(path).ok());
+        Some(Manifest(paths.filter_map(|path| self.hash_of(&path).map(|hash| (path, vec![hash]))).collect()))
+    }
+
+    fn read<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.0.join(name)).ok()?).ok()
+    }
+}
+
+fn hash(bytes: &[u8]) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    format!("{:016x}", hasher.finish())
 }
 
 /// Replaces the file whole or not at all.
@@ -74,7 +142,7 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
     fs::create_dir_all(directory)?;
     // Opened as any new file is, so that it gets the usual permissions.
     let mut file = tempfile::Builder::new().make_in(directory, |path| fs::File::create_new(path))?;
-    writeln!(file, "{}", serde_json::to_string_pretty(value)?)?;
+    file.write_all(pretty(value).as_bytes())?;
     file.persist(path)?;
     Ok(())
 }

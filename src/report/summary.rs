@@ -5,24 +5,32 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::Report;
-use crate::campaign::Finding;
+use super::files::{case_path, incident_path};
+use crate::campaign::{Shard, Standing};
 use crate::case::Class;
+use crate::engine::RealEngine;
 use crate::generate::Feature;
 use crate::oracle::{Oracle, Severity};
-use crate::quirk::QuirkSet;
-
-pub const FORMAT: u32 = 1;
+use crate::results::{Ending, FORMAT, Finding, FindingId, GoTest, Incident, LeftOut, Results, accept};
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
     format: u32,
     seed: u64,
-    bridge: String,
-    terraform: String,
+    bridge: &'a str,
+    terraform: &'a str,
+    against: Option<&'a str>,
+    state_from: Option<&'a str>,
+    shard: Option<Shard>,
+    /// Why it ended early.
+    partial: Option<&'a str>,
+    canary: bool,
     cases: u64,
     compared: u64,
     diverged: u64,
+    unexplained: u64,
+    model_mistakes: ModelMistakes,
+    unrepeatable: usize,
     meant_valid: u64,
     compared_to_last_step: u64,
     seconds: f64,
@@ -33,6 +41,15 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     resources: Option<Resources<'a>>,
     findings: Vec<FindingSummary<'a>>,
+    fixed: Vec<FindingSummary<'a>>,
+    unused_accepts: &'a [accept::Entry],
+    incidents: Vec<IncidentSummary<'a>>,
+}
+
+#[derive(Serialize)]
+struct ModelMistakes {
+    cases: u64,
+    findings: usize,
 }
 
 #[derive(Serialize)]
@@ -40,76 +57,110 @@ struct Resources<'a> {
     in_scope: usize,
     reached: usize,
     unreached: Vec<&'a str>,
-    left_out: Vec<LeftOutSummary<'a>>,
-}
-
-#[derive(Serialize)]
-struct LeftOutSummary<'a> {
-    name: &'a str,
-    reason: String,
+    left_out: &'a [LeftOut],
 }
 
 #[derive(Serialize)]
 struct FindingSummary<'a> {
-    id: String,
+    id: &'a FindingId,
     oracle: Oracle,
     class: Class,
     severity: Severity,
-    causes: QuirkSet,
+    causes: Vec<&'a str>,
+    standing: Standing,
     new: bool,
     confirmed: Option<bool>,
+    shrunk: bool,
     hits: u64,
+    first_case: u64,
     case: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    accepted: Option<&'a accept::Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    go_test: Option<GoTest>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     resources: Vec<&'a str>,
 }
 
+#[derive(Serialize)]
+struct IncidentSummary<'a> {
+    engine: RealEngine,
+    cause: &'a str,
+    repeats: bool,
+    case: Option<String>,
+}
+
 impl<'a> Summary<'a> {
-    pub fn of(report: &'a Report) -> Self {
-        let (results, counts) = (report.results, &report.results.counts);
+    pub fn of(results: &'a Results) -> Self {
+        let (settings, course, counts) = (&results.settings, &results.course, &results.course.counts);
         let used = |feature: &Feature| (feature.to_string(), counts.features.get(feature).copied().unwrap_or(0));
-        let left_out =
-            report.left_out.iter().map(|left| LeftOutSummary { name: &left.name, reason: left.reason.to_string() });
+        let summed_up = |findings: &'a [Finding]| findings.iter().map(|one| FindingSummary::of(one, results)).collect();
         Self {
             format: FORMAT,
-            seed: results.seed,
-            bridge: results.pair.bridge.to_string(),
-            terraform: results.pair.terraform.to_string(),
+            seed: settings.seed,
+            bridge: &settings.engines.bridge,
+            terraform: &settings.engines.terraform,
+            against: settings.engines.against.as_deref(),
+            state_from: settings.engines.state_from.as_deref(),
+            shard: results.shard,
+            partial: match &course.ending {
+                Ending::Complete => None,
+                Ending::Interrupted => Some("interrupted"),
+                Ending::EngineFailed(cause) => Some(cause),
+            },
+            canary: settings.canary,
             cases: counts.cases,
             compared: counts.compared,
             diverged: counts.diverged,
+            unexplained: counts.unexplained,
+            model_mistakes: ModelMistakes { cases: counts.model_mistakes, findings: results.refuted },
+            unrepeatable: results.unrepeatable,
             meant_valid: counts.meant_valid,
             compared_to_last_step: counts.finished,
-            seconds: results.elapsed.as_secs_f64(),
+            seconds: course.seconds,
             mean_fields: counts.mean(counts.fields),
             mean_steps: counts.mean(counts.steps),
             classes: &counts.classes,
             features: Feature::VARIANTS.iter().map(used).collect(),
-            resources: (!report.resources.is_empty()).then(|| Resources {
-                in_scope: report.resources.len(),
+            resources: (!settings.resources.is_empty()).then(|| Resources {
+                in_scope: settings.resources.len(),
                 reached: counts.reached.len(),
-                unreached: report.unreached(),
-                left_out: left_out.collect(),
+                unreached: results.unreached(),
+                left_out: &settings.left_out,
             }),
-            findings: results.findings.iter().map(|finding| FindingSummary::of(finding, report)).collect(),
+            findings: summed_up(&results.findings),
+            fixed: summed_up(&results.fixed),
+            unused_accepts: &results.unused_accepts,
+            incidents: course.incidents.iter().enumerate().map(IncidentSummary::of).collect(),
         }
     }
 }
 
 impl<'a> FindingSummary<'a> {
-    fn of(finding: &'a Finding, report: &'a Report) -> Self {
-        let explained = &finding.minimal.explained;
+    fn of(finding: &'a Finding, results: &'a Results) -> Self {
         Self {
-            id: finding.id.to_string(),
-            oracle: explained.divergence.oracle(),
-            class: explained.class(),
+            id: &finding.id,
+            oracle: finding.oracle,
+            class: finding.class,
             severity: finding.id.severity,
-            causes: explained.causes,
-            new: finding.is_new(),
+            causes: finding.causes.iter().map(|cause| cause.name.as_str()).collect(),
+            standing: finding.standing,
+            new: finding.new,
             confirmed: finding.confirmed,
-            hits: finding.hits,
-            case: super::folder::case_path(finding.id),
-            resources: report.resource_names(&finding.resources),
+            shrunk: finding.shrunk,
+            hits: finding.reach.hits,
+            first_case: finding.reach.first_case,
+            case: case_path(finding),
+            accepted: finding.accepted.as_ref(),
+            go_test: finding.go_test,
+            resources: results.resource_names(&finding.reach.resources),
         }
+    }
+}
+
+impl<'a> IncidentSummary<'a> {
+    fn of((index, incident): (usize, &'a Incident)) -> Self {
+        let case = incident.case.as_ref().map(|_| incident_path(index));
+        Self { engine: incident.engine, cause: &incident.cause, repeats: incident.repeats, case }
     }
 }

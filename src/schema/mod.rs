@@ -16,7 +16,7 @@ pub use dump::{Dump, DumpResource, LeftOut, read_dump};
 pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
 pub use json::SchemaJson;
 pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
-pub use problem::{Problem, read_documents};
+pub use problem::{Problem, read_documents, with_suggestion};
 pub use shape::{fit, shape_object, untyped};
 
 use crate::value::{Path, Segment, Text, Value, position_of};

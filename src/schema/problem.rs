@@ -47,6 +47,16 @@ fn stream<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Pro
     })
 }
 
+/// Adds the nearest name to serde's "unknown field `optinal`, expected one of `type`, `optional`".
+pub fn with_suggestion(message: &str) -> String {
+    let nearest = message.strip_prefix("unknown ").and_then(|rest| rest.rsplit_once("`, expected ")).and_then(|(given, known)| {
+        let given = given.split_once('`')?.1.to_lowercase().chars().take(64).collect::<String>();
+        let scored = known.split('`').skip(1).step_by(2).map(|name| (strsim::jaro_winkler(&given, name), name));
+        scored.filter(|(likeness, _)| *likeness > 0.8).max_by(|a, b| a.0.total_cmp(&b.0))
+    });
+    nearest.map_or(message.into(), |(_, name)| format!("{message}; did you mean `{name}`?"))
+}
+
 struct Located<T>(Result<T, Problem>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
@@ -58,7 +68,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
                 Step::Map { key } => Some(Segment::Key(key.into())),
                 Step::Enum { .. } | Step::Unknown => None,
             });
-            Problem { path: segments.collect(), cause: error.inner().to_string() }
+            Problem { path: segments.collect(), cause: with_suggestion(&error.inner().to_string()) }
         })))
     }
 }

@@ -1,6 +1,8 @@
 //! A case and both sides' results, in a few lines.
 
-use std::fmt::{self, Write};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use super::json;
 use crate::case::{Case, Op, Outcome, Step, StepTrace};
@@ -11,20 +13,47 @@ use crate::value::Path;
 /// Enough of an error to recognise it by.
 const ERROR_LENGTH: usize = 140;
 
-pub fn write_case(text: &mut String, case: &Case, traces: &Traces) -> fmt::Result {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Outline {
+    /// Indented to show nesting.
+    pub schema_lines: Vec<String>,
+    pub steps: Vec<StepOutline>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct StepOutline {
+    pub asked: String,
+    /// What Terraform and Pulumi did, if both got this far.
+    pub done: Option<(String, String)>,
+}
+
+pub fn outline(case: &Case, traces: &Traces) -> Outline {
+    let mut schema_lines = Vec::new();
     for (index, schema) in case.schemas.iter().enumerate() {
         let number = if case.schemas.len() > 1 { format!(" {index}") } else { String::new() };
-        writeln!(text, "  schema{number} ({})", schema_traits(schema).join(", "))?;
-        write_block(text, &schema.root, 2)?;
+        schema_lines.push(format!("schema{number} ({})", schema_traits(schema).join(", ")));
+        add_block(&mut schema_lines, &schema.root, 1);
     }
-    for (index, step) in case.steps.iter().enumerate() {
-        writeln!(text, "  step {index}: {}", step_text(case, step))?;
-        if let (Some(terraform), Some(pulumi)) = (traces.terraform.steps.get(index), traces.pulumi.steps.get(index)) {
-            writeln!(text, "    Terraform: {}", result(terraform, terraform.view.state.as_ref().map(json)))?;
-            writeln!(text, "    Pulumi:    {}", result(pulumi, pulumi.view.state.as_ref().map(json)))?;
+    let steps = case.steps.iter().enumerate().map(|(index, step)| StepOutline {
+        asked: step_text(case, step),
+        done: traces.terraform.steps.get(index).zip(traces.pulumi.steps.get(index)).map(|(terraform, pulumi)| {
+            (result(terraform, terraform.view.state.as_ref().map(json)), result(pulumi, pulumi.view.state.as_ref().map(json)))
+        }),
+    });
+    Outline { schema_lines, steps: steps.collect() }
+}
+
+impl fmt::Display for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.schema_lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
+        for (index, StepOutline { asked, done }) in self.steps.iter().enumerate() {
+            writeln!(f, "step {index}: {asked}")?;
+            if let Some((terraform, pulumi)) = done {
+                writeln!(f, "  Terraform: {terraform}\n  Pulumi:    {pulumi}")?;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 fn schema_traits(schema: &Schema) -> Vec<String> {
@@ -37,11 +66,13 @@ fn schema_traits(schema: &Schema) -> Vec<String> {
     traits.into_iter().flatten().collect()
 }
 
-fn write_block(text: &mut String, block: &Block, depth: usize) -> fmt::Result {
-    block.declared().try_for_each(|field| {
-        writeln!(text, "{}{}: {}", "  ".repeat(depth), field.name, field_traits(field).join(", "))?;
-        field.ty.innermost_block().map_or(Ok(()), |inner| write_block(text, inner, depth + 1))
-    })
+fn add_block(lines: &mut Vec<String>, block: &Block, depth: usize) {
+    for field in block.declared() {
+        lines.push(format!("{}{}: {}", "  ".repeat(depth), field.name, field_traits(field).join(", ")));
+        if let Some(inner) = field.ty.innermost_block() {
+            add_block(lines, inner, depth + 1);
+        }
+    }
 }
 
 fn type_text(ty: &Type, mode: Mode) -> String {

@@ -1,0 +1,90 @@
+//! What a campaign counts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Judgement;
+use crate::case::{Case, Class};
+use crate::cause::Explained;
+use crate::generate::{Feature, FeatureSet};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Counts {
+    pub cases: u64,
+    /// Cases that both engines ran, and in which the SDK did not break under Terraform.
+    pub compared: u64,
+    pub diverged: u64,
+    /// Cases with a divergence that has no cause.
+    pub unexplained: u64,
+    /// Cases that had such a divergence against the Terraform model, and none against OpenTofu.
+    pub model_mistakes: u64,
+    pub meant_valid: u64,
+    /// Those meant to be valid that were compared to their last step.
+    pub finished: u64,
+    pub fields: u64,
+    pub steps: u64,
+    /// Cases with a divergence of each class.
+    pub classes: BTreeMap<Class, u64>,
+    /// Cases that use each feature.
+    pub features: BTreeMap<Feature, u64>,
+    /// The real resources that had a case compared, by index.
+    pub reached: BTreeSet<usize>,
+}
+
+/// A case of a campaign, and what is known of it before it runs.
+pub(super) struct Numbered<'a> {
+    pub number: u64,
+    pub case: &'a Case,
+    pub resource: Option<usize>,
+    pub meant_valid: bool,
+    pub features: FeatureSet,
+}
+
+impl Counts {
+    /// A case that was skipped has no judgement.
+    pub(super) fn add(&mut self, numbered: &Numbered, judgement: Option<&Judgement>) {
+        let &Numbered { case, resource, meant_valid, features, .. } = numbered;
+        self.cases += 1;
+        self.meant_valid += u64::from(meant_valid);
+        self.fields += case.field_count() as u64;
+        self.steps += case.steps.len() as u64;
+        for feature in features.iter() {
+            *self.features.entry(feature).or_default() += 1;
+        }
+        let Some(judgement) = judgement else { return };
+        let classes: BTreeSet<_> = judgement.own_divergences().map(Explained::class).collect();
+        self.diverged += u64::from(!classes.is_empty());
+        self.unexplained += u64::from(judgement.has_unexplained());
+        for class in classes {
+            *self.classes.entry(class).or_default() += 1;
+        }
+        if !judgement.not_comparable {
+            self.compared += 1;
+            self.finished += u64::from(meant_valid && judgement.full_steps + 1 >= case.steps.len());
+            self.reached.extend(resource);
+        }
+    }
+
+    /// Sums saturate, since counts also come from files.
+    pub fn merge(&mut self, other: Self) {
+        let add = |total: &mut u64, count: u64| *total = total.saturating_add(count);
+        add(&mut self.cases, other.cases);
+        add(&mut self.compared, other.compared);
+        add(&mut self.diverged, other.diverged);
+        add(&mut self.unexplained, other.unexplained);
+        add(&mut self.model_mistakes, other.model_mistakes);
+        add(&mut self.meant_valid, other.meant_valid);
+        add(&mut self.finished, other.finished);
+        add(&mut self.fields, other.fields);
+        add(&mut self.steps, other.steps);
+        other.classes.into_iter().for_each(|(class, count)| add(self.classes.entry(class).or_default(), count));
+        other.features.into_iter().for_each(|(feature, count)| add(self.features.entry(feature).or_default(), count));
+        self.reached.extend(other.reached);
+    }
+
+    /// A total's mean over the cases.
+    pub fn mean(&self, total: u64) -> f64 {
+        total as f64 / self.cases.max(1) as f64
+    }
+}

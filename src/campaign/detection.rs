@@ -1,0 +1,85 @@
+//! How quickly generated cases find each quirk, and how small they shrink.
+
+use std::collections::BTreeMap;
+
+use super::{Limit, Progress, Target, Workers, minimize};
+use crate::cause::analyse;
+use crate::engine::{BridgeChoice, EngineError, Engines, Pair, Setup, TerraformChoice, Traces, interrupt};
+use crate::generate::{self, Settings};
+use crate::quirk::{Profile, Quirk, QuirkSet};
+
+pub struct Detection {
+    pub quirks: QuirkSet,
+    /// The seeds are those from 1 to this.
+    pub seeds: u64,
+    /// A seed gives up after this many cases.
+    pub cases: u64,
+    pub jobs: usize,
+}
+
+/// The first case of a seed that has a quirk among its causes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Find {
+    /// The cases up to and including it.
+    pub cases: u64,
+    /// Its fields once it is shrunk.
+    pub fields: usize,
+}
+
+/// One seed's cases on one translator.
+struct Hunt {
+    on: QuirkSet,
+    wanted: QuirkSet,
+    seed: u64,
+}
+
+impl Detection {
+    /// For each quirk, a find for each seed that made one.
+    pub fn run(&self, progress: &dyn Progress) -> Result<BTreeMap<Quirk, Vec<Find>>, EngineError> {
+        let mut by_habitat: BTreeMap<QuirkSet, QuirkSet> = BTreeMap::new();
+        for quirk in self.quirks.iter() {
+            let wanted = by_habitat.entry(quirk.habitat()).or_default();
+            *wanted = wanted.with(quirk);
+        }
+        let seeded = |(on, wanted)| (1..=self.seeds).map(move |seed| Hunt { on, wanted, seed });
+        let hunts: Vec<_> = by_habitat.into_iter().flat_map(seeded).collect();
+
+        let models = Pair { bridge: BridgeChoice::model(Profile::default()), terraform: TerraformChoice::Model };
+        let mut workers = Workers::start(&Setup::prepare(models)?, self.jobs)?;
+        progress.begin("hunting", Some(Limit::Cases(hunts.len() as u64)));
+        let found = workers.map(&hunts, |_, hunt| hunt.run(self.cases).inspect(|_| progress.advance(1)))?;
+
+        let mut finds: BTreeMap<_, Vec<_>> = self.quirks.iter().map(|quirk| (quirk, Vec::new())).collect();
+        found.into_iter().flatten().for_each(|(quirk, find)| finds.entry(quirk).or_default().push(find));
+        Ok(finds)
+    }
+}
+
+impl Hunt {
+    fn run(&self, limit: u64) -> Result<Vec<(Quirk, Find)>, EngineError> {
+        let (mut engines, mut wanted, mut finds) = (Engines::models(self.on), self.wanted, Vec::new());
+        for number in 0..limit {
+            if wanted.is_empty() || interrupt::requested() {
+                break;
+            }
+            let case = generate::nth(self.seed, number, &Settings::default()).case;
+            let (pulumi, fired) = engines.pulumi(&case)?;
+            // Skipping the cases in which no wanted quirk changed a value can only overstate the count.
+            if fired.as_ref().is_some_and(|fired| fired.by(case.steps.len()).is_apart_from(wanted)) {
+                continue;
+            }
+            let terraform = engines.terraform([&case].into_iter())?.remove(0);
+            for explained in analyse(&case, &Traces { terraform, pulumi, fired }, self.on).divergences {
+                for quirk in explained.causes.iter() {
+                    if wanted.contains(quirk)
+                        && let Some(minimal) = minimize(&case, Target::of(&explained, Some(quirk)), &mut engines)?
+                    {
+                        finds.push((quirk, Find { cases: number + 1, fields: minimal.case.field_count() }));
+                        wanted = wanted.without(QuirkSet::default().with(quirk));
+                    }
+                }
+            }
+        }
+        Ok(finds)
+    }
+}

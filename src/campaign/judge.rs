@@ -1,0 +1,133 @@
+//! A case's divergences, and how each stands with the other bridges of a lineup.
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::Case;
+use crate::cause::{Explained, analyse};
+use crate::engine::{EngineError, Engines, Skipped, Traces};
+use crate::oracle::{self, Comparison};
+use crate::quirk::QuirkSet;
+
+/// The most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Standing {
+    /// The bridge of `--against` got as far, and shows nothing as bad there.
+    Regression,
+    /// It shows only on the state that the bridge of `--state-from` stored.
+    OldState,
+    /// The bridge shows it on its own state, and no other bridge is known not to.
+    Usual,
+    /// Only the bridge of `--against` shows it.
+    Fixed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    pub standing: Standing,
+    pub explained: Explained,
+}
+
+pub struct Judgement {
+    pub sightings: Vec<Sighting>,
+    pub full_steps: usize,
+    pub not_comparable: bool,
+    pub own: Traces,
+    pub upgraded: Option<Result<Traces, Skipped>>,
+    against: Option<Traces>,
+}
+
+/// Whether to run the bridges of `--against` and `--state-from`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Others {
+    Run,
+    Skip,
+}
+
+/// A result for each case, in order.
+pub fn judge(
+    cases: &[Case],
+    engines: &mut Engines,
+    others: Others,
+) -> Result<Vec<Result<Judgement, Skipped>>, EngineError> {
+    let judged = cases.iter().zip(engines.run(cases)?).map(|(case, traces)| {
+        let mut judgement = match traces {
+            Ok(traces) => Judgement::alone(case, traces, engines.quirks),
+            Err(skipped) => return Ok(Err(skipped)),
+        };
+        if others == Others::Run {
+            if let Some((traces, quirks)) = engines.against(case, &judgement.own)? {
+                judgement.weigh_against(case, traces, quirks);
+            }
+            judgement.upgraded = engines.upgraded(case, &judgement.own)?;
+            judgement.weigh_upgrade(case);
+        }
+        Ok(Ok(judgement))
+    });
+    judged.collect()
+}
+
+fn compare(case: &Case, traces: &Traces) -> Comparison {
+    oracle::compare(case, &traces.terraform, &traces.pulumi)
+}
+
+impl Judgement {
+    fn alone(case: &Case, own: Traces, quirks: QuirkSet) -> Self {
+        let analysis = analyse(case, &own, quirks);
+        let usual = |explained| Sighting { standing: Standing::Usual, explained };
+        Self {
+            sightings: analysis.divergences.into_iter().map(usual).collect(),
+            full_steps: analysis.full_steps,
+            not_comparable: analysis.not_comparable,
+            own,
+            upgraded: None,
+            against: None,
+        }
+    }
+
+    /// Releases store different inputs harmlessly, so they are compared by their divergences.
+    fn weigh_against(&mut self, case: &Case, traces: Traces, quirks: QuirkSet) {
+        let (ours, theirs) = (compare(case, &self.own), compare(case, &traces));
+        for sighting in &mut self.sightings {
+            if theirs.is_clear_of(&sighting.explained.divergence) {
+                sighting.standing = Standing::Regression;
+            }
+        }
+        if theirs.divergences.iter().any(|divergence| ours.is_clear_of(divergence)) {
+            let explained = analyse(case, &traces, quirks).divergences.into_iter();
+            let fixed = explained.filter(|explained| ours.is_clear_of(&explained.divergence));
+            self.sightings.extend(fixed.map(|explained| Sighting { standing: Standing::Fixed, explained }));
+        }
+        self.against = Some(traces);
+    }
+
+    fn weigh_upgrade(&mut self, case: &Case) {
+        let Some(Ok(upgraded)) = &self.upgraded else { return };
+        let ours = compare(case, &self.own);
+        // The first step is the older bridge's own doing.
+        let later = compare(case, upgraded).divergences.into_iter().filter(|divergence| divergence.step > 0);
+        self.sightings.extend(later.filter(|divergence| ours.is_clear_of(divergence)).map(|divergence| Sighting {
+            standing: Standing::OldState,
+            explained: Explained { divergence, causes: QuirkSet::default() },
+        }));
+    }
+
+    /// The traces in which divergences of this standing were seen.
+    pub fn traces(&self, standing: Standing) -> &Traces {
+        match (standing, &self.upgraded, &self.against) {
+            (Standing::OldState, Some(Ok(traces)), _) | (Standing::Fixed, _, Some(traces)) => traces,
+            _ => &self.own,
+        }
+    }
+
+    /// The bridge's own divergences.
+    pub fn own_divergences(&self) -> impl Iterator<Item = &Explained> {
+        let is_own = |sighting: &&Sighting| matches!(sighting.standing, Standing::Regression | Standing::Usual);
+        self.sightings.iter().filter(is_own).map(|sighting| &sighting.explained)
+    }
+
+    pub fn has_unexplained(&self) -> bool {
+        self.own_divergences().any(|explained| explained.causes.is_empty())
+    }
+}

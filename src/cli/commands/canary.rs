@@ -1,0 +1,58 @@
+//! The canary: a short campaign on a sabotaged bridge, which a working bridgefuzz cannot call clean.
+
+use std::fs;
+
+use super::unwritable;
+use crate::campaign::{Campaign, Limit, Source};
+use crate::cli::input;
+use crate::cli::progress::Bar;
+use crate::engine::EngineError;
+use crate::generate::{FeatureSet, Settings};
+use crate::oracle::Severity;
+use crate::report::{self, Folder};
+use crate::results::{Plan, Results, describe};
+use crate::schema::Sdk;
+
+const CASES: u64 = 6;
+
+/// Runs on the engines of the campaign that it goes before.
+pub fn check(campaign: &Campaign, folder: &Folder) -> Result<(), EngineError> {
+    let settings = Settings { sdk: Some(Sdk::Sdkv2), focus: None, features: FeatureSet::EMPTY };
+    let confirm_on = campaign.confirm_on.map(|setup| setup.sabotaged());
+    let canary = Campaign {
+        source: &Source { settings, ..Source::default() },
+        limit: Limit::Cases(CASES),
+        shard: None,
+        jobs: campaign.jobs,
+        setup: &campaign.setup.sabotaged(),
+        confirm_on: confirm_on.as_ref(),
+    };
+    let mut harvest = canary.run(&Bar::new())?;
+    harvest.failure.take().map_or(Ok(()), Err)?;
+    let results = Results::from(describe(&canary, &Plan::default(), harvest));
+    folder.write(&report::files(&results)).map_err(|error| EngineError(unwritable(folder.path(), error)))?;
+    verify(&results, folder).map_err(|what| {
+        EngineError(format!("the canary's planted fault {what}, so no result can be trusted; see {}", folder.path().display()))
+    })
+}
+
+fn verify(results: &Results, folder: &Folder) -> Result<(), String> {
+    // Held only against its own state, the bridge has nothing to be new against.
+    let engines = &results.settings.engines;
+    let may_be_old = engines.against.is_none() && engines.state_from.is_some();
+    let lost_update = results.findings.iter().find(|one| one.id.severity == Severity::Action && one.causes.is_empty());
+    let finding = lost_update.ok_or("was not found")?;
+    if !(may_be_old || finding.is_news()) {
+        return Err("was not called new".into());
+    }
+    let saved = input::cases(&folder.path().join(format!("findings/{}/case.json", finding.id)));
+    let case = &saved.map_err(|error| format!("was not saved ({error})"))?[0].case;
+    if (case.field_count(), case.steps.len()) != (1, 2) {
+        return Err("was not shrunk to one field and two steps".into());
+    }
+    let names_it = |view: &&str| fs::read_to_string(folder.path().join(view)).is_ok_and(|text| text.contains(finding.id.name()));
+    match report::VIEWS.map(|(view, _)| view).into_iter().find(|view| !names_it(view)) {
+        Some(view) => Err(format!("is missing from {view}")),
+        None => Ok(()),
+    }
+}

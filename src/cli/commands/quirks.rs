@@ -1,0 +1,56 @@
+//! `quirks` and `detect`, which deal in the catalogue.
+
+use strum::VariantArray;
+
+use crate::campaign::detection::Detection;
+use crate::campaign::witness_check;
+use crate::cli::arguments::{Detect, Quirks};
+use crate::cli::progress::Bar;
+use crate::cli::{Error, Verdict, print, print_json};
+use crate::engine::Setup;
+use crate::quirk::{Quirk, QuirkSet};
+use crate::report::{detection, quirks};
+
+pub fn quirks(arguments: Quirks) -> Result<Verdict, Error> {
+    let Quirks { pair, all, check, json } = arguments;
+    if pair.bridge.is_real() && !check {
+        return Err(Error::Input("only a model has a list of quirks: use --bridge model, or add --check".into()));
+    }
+    let chosen = match (all, check) {
+        (true, _) => every_quirk(),
+        // Those of every release, so that what an older one had shows as fixed.
+        (_, true) => every_quirk().iter().filter(|&quirk| !quirk.about().releases.is_empty() || pair.bridge.quirks().contains(quirk)).collect(),
+        _ => pair.bridge.quirks(),
+    };
+    let bridge = pair.bridge.to_string();
+    let checked = check.then(|| witness_check::check(chosen, &mut Setup::prepare(pair)?.start()?)).transpose()?;
+    let entries = quirks::list(chosen, checked.as_deref().unwrap_or_default());
+    if json {
+        entries.iter().try_for_each(|entry| print_json(entry).map(drop))?;
+    } else {
+        print(&if check { quirks::check_text(&entries, &bridge) } else { quirks::text(&entries) })?;
+    }
+    Ok(Verdict::NothingNew)
+}
+
+pub fn detect(arguments: Detect) -> Result<Verdict, Error> {
+    let matcher = arguments.quirk.map(|glob| glob.compile_matcher());
+    let wanted = |quirk: &Quirk| matcher.as_ref().is_none_or(|matcher| matcher.is_match(quirk.name()));
+    let quirks: QuirkSet = every_quirk().iter().filter(wanted).collect();
+    if quirks.is_empty() {
+        return Err(Error::Input("--quirk matches nothing that `bridgefuzz quirks --all` lists".into()));
+    }
+    let (seeds, cases) = (arguments.seeds.into(), arguments.cases.get());
+    let finds = Detection { quirks, seeds, cases, jobs: arguments.jobs.count() }.run(&Bar::new())?;
+    let rows = detection::rows(&finds, seeds);
+    if arguments.json {
+        rows.iter().try_for_each(|row| print_json(row).map(drop))?;
+    } else {
+        print(&detection::text(&rows, cases))?;
+    }
+    Ok(Verdict::found_if(rows.iter().any(|row| row.median_cases.is_none())))
+}
+
+fn every_quirk() -> QuirkSet {
+    Quirk::VARIANTS.iter().copied().collect()
+}

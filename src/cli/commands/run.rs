@@ -1,0 +1,113 @@
+//! `run` and `merge`, which end in a campaign's reports.
+
+use std::path::Path;
+
+use super::{canary, unwritable};
+use crate::campaign::{Campaign, Limit, Source};
+use crate::cli::arguments::{Merge, Run};
+use crate::cli::progress::Bar;
+use crate::cli::{Error, Verdict, input, print};
+use crate::engine::{BridgeChoice, EngineError, Setup, go_test, interrupt, note};
+use crate::report::{self, Folder};
+use crate::results::{self, Ending, GoTest, Plan, Results, describe};
+
+pub fn run(arguments: Run) -> Result<Verdict, Error> {
+    let (lineup, shard) = (&arguments.lineup, arguments.shard);
+    lineup.check().map_err(Error::Input)?;
+        if arguments.go_tests && !(arguments.confirm || lineup.pair.bridge.is_real()) {
+        return Err(Error::Input("--go-tests needs a real bridge, or --confirm".into()));
+    }
+    if shard.is_some() && arguments.source.seed.is_none() {
+        return Err(Error::Input("--shard needs --seed, the same for every shard".into()));
+    }
+    let accept = arguments.accept.as_deref().map(input::accept_list).transpose()?.unwrap_or_default();
+    let stored = input::corpus(&arguments.corpus)?;
+    let asked_features = arguments.source.features.clone().unwrap_or_default();
+    let (source, left_out) = input::source(arguments.source)?;
+    let source = Source { stored, ..source };
+    let folder = create(&arguments.out)?;
+
+    interrupt::watch();
+    if arguments.confirm {
+        Setup::check_terraform(&lineup.real().pair.terraform)?;
+    }
+    let setup = Setup::prepare(lineup.clone())?;
+    let real = arguments.confirm.then(|| setup.real()).transpose()?;
+    let campaign = Campaign {
+        source: &source,
+        limit: arguments.cases.map_or(Limit::Time(arguments.time), |cases| Limit::Cases(cases.get())),
+        shard,
+        jobs: arguments.jobs.count(),
+        setup: &setup,
+        confirm_on: real.as_ref(),
+    };
+    if arguments.canary {
+        canary::check(&campaign, &create(&arguments.out.join("canary"))?)?;
+    }
+    let harvest = campaign.run(&Bar::new())?;
+    let record = describe(&campaign, &Plan { left_out: &left_out, accept: &accept, canary: arguments.canary }, harvest);
+
+    let shard_file = shard.map(|_| report::shard_file(&record));
+    let mut results = Results::from(record);
+    if arguments.go_tests && results.course.ending == Ending::Complete {
+        run_go_tests(&mut results, &lineup.pair.bridge);
+    }
+    let counts = &results.course.counts;
+    for feature in asked_features.iter().filter(|feature| !counts.features.contains_key(feature)) {
+        note(&format!("warning: no case used the feature {feature}"));
+    }
+    if let Some(class) = source.settings.focus.filter(|class| !counts.classes.contains_key(class)) {
+        note(&format!("warning: no case diverged in the class {class}"));
+    }
+    publish(&results, shard_file.into_iter().chain(report::files(&results)).collect(), &folder)
+}
+
+pub fn merge(arguments: Merge) -> Result<Verdict, Error> {
+    let records = arguments.folders.iter().map(|folder| input::shard(folder)).collect::<Result<_, _>>()?;
+    let results = Results::from(results::merge(records).map_err(Error::Input)?);
+    let out = arguments.out.canonicalize().ok();
+    if arguments.folders.iter().any(|folder| out.is_some() && folder.canonicalize().ok() == out) {
+        return Err(Error::Input(format!("--out {} is one of the shards", arguments.out.display())));
+    }
+    publish(&results, report::files(&results), &create(&arguments.out)?)
+}
+
+fn create(path: &Path) -> Result<Folder, Error> {
+    Folder::create(path).map_err(|error| Error::Input(unwritable(path, error)))
+}
+
+/// A failure here ends the campaign as one of its engines' would, and its findings are still reported.
+fn run_go_tests(results: &mut Results, bridge: &BridgeChoice) {
+    let file = |(name, text): &(results::RelativePath, String)| go_test::File { name: name.as_str().into(), text: text.clone() };
+    let files: Vec<Vec<_>> = results.findings.iter().map(|one| one.reproducers.iter().map(file).collect()).collect();
+    match go_test::run_go_tests(&files, &bridge.source()) {
+        Err(_) if interrupt::requested() => results.course.ending = Ending::Interrupted,
+        Err(EngineError(cause)) => results.course.ending = Ending::EngineFailed(cause),
+        Ok(outcomes) => {
+            for (finding, outcome) in results.findings.iter_mut().zip(outcomes) {
+                finding.go_test = Some(match outcome {
+                    go_test::GoTest::FailedAsStated(_) => GoTest::Failed,
+                    go_test::GoTest::Passed => GoTest::Passed,
+                    go_test::GoTest::Broken(printed) => {
+                        note(&format!("warning: the Go test of {} is broken:\n{printed}", finding.id));
+                        GoTest::Broken
+                    }
+                });
+            }
+        }
+    }
+}
+
+fn publish(results: &Results, files: Vec<(results::RelativePath, String)>, folder: &Folder) -> Result<Verdict, Error> {
+    let written = folder.write(&files);
+    print(&report::campaign_text(results, folder.path()))?;
+    written.map_err(|error| EngineError(unwritable(folder.path(), error)))?;
+    print(&format!("Written to {}\n", folder.path().display()))?;
+    let failure = match &results.course.ending {
+        Ending::Interrupted => "the campaign was interrupted",
+        Ending::EngineFailed(cause) => cause,
+        Ending::Complete if results.course.counts.compared == 0 => "no case was compared",
+        Ending::Complete => return Ok(Verdict::found_if(results.has_news())),
+    };
+    Err(EngineError(failure.into()).into())
+}

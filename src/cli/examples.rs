@@ -1,0 +1,43 @@
+//! What `--help` prints after the flags.
+
+pub const OVERALL: &str = "\
+Examples:
+  bridgefuzz run                      a campaign on the models; needs nothing else
+  bridgefuzz run --confirm            and prove each finding on the real bridge and OpenTofu
+  bridgefuzz replay case.json         show what each side does with a case
+
+Exit status: 0 nothing new; 1 a new finding, a replayed divergence or a calibration mismatch; 2 bad usage or input; \
+3 an engine failed or no case was compared; 130 or 143 after Ctrl-C or SIGTERM.";
+
+pub const RUN: &str = "\
+Examples:
+  bridgefuzz run --bridge v3.137.0 --confirm --time 20m        what is broken now?
+  bridgefuzz run --bridge ../bridge --against v3.137.0         did my change break something?
+  bridgefuzz run --bridge v3.137.0 --state-from v3.105.0       is the upgrade safe for existing stacks?
+  bridgefuzz run --seed 7 --cases 1000000 --shard 2/4 --out s2 a quarter of a campaign
+  tofu providers schema -json | bridgefuzz run --schema -      a real provider's resources";
+
+pub const REPLAY: &str = "\
+Examples:
+  bridgefuzz replay reports/latest/findings/*/case.json --bridge ../bridge --terraform tofu
+  bridgefuzz generate --cases 5 | bridgefuzz replay - --json";
+
+pub const SHRINK: &str = "Example:\n  bridgefuzz shrink case.json --bridge v3.137.0 > small.json";
+
+pub const GENERATE: &str = "Example:\n  bridgefuzz generate --cases 100 --seed 7 --sdk framework --focus null";
+
+pub const CALIBRATE: &str = "Example:\n  bridgefuzz calibrate --cases 2000 --side pulumi --bridge v3.136.0";
+
+pub const QUIRKS: &str = "\
+Examples:
+  bridgefuzz quirks --bridge model@v3.120.0
+  bridgefuzz quirks --check --bridge ../bridge";
+
+pub const DETECT: &str = "Example:\n  bridgefuzz detect --quirk '*default*' --seeds 5";
+
+pub const MERGE: &str = "Example:\n  bridgefuzz merge shards/* --out reports/nightly";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  bridgefuzz completions bash > ~/.local/share/bash-completion/completions/bridgefuzz
+  bridgefuzz completions fish > ~/.config/fish/completions/bridgefuzz.fish";

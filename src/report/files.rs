@@ -1,0 +1,70 @@
+//! The files that make up a campaign's folder.
+
+use serde::Serialize;
+
+use super::description::description;
+use super::markdown::markdown;
+use super::summary::Summary;
+use crate::campaign::Standing;
+use crate::results::{Finding, Record, RelativePath, Results};
+
+pub const SUMMARY_FILE: &str = "summary.json";
+pub const SHARD_FILE: &str = "shard.json";
+
+pub type File = (RelativePath, String);
+type View = fn(&Results) -> String;
+
+/// The views of a whole campaign. The summary is last, so that it never names a file that is not there yet.
+pub const VIEWS: [(&str, View); 2] = [("report.md", markdown), (SUMMARY_FILE, |results| pretty(&Summary::of(results)))];
+
+pub fn files(results: &Results) -> Vec<File> {
+    let mut files = Vec::new();
+    for finding in results.findings.iter().chain(&results.fixed) {
+        let own = finding_files(finding, results).into_iter();
+        files.extend(own.map(|(name, text)| file(format!("{}/{name}", folder_of(finding)), text)));
+    }
+    for (index, incident) in results.course.incidents.iter().enumerate() {
+        files.extend(incident.case.as_ref().map(|case| file(incident_path(index), pretty(case))));
+    }
+    files.extend(VIEWS.map(|(name, view)| file(name.into(), view(results))));
+    files
+}
+
+/// What `merge` reads.
+pub fn shard_file(record: &Record) -> File {
+    file(SHARD_FILE.into(), crate::results::json(record) + "\n")
+}
+
+/// By their names within the finding's folder.
+pub(super) fn finding_files<'a>(finding: &'a Finding, results: &Results) -> Vec<(&'a str, String)> {
+    let mut files = vec![
+        ("description.md", description(finding, results)),
+        ("case.json", pretty(&finding.case)),
+        ("original.json", pretty(&finding.original)),
+        ("terraform.json", pretty(&finding.terraform)),
+        ("pulumi.json", pretty(&finding.pulumi)),
+    ];
+    files.extend(finding.reproducers.iter().map(|(name, text)| (name.as_str(), text.clone())));
+    files
+}
+
+pub(super) fn folder_of(finding: &Finding) -> String {
+    format!("{}/{}", if finding.standing == Standing::Fixed { "fixed" } else { "findings" }, finding.id)
+}
+
+/// A finding's shrunk case, from the top of the folder.
+pub(super) fn case_path(finding: &Finding) -> String {
+    format!("{}/case.json", folder_of(finding))
+}
+
+pub(super) fn incident_path(index: usize) -> String {
+    format!("incidents/{}.json", index + 1)
+}
+
+fn file(path: String, text: String) -> File {
+    (path.try_into().expect("it is made of plain names"), text)
+}
+
+pub(super) fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("values have only text keys") + "\n"
+}

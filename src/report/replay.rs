@@ -1,0 +1,119 @@
+//! What `replay` prints for a case.
+
+use serde::Serialize;
+
+use super::terminal::{Page, style_of};
+use crate::campaign::{Judgement, Sighting, Standing};
+use crate::case::{Case, Class, PulumiTrace, TerraformTrace};
+use crate::cause::Explained;
+use crate::engine::Traces;
+use crate::oracle::{self, Oracle, Severity};
+use crate::quirk::QuirkSet;
+use crate::results::{json, outline, suffering};
+use crate::value::Path;
+
+pub struct Replayed<'a> {
+    case: &'a Case,
+    judgement: &'a Judgement,
+    /// With `--state-from`, those of the two bridges in turn.
+    traces: &'a Traces,
+    shown: Vec<Sighting>,
+    has_baseline: bool,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    terraform: &'a TerraformTrace,
+    pulumi: &'a PulumiTrace,
+    divergences: Vec<Entry<'a>>,
+    comparable: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fixed: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    step: usize,
+    oracle: Oracle,
+    class: Class,
+    severity: Severity,
+    path: &'a Path,
+    causes: QuirkSet,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standing: Option<Standing>,
+}
+
+impl<'a> Replayed<'a> {
+    pub fn new(case: &'a Case, judgement: &'a Judgement, has_baseline: bool) -> Self {
+        let traces = judgement.traces(Standing::OldState);
+        let mut shown = judgement.sightings.clone();
+        if judgement.upgraded.is_some() {
+            // What the two bridges in turn do not show has no place beside their trace.
+            let seen = oracle::compare(case, &traces.terraform, &traces.pulumi).divergences;
+            shown.retain(|one| one.standing == Standing::Fixed || seen.iter().any(|seen| seen.is_like(&one.explained.divergence)));
+            let listed = |divergence: &_| shown.iter().any(|one| one.explained.divergence.is_like(divergence));
+            let rest: Vec<_> = seen.into_iter().filter(|divergence| !listed(divergence)).collect();
+            let unexplained = |divergence| Explained { divergence, causes: QuirkSet::default() };
+            shown.extend(rest.into_iter().map(|one| Sighting { standing: Standing::Usual, explained: unexplained(one) }));
+            shown.sort_by_key(|one| one.explained.divergence.step);
+        }
+        Self { case, judgement, traces, shown, has_baseline }
+    }
+
+    pub fn diverges(&self) -> bool {
+        self.shown.iter().any(|sighting| sighting.standing != Standing::Fixed)
+    }
+
+    pub fn json(&self) -> impl Serialize {
+        let entries = |fixed: bool| {
+            let chosen = self.shown.iter().filter(move |sighting| (sighting.standing == Standing::Fixed) == fixed);
+            chosen.map(|Sighting { standing, explained }| Entry {
+                step: explained.divergence.step,
+                oracle: explained.divergence.oracle(),
+                class: explained.class(),
+                severity: explained.divergence.severity,
+                path: &explained.divergence.path,
+                causes: explained.causes,
+                standing: self.has_baseline.then_some(*standing),
+            })
+        };
+        Line {
+            terraform: &self.traces.terraform,
+            pulumi: &self.traces.pulumi,
+            divergences: entries(false).collect(),
+            comparable: !self.judgement.not_comparable,
+            fixed: entries(true).collect(),
+        }
+    }
+
+    /// `name` says where the case came from.
+    pub fn text(&self, name: &str) -> String {
+        let mut page = Page::default();
+        let title = self.case.title.as_ref().map(|title| format!(": {}", json(title)));
+        page.line(0, &format!("{name}{}", title.unwrap_or_default()));
+        page.lines(1, outline(self.case, self.traces).to_string().lines());
+        self.shown.iter().for_each(|sighting| add_sighting(&mut page, sighting));
+        if self.judgement.not_comparable {
+            let step = self.judgement.full_steps;
+            page.line(1, &format!("Not comparable from step {step}: it fails under Terraform in a way that has no counterpart."));
+        } else if !self.diverges() {
+            page.line(1, "No divergence.");
+        }
+        page.0
+    }
+}
+
+fn add_sighting(page: &mut Page, Sighting { standing, explained }: &Sighting) {
+    let divergence = &explained.divergence;
+    let causes: Vec<_> = explained.causes.iter().map(|quirk| quirk.name()).collect();
+    let causes = if causes.is_empty() { "none known".to_owned() } else { causes.join(", ") };
+    let standing = match standing {
+        Standing::Regression => "; a regression",
+        Standing::OldState => "; only on the older bridge's state",
+        Standing::Usual => "",
+        Standing::Fixed => "; fixed, and shown only by the other bridge",
+    };
+    let (severity, step, oracle, class) = (divergence.severity, divergence.step, divergence.oracle(), explained.class());
+    page.styled(1, &format!("[{severity}] step {step}, {oracle}, class {class}, cause: {causes}{standing}"), &style_of(severity));
+    page.line(2, &suffering(divergence).to_string());
+}

@@ -1,0 +1,174 @@
+//! A finding, with all that any report shows of it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use strum::VariantArray;
+
+use super::{Outline, Sentence, accept};
+use crate::campaign::{Rank, Reach, Standing};
+use crate::case::Class;
+use crate::oracle::{Oracle, Severity};
+use crate::quirk::Quirk;
+use crate::value::Path;
+
+/// `NAME.SEVERITY`: the same from run to run, and safe as a folder's name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct FindingId {
+    pub severity: Severity,
+    /// A quirk's, or `unexplained-HASH`.
+    name: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finding {
+    pub id: FindingId,
+    pub standing: Standing,
+    pub oracle: Oracle,
+    pub class: Class,
+    pub causes: Vec<Cause>,
+    /// The bridge is known to have its quirk, with this severity.
+    pub known: bool,
+    /// Whether the real bridge and real Terraform show it too, if they were asked.
+    pub confirmed: Option<bool>,
+    /// False if the campaign ended before its case was shrunk.
+    pub shrunk: bool,
+    pub rank: Rank,
+    pub headline: Sentence,
+    /// Where the sides differ. The path has Terraform's names.
+    pub step: usize,
+    pub path: Path,
+    pub outline: Outline,
+    pub case: Json,
+    pub original: Json,
+    pub terraform: Json,
+    pub pulumi: Json,
+    pub reproducers: Vec<(RelativePath, String)>,
+
+    // The rest is filled in when leads are settled, or later.
+    #[serde(skip)]
+    pub reach: Reach,
+    #[serde(skip)]
+    pub new: bool,
+    #[serde(skip)]
+    pub accepted: Option<accept::Entry>,
+    #[serde(skip)]
+    pub go_test: Option<GoTest>,
+}
+
+/// What the catalogue says of a quirk.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Cause {
+    pub name: String,
+    pub inherent: bool,
+    pub explanation: String,
+    pub advice: String,
+    pub upstream: Option<String>,
+}
+
+/// What became of a finding's Go test on the real bridge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum GoTest {
+    /// For the reason that it states, as it should.
+    Failed,
+    Passed,
+    Broken,
+}
+
+/// A path that stays inside the folder that it starts from, on any system.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct RelativePath(String);
+
+impl Finding {
+    pub fn is_news(&self) -> bool {
+        self.new && self.confirmed != Some(false)
+    }
+
+    /// The cause that it is named after.
+    pub fn quirk(&self) -> Option<&Cause> {
+        self.causes.iter().find(|cause| cause.name == self.id.name)
+    }
+}
+
+impl From<Quirk> for Cause {
+    fn from(quirk: Quirk) -> Self {
+        let about = quirk.about();
+        Self {
+            name: quirk.name().into(),
+            inherent: about.inherent,
+            explanation: about.explanation.into(),
+            advice: about.advice.into(),
+            upstream: about.upstream.map(Into::into),
+        }
+    }
+}
+
+impl FindingId {
+    pub fn caused(quirk: Quirk, severity: Severity) -> Self {
+        Self { severity, name: quirk.name().into() }
+    }
+
+    pub fn unexplained(hash: u32, severity: Severity) -> Self {
+        Self { severity, name: format!("unexplained-{hash:08x}") }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Display for FindingId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.name, self.severity)
+    }
+}
+
+impl FromStr for FindingId {
+    type Err = String;
+
+    /// Any name will do, since a later release may have dropped the quirk.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, severity) = text.split_once('.').unwrap_or_default();
+        let plain = !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+        match Severity::VARIANTS.iter().find(|known| known.to_string() == severity) {
+            Some(&severity) if plain => Ok(Self { severity, name: name.into() }),
+            _ => Err(format!("{text:?} is not a finding's ID, such as \"old-default-kept.action\"")),
+        }
+    }
+}
+
+impl TryFrom<String> for FindingId {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<FindingId> for String {
+    fn from(id: FindingId) -> Self {
+        id.to_string()
+    }
+}
+
+impl RelativePath {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for RelativePath {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+        let is_name = |part: &str| !part.is_empty() && !part.starts_with('.') && part.bytes().all(plain);
+        if text.split('/').all(is_name) { Ok(Self(text)) } else { Err(format!("{text:?} is not a plain relative path")) }
+    }
+}

@@ -1,0 +1,65 @@
+//! Results: all that a campaign found, in a form that needs no engine to read, store or merge.
+
+pub mod accept;
+mod describe;
+mod finding;
+mod merge;
+mod outline;
+mod record;
+mod settle;
+mod words;
+
+pub use describe::{Plan, describe};
+pub use finding::{Cause, Finding, FindingId, GoTest, RelativePath};
+pub use merge::merge;
+pub use outline::{Outline, outline};
+pub use record::{Course, Ending, Engines, FORMAT, Incident, LeftOut, Record, Settings, read_record};
+pub use words::{Sentence, Span, suffering};
+
+use crate::campaign::Shard;
+use crate::engine::RealEngine;
+
+/// Every report is a view of this.
+pub struct Results {
+    pub settings: Settings,
+    pub shard: Option<Shard>,
+    pub course: Course,
+    /// Worst first.
+    pub findings: Vec<Finding>,
+    /// What only the bridge of `--against` shows, worst first.
+    pub fixed: Vec<Finding>,
+    /// Findings on a real bridge that OpenTofu does not bear out, which are left out.
+    pub refuted: usize,
+    /// Groups of divergences that no second run of their cases showed, which are left out.
+    pub unrepeatable: usize,
+    /// The entries of the accept list that no finding matches.
+    pub unused_accepts: Vec<accept::Entry>,
+}
+
+impl Results {
+    /// There is a new finding that the real engines have not refuted, or a case that kills the bridge.
+    pub fn has_news(&self) -> bool {
+        let kills = |incident: &Incident| incident.repeats && incident.engine == RealEngine::Bridge;
+        self.findings.iter().any(Finding::is_news) || self.course.incidents.iter().any(kills)
+    }
+
+    /// A fixed finding that the bridge still shows in other cases.
+    pub fn is_partly_fixed(&self, fixed: &Finding) -> bool {
+        self.findings.iter().any(|finding| finding.id == fixed.id)
+    }
+
+    pub fn resource_names<'s>(&'s self, indexes: impl IntoIterator<Item = &'s usize>) -> Vec<&'s str> {
+        indexes.into_iter().filter_map(|&index| self.settings.resources.get(index)).map(String::as_str).collect()
+    }
+
+    /// The real resources of which no case was compared.
+    pub fn unreached(&self) -> Vec<&str> {
+        let resources = self.settings.resources.iter().enumerate();
+        resources.filter(|(index, _)| !self.course.counts.reached.contains(index)).map(|(_, name)| name.as_str()).collect()
+    }
+}
+
+/// One line of JSON, which also keeps control characters off the terminal.
+pub fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("values have only text keys")
+}

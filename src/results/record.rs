@@ -1,0 +1,143 @@
+//! A campaign's results before its leads are settled into findings. A shard stores this.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::{Finding, accept};
+use crate::campaign::{Counts, Precedence, Reach, Shard};
+use crate::case::Class;
+use crate::engine::{Lineup, RealEngine};
+use crate::generate::Feature;
+use crate::schema::{Problem, Sdk, read_documents};
+use crate::value::Path;
+
+/// Of every JSON report.
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(expecting = "a shard's results")]
+pub struct Record {
+    pub format: u32,
+    pub shard: Option<Shard>,
+    pub settings: Settings,
+    pub course: Course,
+    pub leads: Vec<Lead>,
+}
+
+/// All that shards must have in common.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    /// Of bridgefuzz. Another may generate other cases from the same seed.
+    pub version: String,
+    pub seed: u64,
+    pub engines: Engines,
+    pub confirmed_on: Option<Engines>,
+    pub cases: Option<u64>,
+    pub seconds: Option<f64>,
+    pub sdk: Option<Sdk>,
+    pub focus: Option<Class>,
+    pub features: Vec<Feature>,
+    /// The real resources that the cases were made for, and those that were not in scope.
+    pub resources: Vec<String>,
+    pub left_out: Vec<LeftOut>,
+    /// Hashes of the real resources' schemas, and of the stored cases.
+    pub schema: u64,
+    pub corpus: u64,
+    pub accept: Vec<accept::Entry>,
+    /// A planted fault was found, shrunk and reported before the campaign began.
+    pub canary: bool,
+}
+
+/// A lineup, as the command line names it.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Engines {
+    pub bridge: String,
+    pub terraform: String,
+    pub against: Option<String>,
+    pub state_from: Option<String>,
+    pub bridge_is_real: bool,
+    pub all_are_models: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub name: String,
+    pub reason: String,
+}
+
+/// How the campaign went.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Course {
+    pub ending: Ending,
+    /// Spent generating, running and explaining cases; not building or shrinking.
+    pub seconds: f64,
+    pub counts: Counts,
+    pub incidents: Vec<Incident>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Complete,
+    Interrupted,
+    EngineFailed(String),
+}
+
+/// A real engine died, hung or printed rubbish, and was started again.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Incident {
+    pub engine: RealEngine,
+    pub cause: String,
+    pub case: Option<Json>,
+    /// It happened again on a fresh engine, so the case was not compared.
+    pub repeats: bool,
+}
+
+/// A group of divergences, and the findings that its examples would make.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Lead {
+    pub group: String,
+    pub reach: Reach,
+    pub candidates: Vec<(Precedence, Finding)>,
+}
+
+impl From<&Lineup> for Engines {
+    fn from(lineup: &Lineup) -> Self {
+        Self {
+            bridge: lineup.pair.bridge.to_string(),
+            terraform: lineup.pair.terraform.to_string(),
+            against: lineup.against.as_ref().map(ToString::to_string),
+            state_from: lineup.state_from.as_ref().map(ToString::to_string),
+            bridge_is_real: lineup.pair.bridge.is_real(),
+            all_are_models: lineup.are_models(),
+        }
+    }
+}
+
+impl Engines {
+    /// Whether the bridge is held against another, so that only a difference from that is new.
+    pub fn has_baseline(&self) -> bool {
+        self.against.is_some() || self.state_from.is_some()
+    }
+}
+
+/// The text of a `shard.json`.
+pub fn read_record(text: &str) -> Result<Record, Problem> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "a shard's results")]
+    struct Versioned {
+        format: u32,
+    }
+
+    let whole = |cause| Problem::new(&Path::default(), cause);
+    let mut documents = read_documents::<Versioned>(text);
+    let Versioned { format } = documents.next().ok_or_else(|| whole("it is empty"))??;
+    if documents.next().is_some() {
+        return Err(whole("something follows the shard's results"));
+    }
+    if format != FORMAT {
+        let cause = format!("this release of bridgefuzz reads format {FORMAT}, not {format}");
+        return Err(Problem::new(&Path::key("format"), cause));
+    }
+    read_documents(text).next().expect("there is a document")
+}

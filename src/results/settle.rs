@@ -1,0 +1,76 @@
+//! From leads to findings: each distinct divergence once, with its smallest case.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use super::record::Lead;
+use super::{Finding, FindingId, Record, Results};
+use crate::campaign::{EXAMPLES, Standing};
+
+impl From<Record> for Results {
+    fn from(Record { settings, shard, course, mut leads, .. }: Record) -> Self {
+        let examples = if settings.engines.all_are_models { EXAMPLES } else { 1 };
+        let unrepeatable = leads.iter().filter(|lead| lead.candidates.is_empty()).count();
+        leads.sort_by(|a, b| a.group.cmp(&b.group));
+        let distinct = without_bystanders(distinct(leads.into_iter().filter_map(|lead| best_of(lead, examples))));
+
+        // Where the bridge is real, only the Terraform model can have been wrong, and that is no finding.
+        let is_mistake = |finding: &Finding| settings.engines.bridge_is_real && finding.confirmed == Some(false);
+        let (refuted, held): (Vec<_>, Vec<_>) = distinct.into_iter().partition(is_mistake);
+        let (fixed, mut findings): (Vec<_>, Vec<_>) = held.into_iter().partition(|one| one.standing == Standing::Fixed);
+        // A quirk that has spread is reported by the cases that it has spread to.
+        findings.dedup_by(|later, earlier| later.id == earlier.id);
+
+        for finding in &mut findings {
+            finding.accepted = settings.accept.iter().find(|entry| entry.id == finding.id).cloned();
+            let unforeseen = match finding.standing {
+                Standing::Usual => !finding.known && !settings.engines.has_baseline(),
+                _ => true,
+            };
+            finding.new = unforeseen && finding.accepted.is_none();
+        }
+        let unused = settings.accept.iter().filter(|entry| findings.iter().all(|finding| finding.id != entry.id));
+        let unused_accepts = unused.cloned().collect();
+        Self { settings, shard, course, findings, fixed, refuted: refuted.len(), unrepeatable, unused_accepts }
+    }
+}
+
+/// Only the examples count that one campaign over all the cases would have shrunk.
+fn best_of(Lead { reach, mut candidates, .. }: Lead, examples: usize) -> Option<Finding> {
+    candidates.sort_by_key(|(precedence, _)| *precedence);
+    let (_, best) = candidates.into_iter().take(examples).min_by_key(|(_, finding)| finding.rank)?;
+    Some(Finding { reach, ..best })
+}
+
+/// In the order of their IDs, and then of their standing.
+fn distinct(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
+    let mut distinct: BTreeMap<(FindingId, Standing), Finding> = BTreeMap::new();
+    for mut finding in findings {
+        match distinct.entry((finding.id.clone(), finding.standing)) {
+            Entry::Vacant(place) => drop(place.insert(finding)),
+            Entry::Occupied(mut place) => {
+                let merit = |finding: &Finding| (finding.confirmed == Some(false), finding.rank);
+                if merit(&finding) < merit(place.get()) {
+                    finding = place.insert(finding);
+                }
+                place.get_mut().reach.merge(finding.reach);
+            }
+        }
+    }
+    distinct.into_values().collect()
+}
+
+/// Where a quirk was only ever one of several causes, and another of them does as much harm alone,
+/// the harm is that other one's, and is reported there.
+fn without_bystanders(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let sole = findings.iter().filter(|finding| finding.causes.len() == 1);
+    let sole: Vec<_> = sole.map(|finding| (finding.id.clone(), finding.standing)).collect();
+    findings.retain(|finding| {
+        let reported = |(id, standing): &(FindingId, Standing)| {
+            (id.severity, *standing) == (finding.id.severity, finding.standing)
+                && finding.causes.iter().any(|cause| cause.name == id.name())
+        };
+        finding.causes.len() < 2 || !sole.iter().any(reported)
+    });
+    findings
+}
