@@ -37,7 +37,10 @@ fn a_regression_of_one_release_is_fixed_in_the_next() {
         Campaign::run(&["--bridge", newer, "--against", older, "--cases", "1", "--corpus", &witness(LOST_UPDATE)])
     };
     let broken = between("model@v3.136.0", "model@v3.120.0");
-    assert!(ids(&broken.summary["findings"], |one| one["standing"] == "regression" && one["new"] == true).contains(&LOST_UPDATE));
+    assert!(
+        ids(&broken.summary["findings"], |one| one["standing"] == "regression" && one["new"] == true)
+            .contains(&LOST_UPDATE)
+    );
     assert!(broken.printed.contains("NEW, not shown by model@v3.120.0"));
 
     let mended = between("model", "model@v3.136.0");
@@ -66,10 +69,12 @@ fn what_only_an_older_bridges_state_brings_about_is_new() {
 
 #[test]
 fn an_accepted_finding_is_not_new_and_an_idle_entry_is_reported() {
-    let arguments = ["--bridge", "model+omitted-block-sent-as-null", "--against", "model", "--cases", "200", "--seed", "2"];
+    let arguments =
+        ["--bridge", "model+omitted-block-sent-as-null", "--against", "model", "--cases", "200", "--seed", "2"];
     let before = Campaign::run(&arguments);
     let new = ids(&before.summary["findings"], |one| one["new"] == true);
-    let entry = |id: &&str| format!("[[accept]]\nid = \"{id}\"\nreason = \"later\"\nlink = \"https://example.com/1\"\n");
+    let entry =
+        |id: &&str| format!("[[accept]]\nid = \"{id}\"\nreason = \"later\"\nlink = \"https://example.com/1\"\n");
     let list = before.out.path().join("accept.toml");
     fs::write(&list, new.iter().chain(&["long-gone.crash"]).map(entry).collect::<String>()).unwrap();
 
@@ -102,7 +107,11 @@ fn the_past_faults_are_detected_quickly_and_small() {
         assert!(row["found"] == 3 && row["median_cases"].as_u64() < Some(5000), "{row}");
         assert!(row["median_fields"].as_u64() <= Some(5), "{row}");
     }
-    bridgefuzz().args(["detect", "--cases", "1", "--quirk", "sensitive-id-panics"]).assert().code(1).stdout(contains("> 1"));
+    bridgefuzz()
+        .args(["detect", "--cases", "1", "--quirk", "sensitive-id-panics"])
+        .assert()
+        .code(1)
+        .stdout(contains("> 1"));
     bridgefuzz().args(["detect", "--quirk", "nothing*"]).assert().code(2);
 }
 

@@ -20,7 +20,8 @@ fn merge(shards: &[&Campaign], out: &Path) -> assert_cmd::assert::Assert {
 fn four_shards_merged_give_the_results_of_one_run() {
     // The other bridge's state brings findings without a cause, whose IDs depend on how they shrink.
     let stored = case_file("null-id");
-    let arguments = ["--cases", "601", "--seed", "1", "--state-from", "model@v3.120.0", "--corpus", stored.to_str().unwrap()];
+    let arguments =
+        ["--cases", "601", "--seed", "1", "--state-from", "model@v3.120.0", "--corpus", stored.to_str().unwrap()];
     let whole = Campaign::run(&arguments);
     let shards = ["3/4", "1/4", "4/4", "2/4"].map(|which| shard(which, &arguments));
     let out = tempfile::tempdir().unwrap();
@@ -67,7 +68,9 @@ fn a_shard_cannot_make_merge_write_outside_its_folder() {
     let only = shard("1/1", &["--cases", "30", "--seed", "1"]);
     let file = only.out.path().join("shard.json");
     let text = fs::read_to_string(&file).unwrap();
-    for (good, bad) in [("\"main.tf\"", "\"../../../main.tf\""), (only.findings()[0]["id"].as_str().unwrap(), "../x.crash")] {
+    for (good, bad) in
+        [("\"main.tf\"", "\"../../../main.tf\""), (only.findings()[0]["id"].as_str().unwrap(), "../x.crash")]
+    {
         fs::write(&file, text.replace(good, bad)).unwrap();
         merge(&[&only], &only.out.path().join("merged")).code(2).stderr(contains("shard.json: at leads["));
     }

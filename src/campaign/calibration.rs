@@ -110,7 +110,7 @@ impl Calibration<'_> {
                 }
             }
             progress.advance(cases.len() as u64);
- real.take_mishaps();
+            real.take_mishaps();
         }
         Ok(share)
     }

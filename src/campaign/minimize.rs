@@ -19,7 +19,7 @@ pub struct Target {
     severity: Severity,
     terraform_may_fail: bool,
     origin: Origin,
- standing: Standing,
+    standing: Standing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +49,8 @@ impl Target {
             oracle: divergence.oracle(),
             severity: divergence.severity,
             terraform_may_fail: divergence.terraform_fails(),
-            origin, standing: Standing::Usual,
+            origin,
+            standing: Standing::Usual,
         }
     }
 
@@ -63,8 +64,8 @@ impl Target {
     }
 
     fn matches(&self, Sighting { standing, explained: Explained { divergence, causes } }: &Sighting) -> bool {
-        self.allows(*standing) &&
-        divergence.oracle() == self.oracle
+        self.allows(*standing)
+            && divergence.oracle() == self.oracle
             && divergence.severity == self.severity
             && (self.terraform_may_fail || !divergence.terraform_fails())
             && match self.origin {

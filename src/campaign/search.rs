@@ -63,7 +63,9 @@ impl<'a> Search<'a> {
         let (cases, validity): (Vec<_>, Vec<_>) = generated.map(|made| (made.case, made.meant_valid)).unzip();
         let judged = judge(&cases, engines, Others::Run)?;
         self.note_mishaps(engines);
-        for ((&number, judgement), (case, meant_valid)) in numbers.iter().zip(judged).zip(cases.into_iter().zip(validity)) {
+        for ((&number, judgement), (case, meant_valid)) in
+            numbers.iter().zip(judged).zip(cases.into_iter().zip(validity))
+        {
             match judgement {
                 Ok(judgement) if self.referee.is_some() && judgement.has_unexplained() => {
                     self.doubts.push(Doubt { number, case, meant_valid, judgement });

@@ -32,7 +32,12 @@ pub struct Group {
 pub enum Origin {
     Caused(Quirk),
     /// A first sorting. The shapes of their shrunk cases decide which are one finding.
-    Unexplained { oracle: Oracle, class: Class, sdk: Sdk, field: Option<(&'static str, Mode)> },
+    Unexplained {
+        oracle: Oracle,
+        class: Class,
+        sdk: Sdk,
+        field: Option<(&'static str, Mode)>,
+    },
 }
 
 /// How often a group was seen, and where.
@@ -117,7 +122,11 @@ impl Tally {
             for group in groups(case, sighting) {
                 let bucket = self.buckets.entry(group).or_default();
                 if !hit.contains(&group) {
-                    bucket.reach.merge(Reach { hits: 1, first_case: number, resources: resource.into_iter().collect() });
+                    bucket.reach.merge(Reach {
+                        hits: 1,
+                        first_case: number,
+                        resources: resource.into_iter().collect(),
+                    });
                     hit.push(group);
                 }
                 // Most cases are no better than those kept, and are neither measured nor copied.

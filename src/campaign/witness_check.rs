@@ -32,7 +32,9 @@ pub fn check(quirks: QuirkSet, engines: &mut Engines) -> Result<Vec<Checked>, En
         let comparison = traces.ok().map(|traces| oracle::compare(case, &traces.terraform, &traces.pulumi));
         let expected = divergences_of(*quirk, witness)?;
         let status = match comparison {
-            Some(seen) if seen.divergences.iter().any(|seen| expected.iter().any(|one| seen.is_like(one))) => Status::Live,
+            Some(seen) if seen.divergences.iter().any(|seen| expected.iter().any(|one| seen.is_like(one))) => {
+                Status::Live
+            }
             Some(seen) if expected.iter().all(|one| seen.is_clear_of(one)) => Status::Fixed,
             _ => Status::Unclear,
         };

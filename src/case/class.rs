@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 /// Names what differed in a divergence, and what the generator can be steered toward.
-#[derive(serde::Deserialize)]
 #[derive(
+    serde::Deserialize,
     Clone,
     Copy,
     Debug,

@@ -78,7 +78,11 @@ fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut files: Vec<PathBuf> = entries.map_err(|error| Error::Input(format!("{}: {error}", folder.display())))?;
     files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")));
     files.sort();
-    if files.is_empty() { Err(Error::Input(format!("{}: there is no .json file in it", folder.display()))) } else { Ok(files) }
+    if files.is_empty() {
+        Err(Error::Input(format!("{}: there is no .json file in it", folder.display())))
+    } else {
+        Ok(files)
+    }
 }
 
 pub fn accept_list(path: &Path) -> Result<Vec<accept::Entry>, Error> {
@@ -91,7 +95,8 @@ pub fn shard(folder: &Path) -> Result<(String, Record), Error> {
     if !file.exists() && folder.join(SUMMARY_FILE).exists() {
         return Err(Error::Input(format!("{name}: its campaign was run without --shard")));
     }
-    let record = read_record(&read_text(&file)?).map_err(|problem| Error::Input(format!("{}: {problem}", file.display())))?;
+    let record =
+        read_record(&read_text(&file)?).map_err(|problem| Error::Input(format!("{}: {problem}", file.display())))?;
     Ok((name, record))
 }
 

@@ -56,7 +56,9 @@ fn print_lines(stage: &Weak<Mutex<Stage>>) {
 fn plain_line(name: &str, limit: Option<Limit>, done: u64, elapsed: Duration) -> String {
     let time = |time: Duration| humantime::format_duration(Duration::from_secs(time.as_secs()));
     match limit {
-        Some(Limit::Cases(all)) => format!("{name}: {} of {} after {}", HumanCount(done), HumanCount(all), time(elapsed)),
+        Some(Limit::Cases(all)) => {
+            format!("{name}: {} of {} after {}", HumanCount(done), HumanCount(all), time(elapsed))
+        }
         Some(Limit::Time(all)) => format!("{name}: {} after {} of {}", HumanCount(done), time(elapsed), time(all)),
         None => format!("{name}: {} so far", time(elapsed)),
     }

@@ -51,7 +51,8 @@ pub fn text(rows: &[Row], limit: u64) -> String {
     };
     let lines = rows.iter().map(|row| {
         let cases = row.median_cases.map_or(format!("> {}", HumanCount(limit)), |cases| HumanCount(cases).to_string());
-        let [fields, most] = [row.median_fields, row.max_fields].map(|count| count.map_or("-".into(), |n| n.to_string()));
+        let [fields, most] =
+            [row.median_fields, row.max_fields].map(|count| count.map_or("-".into(), |n| n.to_string()));
         line([row.name, &cases, &fields, &most, &format!("{}/{}", row.found, row.seeds)])
     });
     line(["quirk", "median cases", "median fields", "most fields", "seeds"]) + &lines.collect::<String>()
@@ -63,7 +64,8 @@ mod tests {
 
     #[test]
     fn a_seed_that_misses_counts_as_the_slowest() {
-        let finds = BTreeMap::from([(Quirk::OldDefaultKept, [30, 10, 20].map(|cases| Find { cases, fields: 1 }).into())]);
+        let finds =
+            BTreeMap::from([(Quirk::OldDefaultKept, [30, 10, 20].map(|cases| Find { cases, fields: 1 }).into())]);
         let median = |seeds| rows(&finds, seeds)[0].median_cases;
         assert_eq!([median(3), median(4), median(5), median(6)], [Some(20), Some(30), Some(30), None]);
     }

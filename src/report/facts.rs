@@ -83,7 +83,8 @@ pub fn resources(results: &Results) -> Vec<(String, Vec<String>)> {
 pub fn verdict(results: &Results) -> Vec<String> {
     let count = |test: &dyn Fn(&Finding) -> bool| results.findings.iter().filter(|finding| test(finding)).count();
     let by_severity = Severity::VARIANTS.iter().map(|&severity| (severity, count(&|one| one.id.severity == severity)));
-    let by_severity = by_severity.filter(|(_, count)| *count > 0).map(|(severity, count)| format!(", {count} {severity}"));
+    let by_severity =
+        by_severity.filter(|(_, count)| *count > 0).map(|(severity, count)| format!(", {count} {severity}"));
     let (all, engines) = (results.findings.len(), &results.settings.engines);
     let confirmed = count(&|finding| finding.confirmed == Some(true));
     let tested = count(&|finding| finding.go_test.is_some());
@@ -101,7 +102,10 @@ pub fn verdict(results: &Results) -> Vec<String> {
         }),
         (results.unrepeatable > 0).then(|| format!("Left out since they did not repeat: {}", results.unrepeatable)),
         (tested > 0).then(|| {
-            format!("{} of {tested} Go tests were run and failed as stated", count(&|one| one.go_test == Some(GoTest::Failed)))
+            format!(
+                "{} of {tested} Go tests were run and failed as stated",
+                count(&|one| one.go_test == Some(GoTest::Failed))
+            )
         }),
     ];
     lines.into_iter().flatten().collect()
@@ -179,7 +183,7 @@ pub(super) fn replay_command_for(case: &Path, finding: &Finding, results: &Resul
         ("--state-from", engines.state_from.as_deref().filter(|_| finding.standing == Standing::OldState)),
     ];
     let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag, value?])).flatten();
-    
+
     let words = ["bridgefuzz", "replay", &case].into_iter().chain(flags);
     shlex::Quoter::new().allow_nul(true).join(words).expect("nothing is refused")
 }

@@ -120,7 +120,9 @@ impl Folder {
         }
 
         let Summary { findings, .. } = self.read(SUMMARY_FILE)?;
-        let cases = findings.iter().flat_map(|Listed { id }| ["case", "original"].map(|name| format!("findings/{id}/{name}.json")));
+        let cases = findings
+            .iter()
+            .flat_map(|Listed { id }| ["case", "original"].map(|name| format!("findings/{id}/{name}.json")));
         let paths = cases.chain(iter::once(SUMMARY_FILE.into())).filter_map(|path| RelativePath::try_from(path).ok());
         Some(Manifest(paths.filter_map(|path| self.hash_of(&path).map(|hash| (path, vec![hash]))).collect()))
     }

@@ -49,7 +49,8 @@ fn table(bugs: &[Bug], linked: bool, results: &Results) -> String {
     let row = |bug: &Bug| {
         let (name, quirk) = (bug[0].id.name(), bug[0].quirk());
         let severity = |finding: &&Finding| {
-            let partly = results.fixed.iter().any(|fixed| std::ptr::eq(fixed, *finding)) && results.is_partly_fixed(finding);
+            let partly =
+                results.fixed.iter().any(|fixed| std::ptr::eq(fixed, *finding)) && results.is_partly_fixed(finding);
             format!("{}{}", finding.id.severity, if partly { " (in some cases)" } else { "" })
         };
         let cells = [
@@ -73,8 +74,14 @@ fn details(bug: &Bug, results: &Results) -> Vec<String> {
         let resources = results.resource_names(&finding.reach.resources);
         let notes = [
             Some(format!("{}: {}.", code(&finding.id.to_string()), text(&facts::status(finding, results)))),
-            others.map(|cause| code(&cause.name)).reduce(|a, b| a + ", " + &b).map(|names| format!("It also needs {names}.")),
-            finding.accepted.as_ref().map(|entry| format!("Accepted: {} ({}).", text(&entry.reason), link(&entry.link))),
+            others
+                .map(|cause| code(&cause.name))
+                .reduce(|a, b| a + ", " + &b)
+                .map(|names| format!("It also needs {names}.")),
+            finding
+                .accepted
+                .as_ref()
+                .map(|entry| format!("Accepted: {} ({}).", text(&entry.reason), link(&entry.link))),
             (!resources.is_empty()).then(|| format!("Resources: {}.", text(&facts::some_names(&resources)))),
         ];
         parts.push(notes.into_iter().flatten().collect::<Vec<_>>().join(" "));

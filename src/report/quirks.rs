@@ -37,7 +37,10 @@ pub fn list(quirks: QuirkSet, checked: &[Checked]) -> Vec<Entry> {
     let entry = |quirk: Quirk| {
         let about = quirk.about();
         let witnesses = witnesses(quirk).map(|witness| WitnessEntry {
-            status: checked.iter().find(|one| (one.quirk, one.severity) == (quirk, witness.severity)).map(|one| one.status),
+            status: checked
+                .iter()
+                .find(|one| (one.quirk, one.severity) == (quirk, witness.severity))
+                .map(|one| one.status),
             severity: witness.severity,
             path: witness.path,
         });

@@ -50,11 +50,15 @@ impl<'a> Replayed<'a> {
         if judgement.upgraded.is_some() {
             // What the two bridges in turn do not show has no place beside their trace.
             let seen = oracle::compare(case, &traces.terraform, &traces.pulumi).divergences;
-            shown.retain(|one| one.standing == Standing::Fixed || seen.iter().any(|seen| seen.is_like(&one.explained.divergence)));
+            shown.retain(|one| {
+                one.standing == Standing::Fixed || seen.iter().any(|seen| seen.is_like(&one.explained.divergence))
+            });
             let listed = |divergence: &_| shown.iter().any(|one| one.explained.divergence.is_like(divergence));
             let rest: Vec<_> = seen.into_iter().filter(|divergence| !listed(divergence)).collect();
             let unexplained = |divergence| Explained { divergence, causes: QuirkSet::default() };
-            shown.extend(rest.into_iter().map(|one| Sighting { standing: Standing::Usual, explained: unexplained(one) }));
+            shown.extend(
+                rest.into_iter().map(|one| Sighting { standing: Standing::Usual, explained: unexplained(one) }),
+            );
             shown.sort_by_key(|one| one.explained.divergence.step);
         }
         Self { case, judgement, traces, shown, has_baseline }
@@ -95,7 +99,10 @@ impl<'a> Replayed<'a> {
         self.shown.iter().for_each(|sighting| add_sighting(&mut page, sighting));
         if self.judgement.not_comparable {
             let step = self.judgement.full_steps;
-            page.line(1, &format!("Not comparable from step {step}: it fails under Terraform in a way that has no counterpart."));
+            page.line(
+                1,
+                &format!("Not comparable from step {step}: it fails under Terraform in a way that has no counterpart."),
+            );
         } else if !self.diverges() {
             page.line(1, "No divergence.");
         }
@@ -113,7 +120,12 @@ fn add_sighting(page: &mut Page, Sighting { standing, explained }: &Sighting) {
         Standing::Usual => "",
         Standing::Fixed => "; fixed, and shown only by the other bridge",
     };
-    let (severity, step, oracle, class) = (divergence.severity, divergence.step, divergence.oracle(), explained.class());
-    page.styled(1, &format!("[{severity}] step {step}, {oracle}, class {class}, cause: {causes}{standing}"), &style_of(severity));
+    let (severity, step, oracle, class) =
+        (divergence.severity, divergence.step, divergence.oracle(), explained.class());
+    page.styled(
+        1,
+        &format!("[{severity}] step {step}, {oracle}, class {class}, cause: {causes}{standing}"),
+        &style_of(severity),
+    );
     page.line(2, &suffering(divergence).to_string());
 }

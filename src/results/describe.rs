@@ -28,9 +28,11 @@ pub fn describe(campaign: &Campaign, plan: &Plan, harvest: Harvest) -> Record {
         Some(error) => Ending::EngineFailed(error.0),
         None => Ending::Complete,
     };
-    let incident = |Mishap { engine, cause, case, repeats }| Incident { engine, cause, case: case.map(to_json), repeats };
+    let incident =
+        |Mishap { engine, cause, case, repeats }| Incident { engine, cause, case: case.map(to_json), repeats };
     let lead = |campaign::Lead { group, reach, candidates }| {
-        let described = |candidate: Candidate| (candidate.precedence, finding(group, candidate, &campaign.setup.lineup));
+        let described =
+            |candidate: Candidate| (candidate.precedence, finding(group, candidate, &campaign.setup.lineup));
         Lead { group: group.to_string(), reach, candidates: candidates.into_iter().map(described).collect() }
     };
     Record {
@@ -83,9 +85,16 @@ fn finding(group: Group, candidate: Candidate, lineup: &Lineup) -> Finding {
     let divergence = &explained.divergence;
     let id = identify(group, &candidate.minimal);
     let bridge = lineup.against.as_ref().filter(|_| group.standing == Standing::Fixed).unwrap_or(&lineup.pair.bridge);
-    let older = lineup.state_from.as_ref().filter(|_| group.standing == Standing::OldState).map(|older| older.release());
-    let subject =
-        Subject { id: &id.to_string(), case, traces, divergence, release: &bridge.release(), state_from: older.as_deref() };
+    let older =
+        lineup.state_from.as_ref().filter(|_| group.standing == Standing::OldState).map(|older| older.release());
+    let subject = Subject {
+        id: &id.to_string(),
+        case,
+        traces,
+        divergence,
+        release: &bridge.release(),
+        state_from: older.as_deref(),
+    };
     let named = |file: reproduce::File| (file.name.try_into().expect("reproducers have plain names"), file.text);
     Finding {
         reproducers: reproduce::files(&subject).into_iter().map(named).collect(),

@@ -169,6 +169,10 @@ impl TryFrom<String> for RelativePath {
     fn try_from(text: String) -> Result<Self, String> {
         let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
         let is_name = |part: &str| !part.is_empty() && !part.starts_with('.') && part.bytes().all(plain);
-        if text.split('/').all(is_name) { Ok(Self(text)) } else { Err(format!("{text:?} is not a plain relative path")) }
+        if text.split('/').all(is_name) {
+            Ok(Self(text))
+        } else {
+            Err(format!("{text:?} is not a plain relative path"))
+        }
     }
 }

@@ -25,7 +25,8 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record, String> {
 
     let mut groups: BTreeMap<String, Lead> = BTreeMap::new();
     for Lead { group, reach, candidates } in leads {
-        let lead = groups.entry(group.clone()).or_insert(Lead { group, reach: Default::default(), candidates: Vec::new() });
+        let lead =
+            groups.entry(group.clone()).or_insert(Lead { group, reach: Default::default(), candidates: Vec::new() });
         lead.reach.merge(reach);
         lead.candidates.extend(candidates);
     }

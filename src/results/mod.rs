@@ -55,7 +55,10 @@ impl Results {
     /// The real resources of which no case was compared.
     pub fn unreached(&self) -> Vec<&str> {
         let resources = self.settings.resources.iter().enumerate();
-        resources.filter(|(index, _)| !self.course.counts.reached.contains(index)).map(|(_, name)| name.as_str()).collect()
+        resources
+            .filter(|(index, _)| !self.course.counts.reached.contains(index))
+            .map(|(_, name)| name.as_str())
+            .collect()
     }
 }
 

@@ -37,7 +37,10 @@ pub fn outline(case: &Case, traces: &Traces) -> Outline {
     let steps = case.steps.iter().enumerate().map(|(index, step)| StepOutline {
         asked: step_text(case, step),
         done: traces.terraform.steps.get(index).zip(traces.pulumi.steps.get(index)).map(|(terraform, pulumi)| {
-            (result(terraform, terraform.view.state.as_ref().map(json)), result(pulumi, pulumi.view.state.as_ref().map(json)))
+            (
+                result(terraform, terraform.view.state.as_ref().map(json)),
+                result(pulumi, pulumi.view.state.as_ref().map(json)),
+            )
         }),
     });
     Outline { schema_lines, steps: steps.collect() }

@@ -70,9 +70,10 @@ pub fn suffering(divergence: &Divergence) -> Sentence {
         ),
         Evidence::InputsReordered => say("A refresh that finds no drift reorders the stored inputs.", []),
         Evidence::InputsRejected => say("Pulumi stores inputs that the provider's own Check refuses.", []),
-        Evidence::PreviewWrong { previewed, applied } => {
-            say("The preview shows {} for {}, and the update then stores {}.", [value(previewed), place, value(applied)])
-        }
+        Evidence::PreviewWrong { previewed, applied } => say(
+            "The preview shows {} for {}, and the update then stores {}.",
+            [value(previewed), place, value(applied)],
+        ),
         Evidence::ChangeOmitted { before, after } => {
             say("The preview does not show that {} changes from {} to {}.", [place, value(before), value(after)])
         }

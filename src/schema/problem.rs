@@ -49,11 +49,13 @@ fn stream<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Pro
 
 /// Adds the nearest name to serde's "unknown field `optinal`, expected one of `type`, `optional`".
 pub fn with_suggestion(message: &str) -> String {
-    let nearest = message.strip_prefix("unknown ").and_then(|rest| rest.rsplit_once("`, expected ")).and_then(|(given, known)| {
-        let given = given.split_once('`')?.1.to_lowercase().chars().take(64).collect::<String>();
-        let scored = known.split('`').skip(1).step_by(2).map(|name| (strsim::jaro_winkler(&given, name), name));
-        scored.filter(|(likeness, _)| *likeness > 0.8).max_by(|a, b| a.0.total_cmp(&b.0))
-    });
+    let nearest = message.strip_prefix("unknown ").and_then(|rest| rest.rsplit_once("`, expected ")).and_then(
+        |(given, known)| {
+            let given = given.split_once('`')?.1.to_lowercase().chars().take(64).collect::<String>();
+            let scored = known.split('`').skip(1).step_by(2).map(|name| (strsim::jaro_winkler(&given, name), name));
+            scored.filter(|(likeness, _)| *likeness > 0.8).max_by(|a, b| a.0.total_cmp(&b.0))
+        },
+    );
     nearest.map_or(message.into(), |(_, name)| format!("{message}; did you mean `{name}`?"))
 }
 

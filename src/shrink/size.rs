@@ -13,8 +13,7 @@ pub const SECRET_TEXTS: [&str; 2] = ["hunter2", "s3cret-b"];
 const NUMBERS: [&str; 5] = ["0", "1", "2", "0.5", "9007199254740993"];
 
 /// Compared from the first member to the last.
-#[derive(serde::Serialize, serde::Deserialize)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(serde::Serialize, serde::Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Size {
     fields: usize,
     steps: usize,

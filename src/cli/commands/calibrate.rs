@@ -34,4 +34,3 @@ pub fn calibrate(arguments: Calibrate) -> Result<Verdict, Error> {
     };
     Ok(Verdict::found_if(!agreement.mismatches.is_empty() || !agreement.misnamed.is_empty()))
 }
-

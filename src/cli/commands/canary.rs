@@ -32,7 +32,10 @@ pub fn check(campaign: &Campaign, folder: &Folder) -> Result<(), EngineError> {
     let results = Results::from(describe(&canary, &Plan::default(), harvest));
     folder.write(&report::files(&results)).map_err(|error| EngineError(unwritable(folder.path(), error)))?;
     verify(&results, folder).map_err(|what| {
-        EngineError(format!("the canary's planted fault {what}, so no result can be trusted; see {}", folder.path().display()))
+        EngineError(format!(
+            "the canary's planted fault {what}, so no result can be trusted; see {}",
+            folder.path().display()
+        ))
     })
 }
 
@@ -50,7 +53,8 @@ fn verify(results: &Results, folder: &Folder) -> Result<(), String> {
     if (case.field_count(), case.steps.len()) != (1, 2) {
         return Err("was not shrunk to one field and two steps".into());
     }
-    let names_it = |view: &&str| fs::read_to_string(folder.path().join(view)).is_ok_and(|text| text.contains(finding.id.name()));
+    let names_it =
+        |view: &&str| fs::read_to_string(folder.path().join(view)).is_ok_and(|text| text.contains(finding.id.name()));
     match report::VIEWS.map(|(view, _)| view).into_iter().find(|view| !names_it(view)) {
         Some(view) => Err(format!("is missing from {view}")),
         None => Ok(()),

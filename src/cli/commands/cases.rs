@@ -20,7 +20,11 @@ pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
             let replayed = Replayed::new(case, &judgement, has_baseline);
             diverged |= replayed.diverges();
             compared |= !judgement.not_comparable;
-            if arguments.json { print_json(&replayed.json())? } else { print(&(replayed.text(name) + "\n"))? };
+            if arguments.json {
+                print_json(&replayed.json())?
+            } else {
+                print(&(replayed.text(name) + "\n"))?
+            };
         }
     }
     if diverged || compared {

@@ -19,7 +19,10 @@ pub fn quirks(arguments: Quirks) -> Result<Verdict, Error> {
     let chosen = match (all, check) {
         (true, _) => every_quirk(),
         // Those of every release, so that what an older one had shows as fixed.
-        (_, true) => every_quirk().iter().filter(|&quirk| !quirk.about().releases.is_empty() || pair.bridge.quirks().contains(quirk)).collect(),
+        (_, true) => every_quirk()
+            .iter()
+            .filter(|&quirk| !quirk.about().releases.is_empty() || pair.bridge.quirks().contains(quirk))
+            .collect(),
         _ => pair.bridge.quirks(),
     };
     let bridge = pair.bridge.to_string();

@@ -14,7 +14,7 @@ use crate::results::{self, Ending, GoTest, Plan, Results, describe};
 pub fn run(arguments: Run) -> Result<Verdict, Error> {
     let (lineup, shard) = (&arguments.lineup, arguments.shard);
     lineup.check().map_err(Error::Input)?;
-        if arguments.go_tests && !(arguments.confirm || lineup.pair.bridge.is_real()) {
+    if arguments.go_tests && !(arguments.confirm || lineup.pair.bridge.is_real()) {
         return Err(Error::Input("--go-tests needs a real bridge, or --confirm".into()));
     }
     if shard.is_some() && arguments.source.seed.is_none() {
@@ -78,7 +78,10 @@ fn create(path: &Path) -> Result<Folder, Error> {
 
 /// A failure here ends the campaign as one of its engines' would, and its findings are still reported.
 fn run_go_tests(results: &mut Results, bridge: &BridgeChoice) {
-    let file = |(name, text): &(results::RelativePath, String)| go_test::File { name: name.as_str().into(), text: text.clone() };
+    let file = |(name, text): &(results::RelativePath, String)| go_test::File {
+        name: name.as_str().into(),
+        text: text.clone(),
+    };
     let files: Vec<Vec<_>> = results.findings.iter().map(|one| one.reproducers.iter().map(file).collect()).collect();
     match go_test::run_go_tests(&files, &bridge.source()) {
         Err(_) if interrupt::requested() => results.course.ending = Ending::Interrupted,
