@@ -1,11 +1,16 @@
 //! Reproducers: files with which a maintainer sees a finding without bridgefuzz.
 
+mod go;
+mod leak;
 mod program;
 mod terraform;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
-use crate::case::{Case, Op, Step};
+use crate::case::{Case, Handover, Op, Step};
 use crate::engine::Traces;
+pub use crate::engine::go_test::File;
 use crate::oracle::Divergence;
 use crate::schema::{Named, Naming};
 
@@ -23,16 +28,9 @@ pub struct Subject<'a> {
     pub state_from: Option<&'a str>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File {
-    /// Relative, with `/` between folders, and never made from a user's text.
-    pub name: String,
-    pub text: String,
-}
-
 /// The diverging step's config and program are at the top, and those of the steps before it in `steps/N/`.
 pub fn files(subject: &Subject) -> Vec<File> {
-    let mut files = Vec::new();
+    let mut files = go::files(subject);
     for index in 0..=subject.divergence.step {
         let folder = if index == subject.divergence.step { String::new() } else { format!("steps/{index}/") };
         files.push(File { name: format!("{folder}main.tf"), text: terraform::config(subject, index) });
@@ -53,6 +51,12 @@ impl Subject<'_> {
         let steps = self.steps();
         let last = steps[..=index].iter().rposition(|step| step.op != Op::Refresh)?;
         (steps[last].schema == steps[index].schema).then_some(last)
+    }
+
+    /// What an older bridge stored in a step that it took in place of the one under test.
+    fn stored_after(&self, index: usize) -> Option<&Handover> {
+        let handed_over = self.state_from.is_some() && index < self.divergence.step;
+        self.traces.pulumi.steps[index].view.handover.as_deref().filter(|_| handed_over)
     }
 
     /// Calls `read` with a step's fields under the names that the bridge gave them.

@@ -1,0 +1,79 @@
+//! What the test asserts, for each kind of evidence.
+
+use super::syntax::{Expr, call, code, list, record, string};
+use super::values::{segments, terraform as value};
+use crate::case::{Action, CallKind, Outcome};
+use crate::oracle::{Evidence, View};
+use crate::reproduce::leak::{self, Leak};
+use crate::reproduce::{Subject, program};
+use crate::value::{Path, Value};
+
+/// The observation to make of the last step, and the `behaviour` to expect of it.
+pub fn of(subject: &Subject) -> (Expr, Expr) {
+    let path = &subject.divergence.path;
+    let pulumi_path = || program::path(subject, subject.divergence.step, path);
+    let observe = |method: &str, at: &Path| call(&format!("last.{method}"), segments(at));
+    let whole = |method| observe(method, &Path::default());
+    let change = |from: &Value, to: &Value| list("change", [value(from), value(to)]);
+
+    let (observation, terraform, reported) = match &subject.divergence.evidence {
+        Evidence::Outcome { terraform, pulumi } => (whole("outcome"), outcome(*terraform), outcome(*pulumi)),
+        Evidence::Action { terraform, pulumi } => (whole("action"), action(*terraform), action(*pulumi)),
+        Evidence::Call { kind, view, terraform, pulumi } => {
+            let arguments = [call_kind(*kind), argument(*view)].into_iter().chain(segments(path));
+            (call("last.received", arguments), value(terraform), value(pulumi))
+        }
+        Evidence::LoneUpgrade { under_pulumi: true } => (whole("upgrader"), code("notCalled"), code("called")),
+        Evidence::LoneUpgrade { under_pulumi: false } => (whole("upgrader"), code("called"), code("notCalled")),
+        Evidence::State { terraform, pulumi } => (observe("state", path), value(terraform), value(pulumi)),
+        Evidence::InputsChanged { before, after } => {
+            (observe("refreshedInput", path), code("unchanged"), change(before, after))
+        }
+        Evidence::InputsReordered => (whole("refreshedInput"), code("unchanged"), code("reordered")),
+        Evidence::InputsRejected => (whole("storedInputs"), code("valid"), code("invalid")),
+        Evidence::PreviewWrong { previewed, applied } => {
+            (observe("previewed", path), code("asPreviewed"), change(previewed, applied))
+        }
+        Evidence::ChangeOmitted { .. } => (observe("changed", &pulumi_path()), code("listed"), code("notListed")),
+        Evidence::ChangeInvented => (observe("untouched", &pulumi_path()), code("notListed"), code("listed")),
+        Evidence::SecretInOutputs | Evidence::SecretInMessage => {
+            let observation = match leak::of(subject) {
+                Leak::InMessage(text) => call("last.secretInMessages", [string(&text)]),
+                Leak::InOutput(output, text) => call("last.secretInOutput", segments(&output).chain([string(&text)])),
+                Leak::Sensitive(at) => observe("sensitiveOutput", &at),
+            };
+            (observation, code("hidden"), code("inPlainText"))
+        }
+    };
+    (observation, record("behaviour", [("terraform", Some(terraform)), ("reported", Some(reported))]))
+}
+
+/// The oracles take a refusal and a failure for the same.
+fn outcome(outcome: Outcome) -> Expr {
+    code(match outcome {
+        Outcome::Ok => "succeeds",
+        Outcome::Rejected | Outcome::Error => "fails",
+        Outcome::Crash => "panics",
+    })
+}
+
+fn action(action: Action) -> Expr {
+    code(match action {
+        Action::None => "noChange",
+        Action::Create => "creates",
+        Action::Update => "updates",
+        Action::Replace => "replaces",
+    })
+}
+
+fn call_kind(kind: CallKind) -> Expr {
+    code(format!("{kind}Call"))
+}
+
+fn argument(view: View) -> Expr {
+    code(match view {
+        View::Config => "rawConfig",
+        View::Plan => "rawPlan",
+        View::Prior => "rawState",
+    })
+}

@@ -1,0 +1,124 @@
+//! The Go test: `repro_test.go`, with the harness and the module that it needs.
+
+mod assertion;
+mod framework;
+mod harness;
+mod module;
+mod provider;
+mod sdkv2;
+mod syntax;
+mod values;
+
+use std::collections::BTreeSet;
+
+use super::{File, Subject, one_line, program};
+use crate::case::{Handover, Op};
+use crate::engine::go_test::TEST_FILE;
+use crate::schema::Sdk;
+use crate::value::{Properties, Property};
+use syntax::{Expr, code, list, record, string};
+
+const SDKV2: &str = "github.com/hashicorp/terraform-plugin-sdk/v2";
+const FRAMEWORK: &str = "github.com/hashicorp/terraform-plugin-framework";
+const BRIDGE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
+
+pub fn files(subject: &Subject) -> Vec<File> {
+    let with_framework = subject.steps().iter().any(|step| subject.case.schema_of(step).sdk == Sdk::Framework);
+    let mut files = vec![
+        File { name: TEST_FILE.into(), text: test(subject) },
+        File { name: "go.mod".into(), text: module::go_mod(subject.release) },
+    ];
+    files.extend(harness::files(subject.release, with_framework));
+    files
+}
+
+fn test(subject: &Subject) -> String {
+    let used: BTreeSet<_> = subject.steps().iter().map(|step| step.schema).collect();
+    let variable = |schema: usize| if used.len() == 1 { "provider".into() } else { format!("provider{schema}") };
+    let declared = |&schema: &usize| provider::declaration(&subject.case.schemas[schema], subject.release);
+    let providers: Vec<_> = used.iter().map(|schema| (variable(*schema), declared(schema))).collect();
+
+    let mut body = String::new();
+    let mut qualifiers = BTreeSet::new();
+    for (name, provider) in &providers {
+        provider.note_qualifiers(&mut qualifiers);
+        body += &format!("\t{name} := {}\n", provider.broken(1));
+    }
+    body += "\n\tlast := play(t,\n";
+    for (index, taken) in subject.steps().iter().enumerate() {
+        let stored = subject.stored_after(index);
+        if let Some(older) = subject.state_from.filter(|_| stored.is_some()) {
+            body += &format!("\t\t// The bridge at {} took this step, and stored this.\n", one_line(older));
+        }
+        body += &format!("\t\t{},\n", step(subject, index, &variable(taken.schema), stored).fitted(2, 0));
+    }
+    let (observation, behaviour) = assertion::of(subject);
+    body += &format!("\t)\n\n\texpect(t, {}, {})\n", observation.flat(), behaviour.broken(1));
+
+    let imports = qualifiers.iter().filter_map(|name| import(name)).chain(["\"testing\"".into()]);
+    let (imports, name) = (syntax::imports(imports), test_name(subject.id));
+    format!(
+        "package repro\n\n{imports}\n\
+         // {name} asserts what Terraform does.\n//\n\
+         // It reproduces {id} on the bridge at {release}:\n//\n//\tgo test -mod=mod\n\
+         func {name}(t *testing.T) {{\n{body}}}\n",
+        id = one_line(subject.id),
+        release = one_line(subject.release),
+    )
+}
+
+fn step(subject: &Subject, index: usize, provider: &str, stored: Option<&Handover>) -> Expr {
+    let step = &subject.case.steps[index];
+    let schema = subject.case.schema_of(step);
+    let op = match step.op {
+        Op::Up => "up",
+        Op::Refresh => "refresh",
+        Op::Import => "importing",
+    };
+    let inputs = (step.op == Op::Up).then(|| values::object(&program::inputs(subject, index)));
+    let ignored =
+        step.ignore_changes.iter().map(|path| list("", values::segments(&program::path(subject, index, path))));
+    record(
+        "step",
+        [
+            ("op", Some(code(op))),
+            ("provider", Some(code(provider))),
+            ("inputs", inputs),
+            ("ignoreChanges", list("[]keyPath", ignored).unless_empty()),
+            ("writes", values::writes(schema.sdk, &schema.root, &step.writes).unless_empty()),
+            ("stored", stored.map(entry)),
+        ],
+    )
+}
+
+fn entry(stored: &Handover) -> Expr {
+    let object = |all: &Properties| Some(values::literal(&program::literal(&Property::Object(all.clone()))));
+    let id = Some(string(&stored.id));
+    record("&entry", [("id", id), ("inputs", object(&stored.inputs)), ("outputs", object(&stored.outputs))])
+}
+
+fn test_name(id: &str) -> String {
+    let words = id.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name: String = words.map(|word| word[..1].to_uppercase() + &word[1..]).collect();
+    // `TestMain` means something else to Go.
+    if matches!(name.as_str(), "" | "Main") { format!("Test{name}Finding") } else { format!("Test{name}") }
+}
+
+/// The import for the name of a package in a schema's code.
+fn import(name: &str) -> Option<String> {
+    let path = match name {
+        "rschema" => return Some(format!("rschema \"{FRAMEWORK}/resource/schema\"")),
+        "shim" => return Some(format!("shim \"{BRIDGE}/pkg/tfshim\"")),
+        "shimv2" => return Some(format!("shimv2 \"{BRIDGE}/pkg/tfshim/sdk-v2\"")),
+        "tfbridge" => format!("{BRIDGE}/pkg/tfbridge"),
+        "schema" | "validation" => format!("{SDKV2}/helper/{name}"),
+        "attr" | "path" | "types" => format!("{FRAMEWORK}/{name}"),
+        "validator" => format!("{FRAMEWORK}/schema/validator"),
+        _ if name.ends_with("validator") => format!("{FRAMEWORK}-validators/{name}"),
+        _ if name.ends_with("planmodifier") || name.ends_with("default") => {
+            format!("{FRAMEWORK}/resource/schema/{name}")
+        }
+        _ => return None,
+    };
+    Some(format!("\"{path}\""))
+}

@@ -1,0 +1,90 @@
+package repro
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// behaviour is what Terraform does, and what the bridge did when the divergence was reported.
+type behaviour struct{ terraform, reported any }
+
+// observation is one thing that the bridge did in a step. A detail helps to explain it.
+type observation struct {
+	what   string
+	value  any
+	detail string
+}
+
+// expect fails unless the bridge behaves as Terraform does.
+func expect(t *testing.T, seen observation, b behaviour) {
+	t.Helper()
+	if equal(seen.value, b.terraform) {
+		return
+	}
+	verdict := "Divergence: as reported"
+	if !equal(seen.value, b.reported) {
+		verdict = "Divergence: not as reported, which was Pulumi: " + show(b.reported)
+	}
+	lines := fmt.Sprintf("%s\nTerraform: %s, Pulumi: %s\n%s\n%s", seen.what, show(b.terraform), show(seen.value), verdict, seen.detail)
+	t.Error(strings.TrimSpace(lines))
+}
+
+func (r *result) seen(what string, p keyPath, value any, detail string) observation {
+	if len(p) > 0 {
+		what += ", at " + strings.Trim(show(p.String()), `"`)
+	}
+	return observation{fmt.Sprintf("step %d: %s", r.index, what), value, detail}
+}
+
+// seenOnSuccess observes something that only a step that succeeds has.
+func (r *result) seenOnSuccess(what string, p keyPath, observe func() (value any, detail string)) observation {
+	if r.ending != succeeds {
+		return r.seen(what, p, r.ending, r.problem)
+	}
+	value, detail := observe()
+	return r.seen(what, p, value, detail)
+}
+
+func either(condition bool, yes, no any) any {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func (r *result) outcome() observation {
+	return r.seen("the outcome", nil, r.ending, r.problem)
+}
+
+func (r *result) action() observation {
+	return r.seenOnSuccess("the action", nil, func() (any, string) {
+		if r.applied.diff == nil {
+			return r.applied.action, ""
+		}
+		return r.applied.action, fmt.Sprintf("Diff returned {%v}", r.applied.diff)
+	})
+}
+
+const (
+	called    word = "called"
+	notCalled word = "not called"
+)
+
+// received is a raw value that the provider's own code was given.
+func (r *result) received(kind call, arg argument, p ...any) observation {
+	what := fmt.Sprintf("the %s that the provider's %s receives", arg, kind)
+	arguments, ok := r.calls.Load(kind)
+	if !ok {
+		return r.seen(what, p, notCalled, r.problem)
+	}
+	whole := arguments.(map[argument]any)[arg]
+	return r.seen(what, p, keyPath(p).in(whole), "The whole of it is "+show(whole))
+}
+
+func (r *result) upgrader() observation {
+	return r.seenOnSuccess("the provider's state upgrader", nil, func() (any, string) {
+		_, ok := r.calls.Load(upgradeCall)
+		return either(ok, called, notCalled), ""
+	})
+}

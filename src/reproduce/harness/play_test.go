@@ -1,0 +1,109 @@
+package repro
+
+import (
+	"fmt"
+	"runtime/debug"
+	"testing"
+
+	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
+)
+
+type operation string
+
+const (
+	// up is a preview and then an apply, with no refresh.
+	up        operation = "up"
+	refresh   operation = "refresh"
+	importing operation = "import"
+)
+
+// step is one run of Pulumi on a stack with one resource.
+type step struct {
+	op            operation
+	provider      testProvider
+	inputs        object
+	ignoreChanges []keyPath
+	// writes holds what the provider sets in its Create, Update or Read, by Terraform name.
+	writes object
+	// stored is what an older bridge left in the state. It stands in for taking the step.
+	stored *entry
+}
+
+// entry is the resource in the stack's state.
+type entry struct {
+	id              string
+	inputs, outputs object
+	ignoreChanges   []string
+}
+
+// How a step ends, and what an up does.
+const (
+	succeeds word = "succeeds"
+	fails    word = "fails"
+	panics   word = "panics"
+
+	noChange word = "no change"
+	creates  word = "create"
+	updates  word = "update"
+	replaces word = "replace"
+)
+
+// result is everything that happened in a step.
+type result struct {
+	index int
+	info  tfbridge.ProviderInfo
+	script
+	messages []string
+
+	ending word
+	// problem is the error, or the panic and its stack.
+	problem          string
+	before, after    *entry
+	preview, applied pass
+	// refusal is why the inputs from a refresh or an import fail Check.
+	refusal string
+}
+
+// playElsewhere may take over from play, and end the test.
+var playElsewhere = func(*testing.T, []step) {}
+
+// play takes the steps as the Pulumi engine would. All but the last must succeed.
+func play(t *testing.T, steps ...step) *result {
+	t.Helper()
+	playElsewhere(t, steps)
+	last := &result{ending: succeeds}
+	for index, s := range steps {
+		if last.ending != succeeds {
+			t.Fatalf("step %d %s, which is before the step under test:\n%s", last.index, last.ending, last.problem)
+		}
+		last = &result{index: index, before: last.after, after: last.after, ending: succeeds}
+		if s.stored != nil {
+			last.after = s.stored
+			continue
+		}
+		last.writes = s.writes
+		host, log := startHost(t)
+		last.ending, last.problem = attempt(func() error {
+			server, info, err := s.provider.bridged(&last.script, host)
+			if err != nil {
+				return err
+			}
+			last.info = info
+			return engine{server}.take(s, last)
+		})
+		last.messages = log.taken()
+	}
+	return last
+}
+
+func attempt(work func() error) (ending word, problem string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			ending, problem = panics, fmt.Sprintf("%v\n%s", cause, debug.Stack())
+		}
+	}()
+	if err := work(); err != nil {
+		return fails, err.Error()
+	}
+	return succeeds, ""
+}

@@ -1,0 +1,196 @@
+package repro
+
+import (
+	"fmt"
+	"math/big"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// Values on both sides are nil, bool, int, float64, string, or one of these.
+type (
+	object = map[string]any
+	array  = []any
+	// set equals any other with the same items, in whatever order.
+	set []any
+	// number is a decimal that keeps every digit.
+	number string
+	// typedNull is a null in a dynamic attribute, with cty's JSON for its type.
+	typedNull string
+	secret    struct{ value any }
+	// later is an input that is unknown in the preview, and this value in the apply.
+	later struct{ value any }
+	// word is a result that is not data, such as an action.
+	word   string
+	change struct{ from, to any }
+)
+
+const unknown word = "unknown"
+
+// keyPath holds the string keys and int indexes that lead into a value.
+type keyPath []any
+
+// String spells the path as Pulumi does.
+func (p keyPath) String() string {
+	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	text := ""
+	for _, segment := range p {
+		if key, isKey := segment.(string); !isKey {
+			text += fmt.Sprintf("[%d]", segment)
+		} else if key == "" || strings.Trim(key, bare) != "" {
+			text += `["` + strings.ReplaceAll(key, `"`, `\"`) + `"]`
+		} else {
+			text += "." + key
+		}
+	}
+	return strings.TrimPrefix(text, ".")
+}
+
+// in returns what the path leads to, which is nil if it leads nowhere.
+func (p keyPath) in(value any) any {
+	for _, segment := range p {
+		if value == unknown {
+			break
+		}
+		entries, _ := value.(object)
+		items, _ := value.(array)
+		if key, isKey := segment.(string); isKey {
+			value = entries[key]
+		} else if index := segment.(int); index < len(items) {
+			value = items[index]
+		} else {
+			value = nil
+		}
+	}
+	return value
+}
+
+// mapChildren returns the same kind of value with each child replaced.
+func mapChildren(value any, replace func(any) any) any {
+	switch value := value.(type) {
+	case array:
+		items := make(array, len(value))
+		for i, item := range value {
+			items[i] = replace(item)
+		}
+		return items
+	case object:
+		entries := make(object, len(value))
+		for key, entry := range value {
+			entries[key] = replace(entry)
+		}
+		return entries
+	case secret:
+		return secret{replace(value.value)}
+	}
+	return value
+}
+
+// holds reports whether the value, or any inside it, passes the test.
+func holds(value any, test func(any) bool) bool {
+	found := test(value)
+	mapChildren(value, func(child any) any {
+		found = found || holds(child, test)
+		return nil
+	})
+	return found
+}
+
+// without drops the unwanted entries of every object in the value.
+func without(value any, unwanted func(key string, entry any) bool) any {
+	value = mapChildren(value, func(child any) any { return without(child, unwanted) })
+	entries, _ := value.(object)
+	for key, entry := range entries {
+		if unwanted(key, entry) {
+			delete(entries, key)
+		}
+	}
+	return value
+}
+
+// plain removes every secret mark.
+func plain(value any) any {
+	if marked, ok := value.(secret); ok {
+		return plain(marked.value)
+	}
+	return mapChildren(value, plain)
+}
+
+func sortedKeys(entries object) []string {
+	keys := make([]string, 0, len(entries))
+	for key := range entries {
+		keys = append(keys, key)
+	}
+	sort.Strings(keys)
+	return keys
+}
+
+// decimal returns the digits of any kind of number.
+func decimal(value any) (digits string, ok bool) {
+	switch value := value.(type) {
+	case int:
+		return strconv.Itoa(value), true
+	case float64:
+		if value == 0 { // or minus zero
+			return "0", true
+		}
+		return strconv.FormatFloat(value, 'f', -1, 64), true
+	case number:
+		return string(value), true
+	}
+	return "", false
+}
+
+// parseNumber reads a decimal at the precision that Terraform gives to literals.
+func parseNumber(digits string) *big.Float {
+	parsed, _, _ := big.ParseFloat(digits, 10, 512, big.ToNearestEven)
+	return parsed
+}
+
+// exact is the shortest decimal that identifies n at its own precision.
+func exact(n *big.Float) number {
+	if n.Sign() == 0 {
+		return "0"
+	}
+	return number(n.Text('f', -1))
+}
+
+// show writes a value on one line. Values are equal if they show alike.
+func show(value any) string {
+	if digits, ok := decimal(value); ok {
+		return digits
+	}
+	var parts []string
+	switch value := value.(type) {
+	case nil:
+		return "null"
+	case string:
+		return strconv.QuoteToASCII(value)
+	case typedNull:
+		return "null(" + string(value) + ")"
+	case secret:
+		return "secret(" + show(value.value) + ")"
+	case change:
+		return show(value.from) + " became " + show(value.to)
+	case array:
+		for _, item := range value {
+			parts = append(parts, show(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case set:
+		for _, item := range value {
+			parts = append(parts, show(item))
+		}
+		sort.Strings(parts)
+		return "set[" + strings.Join(parts, ", ") + "]"
+	case object:
+		for _, key := range sortedKeys(value) {
+			parts = append(parts, show(key)+": "+show(value[key]))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return fmt.Sprint(value)
+}
+
+func equal(a, b any) bool { return show(a) == show(b) }

@@ -1,0 +1,110 @@
+package repro
+
+import (
+	"strconv"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// encode writes properties for a request. The engine unwraps secrets for a bridged provider.
+func encode(properties object) *structpb.Struct {
+	var onWire func(any) any
+	onWire = func(value any) any {
+		if digits, ok := decimal(value); ok {
+			double, _ := strconv.ParseFloat(digits, 64)
+			return double
+		} else if value == unknown {
+			return plugin.UnknownStringValue
+		}
+		return mapChildren(value, onWire)
+	}
+	encoded, err := structpb.NewStruct(onWire(plain(properties)).(object))
+	if err != nil {
+		panic(err)
+	}
+	return encoded
+}
+
+func decode(properties *structpb.Struct) object {
+	var offWire func(any) any
+	offWire = func(value any) any {
+		switch value {
+		case plugin.UnknownStringValue, plugin.UnknownBoolValue, plugin.UnknownNumberValue,
+			plugin.UnknownArrayValue, plugin.UnknownObjectValue:
+			return unknown
+		}
+		if entries, _ := value.(object); entries[resource.SigKey] == resource.SecretSig {
+			return secret{offWire(entries["value"])}
+		}
+		return mapChildren(value, offWire)
+	}
+	return offWire(properties.AsMap()).(object)
+}
+
+// markLike puts a secret mark on the reply wherever the request had one, as the engine does. It
+// follows objects inward, and marks an array whole.
+func markLike(reply, request object) object {
+	marked := object{}
+	for key, value := range reply {
+		inner, isObject := value.(object)
+		if asked, ok := request[key].(object); ok && isObject {
+			value = markLike(inner, asked)
+		} else if holds(request[key], isSecret) && !isSecret(value) {
+			value = secret{value}
+		}
+		marked[key] = value
+	}
+	return marked
+}
+
+func isSecret(value any) bool {
+	_, ok := value.(secret)
+	return ok
+}
+
+// during returns the inputs as the program gives them in a preview, or in an apply.
+func during(preview bool, value any) any {
+	if pending, ok := value.(later); ok && preview {
+		return unknown
+	} else if ok {
+		return during(preview, pending.value)
+	}
+	return mapChildren(value, func(child any) any { return during(preview, child) })
+}
+
+// resetAt is the engine's ignoreChanges: it puts back what the old inputs have, or lack, at a path.
+// It edits inputs in place, and leaves alone a path through something that only one of them has.
+func resetAt(ignored keyPath, old, inputs object) {
+	parent, last := ignored[:len(ignored)-1], ignored[len(ignored)-1]
+	switch holder := parent.in(inputs).(type) {
+	case object:
+		key, isKey := last.(string)
+		before, _ := parent.in(old).(object)
+		if value, had := before[key]; isKey && had {
+			holder[key] = plain(value)
+		} else if isKey && reachable(parent, old) {
+			delete(holder, key)
+		}
+	case array:
+		index, isIndex := last.(int)
+		if before, _ := parent.in(old).(array); isIndex && index < len(before) && index < len(holder) {
+			holder[index] = plain(before[index])
+		}
+	}
+}
+
+// reachable reports whether the last step of a path has somewhere to start from.
+func reachable(p keyPath, value any) bool {
+	if len(p) == 0 {
+		return true
+	}
+	holder := p[:len(p)-1].in(value)
+	if index, isIndex := p[len(p)-1].(int); isIndex {
+		items, _ := holder.(array)
+		return index < len(items)
+	}
+	_, isObject := holder.(object)
+	return isObject
+}
