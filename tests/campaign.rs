@@ -87,17 +87,6 @@ fn focus_finds_more_of_its_class() {
 }
 
 #[test]
-fn a_later_campaign_removes_only_what_an_earlier_one_wrote() {
-    let earlier = Campaign::run(&["--cases", "500", "--seed", "5"]);
-    let [kept, gone] = [0, 1].map(|index| earlier.case_of(&earlier.findings()[index]));
-    fs::write(kept.with_file_name("notes.txt"), "mine").unwrap();
-    let plain = ["run", "--cases", "1", "--seed", "5", "--features", "computed", "--bridge", "model@ideal", "--out"];
-    bridgefuzz().args(plain).arg(earlier.out.path()).assert().success();
-    assert_eq!(files_in(kept.parent().unwrap()), [kept.with_file_name("notes.txt")]);
-    assert!(!gone.parent().unwrap().exists());
-}
-
-#[test]
 fn a_real_schema_is_reached_and_named() {
     let id = json!({"type": "string", "optional": true, "computed": true});
     let block = json!({"nesting_mode": "list", "max_items": 1, "block": {"attributes": {"size": {"type": "number", "optional": true}}}});

@@ -96,3 +96,65 @@ fn bad_usage_exits_2() {
         bridgefuzz().args(arguments).assert().code(2);
     }
 }
+
+#[test]
+fn a_misspelt_key_gets_a_suggestion() {
+    let slips = [
+        ("optional", "optinal"),
+        ("steps", "Steps"),
+        ("config", "cofnig"),
+        ("string", "strng"),
+        ("default", "defaults"),
+    ];
+    for (good, bad) in slips {
+        run_on(&["replay"], CASE.replacen(good, bad, 1).as_bytes())
+            .code(2)
+            .stderr(contains(format!("did you mean `{good}`?")));
+    }
+    let unlike = run_on(&["replay"], CASE.replacen("optional", "zzz", 1).as_bytes()).code(2);
+    assert!(!String::from_utf8_lossy(&unlike.get_output().stderr).contains("did you mean"));
+}
+
+const ACCEPT: &str =
+    "[[accept]]\nid = \"long-gone.crash\"\nreason = \"\"\"é\nlater\"\"\"\nlink = \"https://example.com/1\"\n";
+const RUN_ACCEPTING: [&str; 6] = ["run", "--cases", "1", "--seed", "1", "--accept"];
+
+#[test]
+fn an_accept_list_reads_the_same_however_it_is_saved() {
+    let marked = format!("\u{feff}{}", ACCEPT.replace('\n', "\r\n"));
+    for saved in
+        [ACCEPT.into(), marked.clone().into_bytes(), marked.encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
+        let list = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&list, saved).unwrap();
+        let campaign = Campaign::run(&[&RUN_ACCEPTING[1..], &[list.path().to_str().unwrap()]].concat());
+        assert_eq!(campaign.summary["unused_accepts"][0]["reason"], "é\nlater");
+    }
+}
+
+#[test]
+fn a_malformed_accept_list_names_the_file_the_line_and_the_cause() {
+    let faults = [
+        (
+            ACCEPT.replace("reason", "reson"),
+            "line 3: unknown field `reson`, expected one of `id`, `reason`, `link`; did you mean `reason`?",
+        ),
+        (ACCEPT.replace(".crash", ""), "line 2: \"long-gone\" is not a finding's ID"),
+        (ACCEPT.replace("https://example.com/1", " "), "line 1: the link for long-gone.crash is empty"),
+        (ACCEPT.replace("link", "#"), "line 1: missing field `link`"),
+        (ACCEPT.repeat(2), "line 6: long-gone.crash is accepted twice"),
+        (format!("accept = {}", "[".repeat(100_000)), "line 1: "),
+    ];
+    for (text, message) in faults {
+        run_on(&RUN_ACCEPTING, text.as_bytes()).code(2).stderr(contains(format!("input.json: {message}")));
+    }
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(1 << 40).unwrap();
+    for command in [&["replay"][..], &["run", "--schema"], &["run", "--accept"]] {
+        bridgefuzz().args(command).arg(file.path()).assert().code(2).stderr(contains("over the limit of 256 MiB"));
+    }
+}

@@ -72,6 +72,9 @@ fn a_shard_cannot_make_merge_write_outside_its_folder() {
         [("\"main.tf\"", "\"../../../main.tf\""), (only.findings()[0]["id"].as_str().unwrap(), "../x.crash")]
     {
         fs::write(&file, text.replace(good, bad)).unwrap();
-        merge(&[&only], &only.out.path().join("merged")).code(2).stderr(contains("shard.json: at leads["));
+        merge(&[&only], &only.out.path().join("merged"))
+            .code(2)
+            .stderr(contains("shard.json: at leads["))
+            .stderr(contains(format!("{:?} is not a", bad.trim_matches('"'))));
     }
 }

@@ -42,6 +42,10 @@ impl Verdict {
 
 /// Runs the `bridgefuzz` command with the process's arguments.
 pub fn main() -> ExitCode {
+    if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        console::set_colors_enabled(false);
+        console::set_colors_enabled_stderr(false);
+    }
     let command = Command::parse();
     let result = engine::check_patience().map_err(Error::Input).and_then(|()| execute(command));
     match (interrupt::signal(), result) {

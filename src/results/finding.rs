@@ -40,6 +40,7 @@ pub struct Finding {
     pub headline: Sentence,
     /// Where the sides differ. The path has Terraform's names.
     pub step: usize,
+    #[serde(deserialize_with = "path_or_whole")]
     pub path: Path,
     pub outline: Outline,
     pub case: Json,
@@ -84,6 +85,12 @@ pub enum GoTest {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct RelativePath(String);
+
+/// A divergence of a whole step has an empty path, which no case may spell.
+fn path_or_whole<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Path, D::Error> {
+    let text = String::deserialize(deserializer)?;
+    if text.is_empty() { Ok(Path::default()) } else { text.parse().map_err(serde::de::Error::custom) }
+}
 
 impl Finding {
     pub fn is_news(&self) -> bool {

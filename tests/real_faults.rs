@@ -1,0 +1,213 @@
+//! Real engines that die, hang or print rubbish: `cargo test --test real_faults -- --ignored`.
+//!
+//! Each is the real one behind a shell script, which misbehaves when it sees a marked case.
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use common::running::*;
+use common::*;
+use serde_json::{Value, json};
+
+const MARK: &str = "poison";
+
+/// A folder with a cache of its own, a marked case, and a place for temporary files.
+struct Bench(tempfile::TempDir);
+
+impl Bench {
+    fn new() -> Self {
+        let bench = Self(tempfile::tempdir().unwrap());
+        let case = json!({"format": 1, "sdk": "sdkv2", "schemas": [{"fields": {"x": {"type": "string", "optional": true}}}],
+            "steps": [{"op": "up", "config": {"x": MARK}}]});
+        fs::write(bench.path("marked.json"), case.to_string()).unwrap();
+        ["cache", "tmp"].into_iter().for_each(|folder| fs::create_dir(bench.path(folder)).unwrap());
+        bench
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Notes the number of its process, so that a test can look for it later.
+    fn script(&self, path: &Path, body: &str) {
+        fs::write(path, format!("#!/bin/sh\necho $$ >>'{}'\n{body}\n", self.path("pids").display())).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// Puts a script in place of the probe. `fault` runs instead of passing a marked request on.
+    fn wrap_probe(&self, fault: &str) {
+        let real = real_probe();
+        let relay = format!(
+            "exec 3>&1\nwhile IFS= read -r line; do case $line in *{MARK}*) {fault};; esac; printf '%s\\n' \"$line\"; done | '{}'",
+            real.display()
+        );
+        self.script(&self.path("cache").join(real.file_name().unwrap()), &relay);
+    }
+
+    fn wrap_tofu(&self, fault: &str) -> String {
+        self.script(&self.path("tofu"), &format!("if grep -q {MARK} ./*.tf; then {fault}; fi\nexec tofu \"$@\""));
+        self.path("tofu").display().to_string()
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = plain_bridgefuzz();
+        command.current_dir(&self.0).args([
+            "run",
+            "--seed",
+            "1",
+            "--jobs",
+            "1",
+            "--out",
+            "out",
+            "--corpus",
+            "marked.json",
+        ]);
+        command.args(["--features", "computed"]).args(arguments).env("TMPDIR", self.path("tmp"));
+        if fs::read_dir(self.path("cache")).unwrap().next().is_some() {
+            command.env("BRIDGEFUZZ_CACHE", self.path("cache"));
+        }
+        command
+    }
+
+    fn run(&self, engine: [&str; 2], patience: &str) -> (Option<i32>, Value) {
+        let output =
+            self.command(&engine).args(["--cases", "3"]).env("BRIDGEFUZZ_PATIENCE", patience).output().unwrap();
+        assert!(self.path("out/summary.json").exists(), "{}", String::from_utf8_lossy(&output.stderr));
+        self.assert_nothing_is_left();
+        (output.status.code(), read_json(&self.path("out/summary.json")))
+    }
+
+    fn assert_nothing_is_left(&self) {
+        assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0);
+        let groups = fs::read_to_string(self.path("pids")).unwrap();
+        let listed = Command::new("ps").args(["-A", "-o", "pgid=", "-o", "stat="]).output().unwrap().stdout;
+        for line in String::from_utf8(listed).unwrap().lines() {
+            let [group, state] = line.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{line}") };
+            assert!(state.starts_with('Z') || !groups.lines().any(|ours| ours == group), "{line} is still running");
+        }
+    }
+
+    fn assert_lost_only_the_marked_case(&self, summary: &Value, engine: &str, cause: &str) {
+        assert_eq!(
+            (&summary["cases"], &summary["compared"], &summary["partial"]),
+            (&json!(4), &json!(3), &Value::Null)
+        );
+        let [incident] = &summary["incidents"].as_array().unwrap()[..] else { panic!("{}", summary["incidents"]) };
+        assert!(incident["engine"] == engine && incident["repeats"] == true, "{incident}");
+        assert!(incident["cause"].as_str().unwrap().contains(cause), "{incident}");
+        assert_eq!(
+            read_json(&self.path("out").join(incident["case"].as_str().unwrap()))["steps"][0]["config"]["x"],
+            MARK
+        );
+    }
+}
+
+/// The cached probe, found by the name that a run with an empty cache and no Go wants for it.
+fn real_probe() -> PathBuf {
+    replay(&[case_file("null-id")], &["--bridge", MODELLED_RELEASE]);
+    let empty = tempfile::tempdir().unwrap();
+    let mut command = bridgefuzz();
+    command.env("PATH", "").env("BRIDGEFUZZ_CACHE", empty.path()).arg("replay").arg(case_file("null-id"));
+    command.args(["--bridge", MODELLED_RELEASE]).assert().code(3);
+    let name = files_in(empty.path())[0].with_extension("");
+    let cache =
+        std::env::var_os("BRIDGEFUZZ_CACHE").map_or_else(|| dirs::cache_dir().unwrap().join("bridgefuzz"), Into::into);
+    cache.join(name.file_name().unwrap())
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_probe_that_dies_hangs_or_prints_rubbish_costs_one_case() {
+    let faults = [
+        ("echo 'fatal error: stack overflow' >&2; kill -9 0", "fatal error: stack overflow", "30s"),
+        ("sleep 600", "gave no answer", "4s"),
+        ("echo 'Segmentation?' >&3", "other than a response", "30s"),
+        ("echo '{}' >&3", "it has no result", "30s"),
+    ];
+    for (fault, cause, patience) in faults {
+        let bench = Bench::new();
+        bench.wrap_probe(fault);
+        let (status, summary) = bench.run(["--bridge", MODELLED_RELEASE], patience);
+        bench.assert_lost_only_the_marked_case(&summary, "bridge", cause);
+        assert_eq!(status, Some(1));
+    }
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_probe_that_dies_only_once_costs_nothing() {
+    let bench = Bench::new();
+    bench.wrap_probe("[ -e died ] || { : >died; kill -9 0; }");
+    let (status, summary) = bench.run(["--bridge", MODELLED_RELEASE], "30s");
+    assert_eq!(
+        (status, &summary["compared"], &summary["incidents"][0]["repeats"]),
+        (Some(0), &json!(4), &json!(false))
+    );
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_probe_that_never_works_ends_the_campaign_with_a_partial_report() {
+    let bench = Bench::new();
+    bench.script(&bench.path("cache").join(real_probe().file_name().unwrap()), "exit 1");
+    let output = bench.command(&["--bridge", MODELLED_RELEASE, "--time", "1h"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(read_json(&bench.path("out/summary.json"))["partial"].as_str().unwrap().contains("10 cases in a row"));
+}
+
+#[test]
+#[ignore = "needs Go and OpenTofu"]
+fn an_opentofu_that_dies_hangs_or_prints_rubbish_costs_one_case() {
+    let faults = [
+        ("kill -9 $$", "stopped (signal: 9", "30s"),
+        ("sleep 600", "gave no answer", "4s"),
+        ("echo '<html>'; echo '<html>' >terraform.tfstate; exit 0", "printed no result", "30s"),
+    ];
+    for (fault, cause, patience) in faults {
+        let bench = Bench::new();
+        let (status, summary) = bench.run(["--terraform", &bench.wrap_tofu(fault)], patience);
+        bench.assert_lost_only_the_marked_case(&summary, "terraform", cause);
+        assert_eq!(status, Some(0));
+    }
+}
+
+#[test]
+#[ignore = "needs Go and OpenTofu"]
+fn a_signal_ends_even_a_stuck_engine() {
+    for (signal, status, stuck_is_tofu) in [("TERM", 143, false), ("INT", 130, true)] {
+        let bench = Bench::new();
+        let stick = format!(": >'{}'; sleep 600", bench.path("stuck").display());
+        bench.wrap_probe(if stuck_is_tofu { ":" } else { &stick });
+        let tofu = bench.wrap_tofu(if stuck_is_tofu { &stick } else { ":" });
+        let mut command = bench.command(&["--bridge", MODELLED_RELEASE, "--terraform", &tofu, "--cases", "3"]);
+        let mut running = Running::start(command.env("BRIDGEFUZZ_PATIENCE", "1h"));
+        assert!(running.await_path(&bench.path("stuck")));
+        running.signal(signal);
+        assert_eq!(running.status(), Some(status));
+        let summary = read_json(&bench.path("out/summary.json"));
+        assert_eq!((&summary["partial"], &summary["incidents"]), (&json!("interrupted"), &json!([])));
+        bench.assert_nothing_is_left();
+    }
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn two_runs_share_one_build_of_the_probe() {
+    let cache = tempfile::tempdir().unwrap();
+    let replay = || {
+        let mut command = plain_bridgefuzz();
+        command.env("BRIDGEFUZZ_CACHE", cache.path()).arg("replay").arg(case_file("null-id"));
+        command.args(["--bridge", MODELLED_RELEASE]).output().unwrap()
+    };
+    let outputs = std::thread::scope(|scope| [scope.spawn(replay), scope.spawn(replay)].map(|run| run.join().unwrap()));
+    let printed = outputs.each_ref().map(|output| String::from_utf8_lossy(&output.stderr));
+    assert_eq!(outputs.each_ref().map(|output| output.status.code()), [Some(1); 2], "{printed:?}");
+    assert_eq!(printed.iter().filter(|printed| printed.contains("Building the probe")).count(), 1);
+    // The probe and its lock.
+    assert_eq!(files_in(cache.path()).len(), 2);
+}
