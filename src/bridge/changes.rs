@@ -30,6 +30,12 @@ impl Differ<'_> {
 
     fn value(&mut self, place: Place, old: &Value, new: &Value, config: &Value, path: &mut Path) {
         if place.flattened && old.items().len().max(new.items().len()) < 2 {
+            // A flattened list's set is hashed with the list's schema, which gives all elements one hash.
+            let is_filled_set = |list| matches!(flat(list), Value::Set(items) if !items.is_empty());
+            let unhashable = matches!(place.ty, Type::List(_)) && is_filled_set(old) && is_filled_set(new);
+            if unhashable && self.switches.fires(Quirk::DetailedDiffHashesSets) {
+                return;
+            }
             return self.value(place.held(), flat(old), flat(new), flat(config), path);
         }
         let changed = match (place.ty, place.element()) {

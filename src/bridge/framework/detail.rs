@@ -100,12 +100,19 @@ fn is_hollow(value: &Property) -> bool {
     value.is_null() || matches!(value, Property::Array(items) if items.is_empty())
 }
 
+/// A flattened set that is null, and not left out, counts as an empty one.
 fn holds_set(place: Place, value: &Property) -> bool {
     match (value, place.object(), place.element()) {
-        (Property::Null | Property::Unknown, ..) => false,
+        (Property::Null, ..) => place.flattened && matches!(place.ty, Type::Set(_)),
+        (Property::Unknown, ..) => false,
         _ if matches!(place.ty, Type::Set(_)) => true,
         _ if place.flattened => holds_set(place.held(), value),
-        (_, Some(named), _) => named.fields().any(|field| holds_set(field.place, value.get(field.name))),
+        (_, Some(named), _) => named.fields().any(|field| {
+            value
+                .as_object()
+                .and_then(|entries| entries.find(field.name))
+                .is_some_and(|inner| holds_set(field.place, inner))
+        }),
         (Property::Object(entries), _, Some(element)) => entries.iter().any(|(_, entry)| holds_set(element, entry)),
         (_, _, element) => element.is_some_and(|element| value.items().iter().any(|item| holds_set(element, item))),
     }

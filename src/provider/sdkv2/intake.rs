@@ -59,8 +59,10 @@ fn map(element: &Type, value: &Value, zero_nulls: bool) -> Result<Data, Fault> {
     let entries = entries.map(|(key, value)| match value {
         _ if !element.is_scalar() => Err(Fault::panic("the SDK cannot read a map of collections")),
         Value::Null => Ok((key.clone(), zero_scalar(element))),
-        // The floats of a config's map keep their digits until they are stored.
-        value if *element == Type::Float => Ok((key.clone(), value.clone())),
+        // A config's map holds whole floats as ints, which keep their digits until they are stored.
+        Value::Number(number) if *element == Type::Float && number.as_i64().is_some() => {
+            Ok((key.clone(), value.clone()))
+        }
         value => Ok((key.clone(), scalar(element, value)?)),
     });
     Ok(Data::Map(entries.collect::<Result<_, _>>()?))
@@ -111,7 +113,12 @@ fn wanted(ty: &Type, value: &Value, phase: Phase) -> Result<Data, Fault> {
         Type::Set(element) => wanted_set(element, value, phase)?,
         _ => {
             let element = ty.element().unwrap_or(ty);
-            Data::List(value.items().iter().map(|item| wanted(element, item, phase)).collect::<Result<_, _>>()?)
+            // A null that a plan has left in a list is there all the same, and reads as a zero.
+            let item = |item: &Value| match item.is_null() && element.is_scalar() {
+                true => Ok(Data::zero(element)),
+                false => wanted(element, item, phase),
+            };
+            Data::List(value.items().iter().map(item).collect::<Result<_, _>>()?)
         }
     })
 }
