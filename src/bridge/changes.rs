@@ -1,6 +1,6 @@
 //! The paths of a detailed diff, down to the first list or set.
 
-use super::Bridge;
+use super::{Bridge, flattened};
 use crate::provider::sdkv2::same_elements;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Type};
@@ -54,7 +54,10 @@ impl Differ<'_> {
             (Type::List(_), Some(element)) if element.object().is_some() => {
                 self.blocks_differ(element, old, new, config)
             }
-            (Type::Set(element), _) => self.sets_differ(element, old, new, config),
+            (Type::Set(_), Some(element)) => {
+                let (old, new) = (as_shown(element, old), as_shown(element, new));
+                old != new && self.sets_differ(element.ty, &old, &new, config)
+            }
             _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
         };
         self.found.extend(changed.then(|| path.clone()));
@@ -86,6 +89,13 @@ impl Differ<'_> {
         }
         old.items().len() != new.items().len() || !inner.found.is_empty()
     }
+}
+
+/// A set as the outputs show it, where a flattened list without an item is null.
+fn as_shown(element: Place, set: &Value) -> Value {
+    let Some(named) = element.object() else { return set.clone() };
+    let is_void = |list: &Value| !list.is_unknown() && list.items().iter().all(Value::is_null);
+    set.map_children(|_, _, item| flattened::replace(named, item, &|_, list| is_void(list).then_some(Value::Null)))
 }
 
 fn flat(list: &Value) -> &Value {

@@ -148,8 +148,8 @@ impl<'case> Provider<'case> for Translator<'case> {
         if bridge.schema().sdk == Sdk::Sdkv2 {
             sdkv2::survey_stored_inputs(bridge, inputs)?;
         }
-        let Some(resource) = bridge.read(&prior)? else { return Ok(None) };
-        Ok(Some(reading::refreshed(bridge, inputs, &prior, resource)))
+        let Some(read) = bridge.read(&prior)? else { return Ok(None) };
+        Ok(Some(reading::refreshed(bridge, inputs, &resource.private, &prior, read)))
     }
 
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>> {

@@ -16,19 +16,27 @@ use import::Zeros;
 pub fn refreshed<'case>(
     bridge: &Bridge,
     old_inputs: &Properties,
+    stored: &Stored,
     prior: &Value,
     resource: Bridged<'case>,
 ) -> Reading<Stored<'case>> {
     let derived = without_conflicts(bridge, refresh::follow(bridge, old_inputs, &resource.outputs));
     let rewritten = derived.without_secrets().visible() != old_inputs.visible();
-    let needless = rewritten && equivalent(prior, &resource.private.state);
+    let drifted = !equivalent(prior, &resource.private.state);
+    let needless = rewritten && !drifted;
     let inputs =
         if needless && !bridge.switches.fires(Quirk::RefreshRewritesInputs) { old_inputs.clone() } else { derived };
     let inputs = match bridge.schema().sdk {
         Sdk::Sdkv2 => bridge.switches.distort(Quirk::RefreshForgetsDefaults, inputs, refresh::without_empty_defaults),
         Sdk::Framework => inputs,
     };
-    settle(bridge, resource, inputs, Some(old_inputs), Quirk::RefreshInputsUnchecked)
+    // Where nothing is new, a correct bridge has no call to make up other inputs.
+    let may_derive = drifted || !std::ptr::eq(stored.schema, bridge.schema());
+    settle(bridge, resource, inputs, Quirk::RefreshInputsUnchecked, |outputs| {
+        passes(bridge, old_inputs)
+            .then(|| old_inputs.clone())
+            .or_else(|| may_derive.then(|| acceptable(bridge, outputs))?)
+    })
 }
 
 pub fn imported<'case>(bridge: &Bridge, resource: Bridged<'case>) -> Reading<Stored<'case>> {
@@ -37,7 +45,7 @@ pub fn imported<'case>(bridge: &Bridge, resource: Bridged<'case>) -> Reading<Sto
     if bridge.schema().sdk == Sdk::Sdkv2 {
         inputs = without_refused(bridge, inputs);
     }
-    settle(bridge, resource, inputs, None, Quirk::ImportInputsUnchecked)
+    settle(bridge, resource, inputs, Quirk::ImportInputsUnchecked, |outputs| acceptable(bridge, outputs))
 }
 
 /// A correct bridge would check the inputs, and fall back on any that pass. `unchecked` is the
@@ -46,8 +54,8 @@ fn settle<'case>(
     bridge: &Bridge,
     resource: Bridged<'case>,
     inputs: Properties,
-    old_inputs: Option<&Properties>,
     unchecked: Quirk,
+    fallback: impl FnOnce(&Properties) -> Option<Properties>,
 ) -> Reading<Stored<'case>> {
     if passes(bridge, &inputs) {
         return Reading { resource, inputs, excused: false };
@@ -57,8 +65,7 @@ fn settle<'case>(
     if unchecked && hopeless_counts {
         return Reading { resource, inputs, excused: false };
     }
-    let better =
-        old_inputs.filter(|old| passes(bridge, old)).cloned().or_else(|| acceptable(bridge, &resource.outputs));
+    let better = fallback(&resource.outputs);
     let excused = better.is_none() && !hopeless_counts;
     Reading { resource, inputs: better.filter(|_| !unchecked).unwrap_or(inputs), excused }
 }
