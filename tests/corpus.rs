@@ -4,6 +4,7 @@ mod common;
 
 use std::fs;
 
+use common::witness::*;
 use common::*;
 
 #[test]
@@ -17,7 +18,9 @@ fn the_models_give_the_recorded_traces() {
 
 #[test]
 fn the_models_meet_the_expectations() {
-    assert_meets_expectations(MODELLED_RELEASE, &[]);
+    for release in ["v3.120.0", "v3.136.0", MODELLED_RELEASE] {
+        assert_meets_expectations(release, &["--bridge", &format!("model@{release}")]);
+    }
 }
 
 #[test]
@@ -32,19 +35,33 @@ fn every_divergence_in_the_corpus_has_a_cause() {
 
 #[test]
 fn each_witness_shows_its_quirk_and_severity() {
-    let files = files_in(&corpus().join("witnesses"));
+    let mut checked = 0;
+    for (habitat, files) in witnesses_by_habitat() {
+        for (file, line) in files.iter().zip(replay(&files, &["--bridge", &habitat.model()])) {
+            assert!(testifies(file, &line), "{}: {}", file.display(), line["divergences"]);
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, files_in(&corpus().join("witnesses")).len(), "a witness names no quirk and severity");
+}
+
+/// The recorded traces hold the real release to this too.
+#[test]
+fn the_modelled_release_is_clear_of_the_quirks_that_it_lacks() {
+    let mut habitats = witnesses_by_habitat();
+    habitats.remove(&Habitat::Release(MODELLED_RELEASE.into()));
+    let files: Vec<_> = habitats.into_values().flatten().collect();
+    assert!(files.len() > 10);
     for (file, line) in files.iter().zip(replay(&files, &[])) {
-        let (quirk, severity) = file.file_stem().unwrap().to_str().unwrap().split_once('.').unwrap();
-        let shown = line["divergences"].as_array().unwrap().iter().any(|divergence| {
-            divergence["severity"] == severity && divergence["causes"].as_array().unwrap().contains(&quirk.into())
-        });
-        assert!(shown, "{}: {}", file.display(), line["divergences"]);
+        let (_, severity) = testimony(file);
+        let shown = line["divergences"].as_array().unwrap().iter().any(|one| one["severity"] == severity);
+        assert!(!shown, "{}: {}", file.display(), line["divergences"]);
     }
 }
 
 #[test]
 fn every_quirk_has_a_witness() {
-    let quirks = json_lines(&bridgefuzz().args(["quirks", "--json"]).assert().success().get_output().stdout);
+    let quirks = all_quirks();
     let unwitnessed: Vec<_> =
         quirks.iter().filter(|quirk| quirk["witnesses"][0].is_null()).map(|quirk| &quirk["name"]).collect();
     assert!(quirks.len() > 20 && unwitnessed.is_empty(), "{unwitnessed:?}");

@@ -30,6 +30,20 @@ fn the_real_releases_meet_the_expectations() {
     }
 }
 
+/// Takes `BRIDGEFUZZ_RELEASES` too.
+#[test]
+#[ignore = "needs Go"]
+fn the_real_releases_show_their_witnesses() {
+    let releases = env::var("BRIDGEFUZZ_RELEASES").unwrap_or(MODELLED_RELEASE.into());
+    let habitats = witness::witnesses_by_habitat();
+    for release in releases.split(',') {
+        let Some(files) = habitats.get(&witness::Habitat::Release(release.into())) else { continue };
+        for (file, line) in files.iter().zip(replay(files, &["--bridge", release])) {
+            assert!(witness::testifies(file, &line), "{release}, {}: {}", file.display(), line["divergences"]);
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs Go and OpenTofu"]
 fn the_findings_of_a_campaign_on_the_models_are_confirmed() {

@@ -5,7 +5,7 @@ use super::dice::Dice;
 use super::slot::{Slot, any_child, children_mut};
 use super::validity::{capacity, is_empty_collection, is_written, items};
 use super::{Feature, fresh};
-use crate::schema::{Schema, Type};
+use crate::schema::{Field, Schema, Type};
 use crate::value::{Literal, Literals};
 
 const EDIT_COUNTS: [usize; 8] = [1, 1, 1, 1, 1, 2, 2, 3];
@@ -34,6 +34,9 @@ pub fn config(dice: &mut Dice, schema: &Schema, config: &mut Literals) {
         if dice.percent(40) && fill_empty_object(dice, schema, config).is_some() {
             continue;
         }
+        if dice.has(Feature::Default) && dice.percent(35) && return_to_default(dice, schema, config).is_some() {
+            continue;
+        }
         if let Some(slot) = Slot::pick(dice, schema, config, |field, _| field.presence.is_settable()) {
             edit(dice, slot);
         }
@@ -51,6 +54,14 @@ fn fill_empty_object(dice: &mut Dice, schema: &Schema, config: &mut Literals) ->
     let empty = children_mut(slot.value()?).find(|item| is_empty_collection(item))?;
     *empty.bare_mut() = Literal::Map([(field.name.clone(), fresh::for_field(dice, field, inside))].into());
     Some(())
+}
+
+/// A bridge has to tell a value that was removed from one that was a default all along.
+fn return_to_default(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
+    let overrides = |field: &Field, value: Option<&Literal>| {
+        field.default.as_ref().zip(value).is_some_and(|(default, value)| default != value.bare())
+    };
+    Slot::pick(dice, schema, config, overrides).map(|mut slot| slot.unset())
 }
 
 fn edit(dice: &mut Dice, mut slot: Slot) {

@@ -199,12 +199,14 @@ catalog! {
     SetOrderKept {
         Set, bug,
         "Sets reach a framework provider in the program's or the state's order, so plan modifiers pair other elements.",
-        "Do not put plan modifiers on the attributes of a set's elements."
+        "Do not put plan modifiers on the attributes of a set's elements.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3573"
     }
     SetRepeatsKept {
         Set, bug,
         "Repeats in a set reach the framework, which refuses them, where Terraform merges them first.",
-        "Remove repeats in the program, and in the provider before it sets its state."
+        "Remove repeats in the program, and in the provider before it sets its state.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/924"
     }
     TextNotNormalized {
         Other, bug,
@@ -300,7 +302,8 @@ catalog! {
     DynamicTypeChangeFails {
         Other, bug,
         "Diff fails when a dynamic attribute, or a value inside it, changes to another kind of value.",
-        "Remove the value in one update, and set the new one in the next."
+        "Remove the value in one update, and set the new one in the next.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3122"
     }
     DynamicNullWrapped {
         Null, bug,
@@ -410,7 +413,8 @@ catalog! {
     PartialTimeoutsFail {
         Null, bug [V3_120],
         "Storing a framework resource's raw state fails if its timeouts block leaves a timeout out, or one is renamed.",
-        "Upgrade the bridge, or set every timeout."
+        "Upgrade the bridge, or set every timeout.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/issues/3481"
     }
     NullStateNotUsedForUnknown {
         Unknown, bug [V3_120],
@@ -420,7 +424,8 @@ catalog! {
     RefreshCopiesSensitiveValue {
         Secret, bug [V3_120, V3_136],
         "A refresh copies a sensitive value into the inputs whole, with its computed fields and without its list of defaults.",
-        "Upgrade the bridge."
+        "Upgrade the bridge.",
+        "https://github.com/pulumi/pulumi-terraform-bridge/pull/3569"
     }
     RefreshForgetsDefaults {
         Default, bug [V3_136],

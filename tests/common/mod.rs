@@ -3,6 +3,8 @@
 
 pub mod running;
 
+pub mod witness;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
