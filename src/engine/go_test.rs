@@ -7,6 +7,8 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::process::Stdio;
 
+use rayon::prelude::*;
+
 use super::child::Watched;
 use super::probe::{Go, command_without_settings, in_module, tail};
 use super::{BridgeSource, EngineError, interrupt};
@@ -46,15 +48,15 @@ pub fn run_go_tests(findings: &[Vec<File>], bridge: &BridgeSource) -> Result<Vec
             fs::write(work.join(name), text).map_err(unwritable)?;
         }
         let binary = format!("tests{EXE_SUFFIX}");
-        let mut refused = compile(go, work, &binary, findings.len())?;
-        let result = |index| match refused.remove(&index) {
+        let refused = compile(go, work, &binary, findings.len())?;
+        let result = |index| match refused.get(&index) {
             _ if interrupt::requested() => Err(EngineError::interrupted()),
-            Some(errors) => Ok(GoTest::Broken(errors)),
+            Some(errors) => Ok(GoTest::Broken(errors.clone())),
             None => {
                 run(&work.join(&binary), index).map_err(|error| EngineError(format!("cannot run a Go test: {error}")))
             }
         };
-        let results = (0..findings.len()).map(result).collect();
+        let results = (0..findings.len()).into_par_iter().map(result).collect();
         // The last test may have been killed for it.
         if interrupt::requested() { Err(EngineError::interrupted()) } else { results }
     })

@@ -10,9 +10,10 @@ use serde_json::{Value as Json, json};
 
 use super::{File, Subject, files};
 use crate::case::{Case, read_cases};
+use crate::cause::witnesses;
 use crate::engine::{Engines, Traces};
 use crate::oracle::{Divergence, compare};
-use crate::quirk::{Profile, Quirk};
+use crate::quirk::{Profile, Quirk, QuirkSet};
 
 /// Whatever could end a string, a comment or a tag, start a template, or leave a folder.
 const AWKWARD: &str = "</script>\"'`${a}%{b}$${c}\\\n}\r*/\0é😀\u{2028}../x";
@@ -28,7 +29,11 @@ struct Found {
 impl Found {
     /// Each divergence of a case on the models.
     fn all(id: &str, case: &Case, profile: Profile) -> Vec<Self> {
-        let traces = Engines::models(profile.quirks()).run(std::slice::from_ref(case)).unwrap().remove(0).unwrap();
+        Self::with_quirks(id, case, profile, profile.quirks())
+    }
+
+    fn with_quirks(id: &str, case: &Case, profile: Profile, quirks: QuirkSet) -> Vec<Self> {
+        let traces = modelled(case, quirks);
         let found = |divergence| Self {
             id: id.into(),
             case: case.clone(),
@@ -37,6 +42,11 @@ impl Found {
             release: profile.to_string(),
         };
         compare(case, &traces.terraform, &traces.pulumi).divergences.into_iter().map(found).collect()
+    }
+
+    fn is_absent_with(&self, quirks: QuirkSet) -> bool {
+        let traces = modelled(&self.case, quirks);
+        compare(&self.case, &traces.terraform, &traces.pulumi).is_clear_of(&self.divergence)
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -62,18 +72,20 @@ fn corpus_case(name: &str) -> Case {
     read_cases(&text).next().unwrap().unwrap()
 }
 
-/// For each witness of a quirk, the divergence that it is a witness of, on a release that has the quirk.
+fn modelled(case: &Case, quirks: QuirkSet) -> Traces {
+    Engines::models(quirks).run(std::slice::from_ref(case)).unwrap().remove(0).unwrap()
+}
+
+/// For each witness of a quirk, the divergence that it is a witness of, on a profile with that quirk.
 fn witnessed(quirk: Quirk, profile: Profile) -> Vec<Found> {
-    let found = crate::cause::witnesses(quirk).map(|witness| {
+    let quirks = profile.quirks().with(quirk);
+    let found = witnesses(quirk).map(|witness| {
         let id = format!("{}.{}", quirk.name(), witness.severity);
-        let case = corpus_case(&format!("witnesses/{id}.json"));
-        let mut alike = Found::all(&id, &case, profile);
+        let mut alike = Found::with_quirks(&id, &witness.case(), profile, quirks);
         alike.retain(|found| found.divergence.severity == witness.severity);
         // Of several, the quirk's own is one that goes away without it.
-        let without = profile.quirks().without([quirk].into_iter().collect());
-        let clean = Engines::models(without).run(std::slice::from_ref(&case)).unwrap().remove(0).unwrap();
-        let clean = compare(&case, &clean.terraform, &clean.pulumi);
-        alike.swap_remove(alike.iter().position(|found| clean.is_clear_of(&found.divergence)).unwrap_or(0))
+        let others = quirks.without([quirk].into_iter().collect());
+        alike.swap_remove(alike.iter().position(|found| found.is_absent_with(others)).unwrap_or(0))
     });
     found.collect()
 }
