@@ -2,6 +2,7 @@
 //!
 //! The product is the `bridgefuzz` command. `docs/architecture.md` explains the modules.
 
+mod audit;
 mod bridge;
 mod campaign;
 mod case;

@@ -87,34 +87,6 @@ fn focus_finds_more_of_its_class() {
 }
 
 #[test]
-fn a_real_schema_is_reached_and_named() {
-    let id = json!({"type": "string", "optional": true, "computed": true});
-    let block = json!({"nesting_mode": "list", "max_items": 1, "block": {"attributes": {"size": {"type": "number", "optional": true}}}});
-    let dump = json!({"format_version": "1.0", "provider_schemas": {"example/cloud": {"resource_schemas": {
-        "cloud_disk": {"version": 0, "block": {"attributes": {"id": id}, "block_types": {"spec": block}}},
-        "cloud_note": {"version": 0, "block": {"attributes": {"id": id, "text": {"type": "string", "required": true}}}},
-        "cloud_pair": {"version": 0, "block": {"attributes": {"both": {"type": ["tuple", ["string", "bool"]], "optional": true}}}},
-    }}}});
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, dump.to_string()).unwrap();
-    let path = file.path().to_str().unwrap();
-
-    let campaign = Campaign::run(&["--schema", path, "--cases", "2000", "--seed", "6"]);
-    let resources = &campaign.summary["resources"];
-    assert_eq!((&resources["in_scope"], &resources["reached"]), (&json!(2), &json!(2)));
-    assert_eq!(resources["left_out"][0]["name"], "cloud_pair");
-    assert!(campaign.printed.contains("cloud_pair: "));
-    let overflow = campaign.findings().iter().find(|finding| finding["id"] == "config-overflow-panics.crash").unwrap();
-    assert_eq!(overflow["resources"], json!(["cloud_disk"]));
-
-    bridgefuzz()
-        .args(["generate", "--schema", path, "--resource", "sky_*"])
-        .assert()
-        .code(2)
-        .stderr(contains("no resource"));
-}
-
-#[test]
 fn generated_cases_repeat_and_can_be_replayed() {
     let generate = |seed| bridgefuzz().args(["generate", "--cases", "200", "--seed", seed]).output().unwrap().stdout;
     assert_eq!(generate("7"), generate("7"));

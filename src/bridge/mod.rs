@@ -13,6 +13,7 @@ mod sdkv2;
 use std::sync::Arc;
 
 pub use names::naming;
+pub use plural::plural;
 
 use crate::provider::{Fault, Plan, ProviderModel, Stored};
 use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};

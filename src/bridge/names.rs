@@ -3,7 +3,7 @@
 use smol_str::SmolStrBuilder;
 
 use super::plural::plural;
-use crate::schema::{Block, Field, FieldNaming, Naming, Schema, Sdk, Type};
+use crate::schema::{Block, Field, FieldNaming, Naming, Schema, Sdk};
 use crate::value::Text;
 
 pub fn naming(schema: &Schema) -> Naming {
@@ -12,18 +12,12 @@ pub fn naming(schema: &Schema) -> Naming {
 
 fn name_block(block: &Block, sdk: Sdk) -> Naming {
     let fields = block.fields.iter().map(|field| {
-        let flattened = is_flattened(field, sdk);
+        let flattened = field.is_flattened(sdk);
         let name = field.bridged.name.clone().unwrap_or_else(|| derived_name(block, field, flattened));
         let nested = field.ty.innermost_block().map(|block| name_block(block, sdk)).unwrap_or_default();
         FieldNaming { name, flattened, nested }
     });
     Naming { fields: fields.collect() }
-}
-
-fn is_flattened(field: &Field, sdk: Sdk) -> bool {
-    // The bridge finds a framework's size limit only on lists of blocks, in their validators' descriptions.
-    let limit_visible = sdk == Sdk::Sdkv2 || (field.is_block() && matches!(field.ty, Type::List(_)));
-    field.ty.is_sequence() && field.bridged.max_items_one.unwrap_or(limit_visible && field.max_items == Some(1))
 }
 
 /// Lists and sets take the plural, unless a sibling has that name and keeps it.

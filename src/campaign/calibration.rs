@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Limit, Numbers, Progress, Source, Workers};
+use crate::audit::Resource;
 use crate::case::{Case, PulumiStep, PulumiView, StepTrace, TerraformStep, Trace};
 use crate::engine::{EngineError, Engines, Setup};
 use crate::quirk::QuirkSet;
-use crate::schema::{Block, DumpResource, Naming, Sdk};
+use crate::schema::{Block, Naming, Sdk};
 use crate::shrink::shrink;
 use crate::value::{Path, Text};
 
@@ -155,9 +156,9 @@ impl Calibration<'_> {
         workers: &mut Workers,
         progress: &dyn Progress,
     ) -> Result<(), EngineError> {
-        let resources = &self.source.resources;
+        let resources = self.source.resources();
         progress.begin("comparing names", Some(Limit::Cases(resources.len() as u64)));
-        let misnamed = workers.map(resources, |real, DumpResource { name, schema }| {
+        let misnamed = workers.map(resources, |real, Resource { name, schema, .. }| {
             let mut paths = Vec::new();
             let model = Engines::models(self.quirks).naming(schema)?;
             find_misnamed(&schema.root, &model, &real.naming(schema)?, &mut Path::default(), &mut paths);

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::Judgement;
-use crate::case::{Case, Class};
+use crate::audit::Resource;
+use crate::case::{Case, Class, Outcome};
 use crate::cause::Explained;
 use crate::generate::{Feature, FeatureSet};
 
@@ -30,13 +31,15 @@ pub struct Counts {
     pub features: BTreeMap<Feature, u64>,
     /// The real resources that had a case compared, by index.
     pub reached: BTreeSet<usize>,
+    /// Their fields that were set in a compared step that Terraform carried out.
+    pub fields_reached: BTreeSet<u32>,
 }
 
 /// A case of a campaign, and what is known of it before it runs.
 pub(super) struct Numbered<'a> {
     pub number: u64,
     pub case: &'a Case,
-    pub resource: Option<usize>,
+    pub resource: Option<(usize, &'a Resource)>,
     pub meant_valid: bool,
     pub features: FeatureSet,
 }
@@ -62,7 +65,17 @@ impl Counts {
         if !judgement.not_comparable {
             self.compared += 1;
             self.finished += u64::from(meant_valid && judgement.full_steps + 1 >= case.steps.len());
-            self.reached.extend(resource);
+            self.reached.extend(resource.map(|(index, _)| index));
+        }
+        if let Some((_, resource)) = resource {
+            let compared = judgement
+                .own
+                .terraform
+                .steps
+                .iter()
+                .take(judgement.full_steps + usize::from(!judgement.not_comparable));
+            let carried_out = compared.take_while(|step| step.outcome == Outcome::Ok).count();
+            resource.fields_set(case, carried_out, &mut self.fields_reached);
         }
     }
 
@@ -81,6 +94,7 @@ impl Counts {
         other.classes.into_iter().for_each(|(class, count)| add(self.classes.entry(class).or_default(), count));
         other.features.into_iter().for_each(|(feature, count)| add(self.features.entry(feature).or_default(), count));
         self.reached.extend(other.reached);
+        self.fields_reached.extend(other.fields_reached);
     }
 
     /// A total's mean over the cases.

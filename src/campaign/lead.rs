@@ -1,7 +1,11 @@
 //! Leads: each group of divergences, with its examples shrunk and confirmed.
 
+use std::collections::BTreeMap;
+
+use super::minimize::minimize_for;
 use super::tally::{Bucket, Example};
-use super::{Group, Minimal, Others, Precedence, Rank, Reach, Target, judge, minimize};
+use super::{Exposure, Group, Minimal, Others, Precedence, Rank, Reach, Source, Target, judge};
+use crate::audit::{Condition, Resource};
 use crate::case::Case;
 use crate::engine::{EngineError, Engines};
 
@@ -10,6 +14,8 @@ pub struct Lead {
     pub reach: Reach,
     /// Empty if no example showed its divergence a second time.
     pub candidates: Vec<Candidate>,
+    /// By the real resource's index.
+    pub exposures: BTreeMap<usize, Exposure>,
 }
 
 /// An example on its way to standing for a finding.
@@ -27,7 +33,7 @@ pub struct Candidate {
 
 impl Lead {
     /// Starts from the examples as they were seen, so that there is something to report whatever happens.
-    pub(super) fn new(group: Group, Bucket { reach, examples }: Bucket) -> Self {
+    pub(super) fn new(group: Group, Bucket { reach, examples, exposures }: Bucket) -> Self {
         let candidate = |Example { precedence, target, seen }| Candidate {
             precedence,
             original: seen.case.clone(),
@@ -36,14 +42,18 @@ impl Lead {
             confirmed: None,
             target,
         };
-        Self { group, reach, candidates: examples.into_iter().map(candidate).collect() }
+        Self { group, reach, exposures, candidates: examples.into_iter().map(candidate).collect() }
     }
 
     /// Real engines are slow, so on them the first example that repeats is enough.
-    pub(super) fn shrunk_candidates(&self, engines: &mut Engines) -> Result<Vec<Candidate>, EngineError> {
+    pub(super) fn shrunk_candidates(
+        &self,
+        source: &Source,
+        engines: &mut Engines,
+    ) -> Result<Vec<Candidate>, EngineError> {
         let mut shrunk = Vec::new();
         for candidate in &self.candidates {
-            shrunk.extend(candidate.shrunk_on(engines)?);
+            shrunk.extend(candidate.shrunk_on(source, engines)?);
             if !shrunk.is_empty() && !engines.are_models() {
                 break;
             }
@@ -51,16 +61,30 @@ impl Lead {
         Ok(shrunk)
     }
 
-    pub(super) fn keep_best(&mut self) {
-        self.candidates.sort_by_cached_key(|candidate| (Rank::of(&candidate.minimal), candidate.precedence));
+    pub(super) fn keep_best(&mut self, source: &Source) {
+        self.candidates.sort_by_cached_key(|candidate| (candidate.rank(source), candidate.precedence));
         self.candidates.truncate(1);
     }
 }
 
 impl Candidate {
+    /// The real resource that its case is for.
+    pub fn resource<'s>(&self, source: &'s Source) -> Option<(usize, &'s Resource)> {
+        source.resource_of(self.precedence.number)
+    }
+
+    pub fn conditions(&self, source: &Source) -> Vec<Condition> {
+        self.resource(source).map(|(_, resource)| resource.conditions(&self.minimal.case)).unwrap_or_default()
+    }
+
+    pub fn rank(&self, source: &Source) -> Rank {
+        Rank::of(&self.minimal, !self.conditions(source).is_empty())
+    }
+
     /// `None` if its original does not show the divergence on these engines.
-    pub(super) fn shrunk_on(&self, engines: &mut Engines) -> Result<Option<Self>, EngineError> {
-        let minimal = minimize(&self.original, self.target, engines)?;
+    pub(super) fn shrunk_on(&self, source: &Source, engines: &mut Engines) -> Result<Option<Self>, EngineError> {
+        let minimal =
+            minimize_for(&self.original, self.resource(source).map(|(_, resource)| resource), self.target, engines)?;
         Ok(minimal.map(|minimal| Self { minimal, shrunk: true, ..self.clone() }))
     }
 }

@@ -1,12 +1,13 @@
 //! Shrinking a case while it keeps one divergence.
 
 use super::{Others, Sighting, Standing, judge};
+use crate::audit::{Resource, with_required_texts};
 use crate::case::{Case, Class};
 use crate::cause::Explained;
 use crate::engine::{EngineError, Engines, Traces};
 use crate::oracle::{Oracle, Severity};
 use crate::quirk::{Quirk, QuirkSet};
-use crate::shrink::shrink;
+use crate::shrink::{Cuts, shrink_within};
 
 /// How many smaller cases may be tried. Real engines are a hundred times slower.
 const MODEL_BUDGET: usize = 20_000;
@@ -94,30 +95,68 @@ impl Target {
         Ok(found.map(|(_, traces, explained)| Minimal { case, traces, explained }))
     }
 
-    fn shrunk_on(&self, case: &Case, engines: &mut Engines) -> Result<Case, EngineError> {
-        let budget = if engines.are_models() { MODEL_BUDGET } else { REAL_BUDGET };
-        shrink(case, budget, engines.batch_size(), |candidates| {
-            Ok(self.first_in(candidates, engines)?.map(|(index, ..)| index))
-        })
+    pub(super) fn is_shown_by(&self, case: &Case, engines: &mut Engines) -> Result<bool, EngineError> {
+        Ok(self.first_in(std::slice::from_ref(case), engines)?.is_some())
+    }
+
+    /// A real resource's case stays one for that resource.
+    fn shrunk_on(&self, case: &Case, resource: Option<&Resource>, engines: &mut Engines) -> Result<Case, EngineError> {
+        let (budget, batch) = (if engines.are_models() { MODEL_BUDGET } else { REAL_BUDGET }, engines.batch_size());
+        let mut shrink = |case: &Case, cuts, admits: &dyn Fn(&Case) -> bool| {
+            let first_kept = |cases: &[Case]| Ok(self.first_in(cases, engines)?.map(|(index, ..)| index));
+            shrink_within(case, cuts, admits, budget, batch, first_kept)
+        };
+        let Some(resource) = resource else { return shrink(case, Cuts::All, &|_| true) };
+        let shrunk = shrink(case, Cuts::KeepingDeclarations, &resource.admits_cuts_of(case))?;
+        let shrunk = self.without_idle_assumptions(shrunk, resource, engines)?;
+        let filled = with_required_texts(&shrunk);
+        let holds = resource.admits_cuts_of(&shrunk)(&filled) && self.is_shown_by(&filled, engines)?;
+        Ok(if holds { filled } else { shrunk })
+    }
+
+    pub(super) fn without_idle_assumptions(
+        &self,
+        mut case: Case,
+        resource: &Resource,
+        engines: &mut Engines,
+    ) -> Result<Case, EngineError> {
+        for condition in resource.conditions(&case) {
+            if let Some(plainer) = condition.withdrawn_from(&case)
+                && self.is_shown_by(&plainer, engines)?
+            {
+                case = plainer;
+            }
+        }
+        Ok(case)
     }
 }
 
 /// `None` if the case no longer shows the divergence, as can happen on a real engine.
 pub fn minimize(case: &Case, target: Target, engines: &mut Engines) -> Result<Option<Minimal>, EngineError> {
+    minimize_for(case, None, target, engines)
+}
+
+/// Likewise, for a case that may be a real resource's.
+pub(super) fn minimize_for(
+    case: &Case,
+    resource: Option<&Resource>,
+    target: Target,
+    engines: &mut Engines,
+) -> Result<Option<Minimal>, EngineError> {
     if !engines.are_models() {
         // What a quirk explains, the models can shrink. The engines only have to agree at the end.
         let mut models = engines.modelled();
         if matches!(target.origin, Origin::Caused { .. })
-            && target.shown_by(case.clone(), &mut models)?.is_some()
-            && let Some(minimal) = target.shown_by(target.shrunk_on(case, &mut models)?, engines)?
+            && target.is_shown_by(case, &mut models)?
+            && let Some(minimal) = target.shown_by(target.shrunk_on(case, resource, &mut models)?, engines)?
         {
             return Ok(Some(minimal));
         }
-        if target.shown_by(case.clone(), engines)?.is_none() {
+        if !target.is_shown_by(case, engines)? {
             return Ok(None);
         }
     }
-    let shrunk = target.shrunk_on(case, engines)?;
+    let shrunk = target.shrunk_on(case, resource, engines)?;
     match target.shown_by(shrunk, engines)? {
         None => target.shown_by(case.clone(), engines),
         minimal => Ok(minimal),

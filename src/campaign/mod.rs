@@ -3,6 +3,7 @@
 pub mod calibration;
 mod counts;
 pub mod detection;
+mod exposure;
 mod judge;
 mod lead;
 mod minimize;
@@ -16,6 +17,7 @@ mod workers;
 use std::time::{Duration, Instant};
 
 pub use counts::Counts;
+pub use exposure::{Exposure, FIELDS_NAMED, Preference};
 pub use judge::{Judgement, Others, Sighting, Standing, judge};
 pub use lead::{Candidate, Lead};
 pub use minimize::{Minimal, Target, minimize};
@@ -103,10 +105,11 @@ impl Campaign<'_> {
 
     fn refine(&self, leads: &mut [Lead], mut workers: Workers, progress: &dyn Progress) -> Result<(), EngineError> {
         self.shrink(leads, &mut workers, progress)?;
+        self.trace_exposures(leads, &mut workers, progress)?;
         drop(workers);
         // A shard keeps them all, since other shards' examples decide which count.
         if self.shard.is_none() {
-            leads.iter_mut().for_each(Lead::keep_best);
+            leads.iter_mut().for_each(|lead| lead.keep_best(self.source));
         }
         let Some(real) = self.confirmer() else { return Ok(()) };
         let mut candidates: Vec<_> = leads.iter_mut().flat_map(|lead| &mut lead.candidates).collect();
@@ -117,11 +120,29 @@ impl Campaign<'_> {
         // Shrinking against the Terraform model may have slid into one of its mistakes, or never begun.
         let astray = |candidate: &&mut Candidate| candidate.confirmed == Some(false) || !candidate.shrunk;
         for candidate in candidates.into_iter().filter(astray).filter(|_| self.referee().is_some()) {
-            if let Some(shrunk) = candidate.shrunk_on(&mut engines)? {
+            if let Some(shrunk) = candidate.shrunk_on(self.source, &mut engines)? {
                 *candidate = shrunk;
                 candidate.confirmed = Some(true);
             }
         }
+        Ok(())
+    }
+
+    fn trace_exposures(
+        &self,
+        leads: &mut [Lead],
+        workers: &mut Workers,
+        progress: &dyn Progress,
+    ) -> Result<(), EngineError> {
+        let exposures = leads.iter_mut().flat_map(|lead| &mut lead.exposures);
+        let mut untraced: Vec<_> = exposures.filter(|(_, exposure)| exposure.seen.is_empty()).collect();
+        progress.begin("finding the fields", Some(Limit::Cases(untraced.len() as u64)));
+        let traced = workers.map(&untraced, |engines, (index, exposure)| {
+            let (_, _, number) = exposure.preference;
+            progress.advance(1);
+            exposure.trace(self.source.case(number).case, &self.source.resources()[**index], engines)
+        })?;
+        untraced.iter_mut().zip(traced).for_each(|((_, exposure), traced)| **exposure = traced);
         Ok(())
     }
 
@@ -130,7 +151,8 @@ impl Campaign<'_> {
         let shrunk = workers.map(leads, |engines, lead| {
             // The models shrink everything in a second or two, which an interrupt can wait for.
             let stopped = interrupt::requested() && !engines.are_models();
-            let shrunk = if stopped { Err(EngineError::interrupted()) } else { lead.shrunk_candidates(engines) };
+            let shrunk =
+                if stopped { Err(EngineError::interrupted()) } else { lead.shrunk_candidates(self.source, engines) };
             engines.take_mishaps();
             progress.advance(1);
             Ok(shrunk)

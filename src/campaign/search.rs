@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
     }
 
     fn count(&mut self, number: u64, case: &Case, meant_valid: bool, judgement: Option<&Judgement>) {
-        let resource = self.source.resource_index(number);
+        let resource = self.source.resource_of(number);
         self.tally.add(&Numbered { number, case, resource, meant_valid, features: features_of(case) }, judgement);
     }
 

@@ -2,13 +2,14 @@
 //! ran which case.
 
 use std::cell::LazyCell;
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::counts::{Counts, Numbered};
-use super::{Judgement, Minimal, Sighting, Standing, Target};
+use super::{Exposure, Judgement, Minimal, Sighting, Standing, Target};
 use crate::case::{Case, Class};
 use crate::cause::Explained;
 use crate::generate::{Feature, FeatureSet, features_of};
@@ -56,6 +57,8 @@ pub(super) struct Bucket {
     pub reach: Reach,
     /// Best first.
     pub examples: Vec<Example>,
+    /// By the real resource's index.
+    pub exposures: BTreeMap<usize, Exposure>,
 }
 
 /// How well a case would explain a finding; less is better. One that looks like a real provider's
@@ -68,6 +71,7 @@ pub struct Rank {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Plainness {
+    conditional: bool,
     cause_count: usize,
     terraform_fails: bool,
     nests_collections: bool,
@@ -78,7 +82,7 @@ struct Plainness {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Precedence {
     rank: Rank,
-    number: u64,
+    pub(super) number: u64,
 }
 
 pub(super) struct Example {
@@ -94,14 +98,15 @@ pub(super) struct Tally {
 }
 
 impl Rank {
-    pub fn of(Minimal { case, explained, .. }: &Minimal) -> Self {
-        Self { plainness: Plainness::of(features_of(case), explained), size: size(case) }
+    pub fn of(Minimal { case, explained, .. }: &Minimal, conditional: bool) -> Self {
+        Self { plainness: Plainness::of(features_of(case), explained, conditional), size: size(case) }
     }
 }
 
 impl Plainness {
-    fn of(features: FeatureSet, explained: &Explained) -> Self {
+    fn of(features: FeatureSet, explained: &Explained, conditional: bool) -> Self {
         Self {
+            conditional,
             cause_count: explained.causes.len(),
             terraform_fails: explained.divergence.terraform_fails(),
             nests_collections: features.contains(Feature::NestedCollection),
@@ -117,17 +122,29 @@ impl Tally {
             return;
         };
         let (size, mut hit) = (LazyCell::new(|| size(case)), Vec::new());
+        let conditional = LazyCell::new(|| {
+            resource.is_some_and(|(_, resource)| !resource.conditions_given(case, features).is_empty())
+        });
         for sighting @ Sighting { standing, explained } in &judgement.sightings {
-            let plainness = Plainness::of(features, explained);
+            let step = &case.steps[explained.divergence.step];
+            // What the release before an upgrade suffers is not the upgrade's doing.
+            if resource.is_some_and(|(_, resource)| resource.is_older(case, step.schema)) {
+                continue;
+            }
+            let plainness = Plainness::of(features, explained, *conditional);
             for group in groups(case, sighting) {
                 let bucket = self.buckets.entry(group).or_default();
+                let target = Target::of(explained, group.quirk()).with_standing(*standing);
                 if !hit.contains(&group) {
-                    bucket.reach.merge(Reach {
-                        hits: 1,
-                        first_case: number,
-                        resources: resource.into_iter().collect(),
-                    });
+                    let resources = resource.iter().map(|(index, _)| *index).collect();
+                    bucket.reach.merge(Reach { hits: 1, first_case: number, resources });
                     hit.push(group);
+                }
+                if let Some((index, _)) = resource {
+                    let along = case.schema_of(step).root.fields_along(&explained.divergence.path);
+                    let seen = (!along.is_empty() && !*conditional)
+                        .then(|| along.iter().map(|field| field.name.clone()).collect());
+                    bucket.expose(index, Exposure::new((*conditional, explained.causes.len(), number), target, seen));
                 }
                 // Most cases are no better than those kept, and are neither measured nor copied.
                 let last = bucket.examples.get(EXAMPLES - 1).map(|last| last.precedence.rank);
@@ -135,7 +152,7 @@ impl Tally {
                     let traces = judgement.traces(*standing).clone();
                     bucket.offer(Example {
                         precedence: Precedence { rank: Rank { plainness, size: *size }, number },
-                        target: Target::of(explained, group.quirk()).with_standing(*standing),
+                        target,
                         seen: Minimal { case: case.clone(), traces, explained: explained.clone() },
                     });
                 }
@@ -148,6 +165,7 @@ impl Tally {
         for (group, theirs) in other.buckets {
             let bucket = self.buckets.entry(group).or_default();
             bucket.reach.merge(theirs.reach);
+            theirs.exposures.into_iter().for_each(|(index, exposure)| bucket.expose(index, exposure));
             theirs.examples.into_iter().for_each(|example| bucket.offer(example));
         }
     }
@@ -210,6 +228,13 @@ impl Reach {
 }
 
 impl Bucket {
+    fn expose(&mut self, resource: usize, exposure: Exposure) {
+        match self.exposures.entry(resource) {
+            Entry::Vacant(place) => drop(place.insert(exposure)),
+            Entry::Occupied(place) => place.into_mut().merge(exposure),
+        }
+    }
+
     fn offer(&mut self, example: Example) {
         self.examples.push(example);
         self.examples.sort_by_key(|example| (example.precedence, example.target));

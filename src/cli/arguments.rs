@@ -4,7 +4,7 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser};
+use clap::{ArgGroup, Args, Parser};
 use globset::Glob;
 
 use super::examples;
@@ -63,11 +63,30 @@ pub struct Cases {
     /// Use no features but these, beyond plain types and `up` steps (summary.json names them all)
     #[arg(long, value_delimiter = ',', value_name = "LIST", hide_possible_values = true)]
     pub features: Option<Vec<Feature>>,
-    /// Make values for the real resources in this output of `tofu providers schema -json`
+    #[command(flatten)]
+    pub provider: Provider,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "A real provider", group(ArgGroup::new("resources").args(["schema", "mapping"]).multiple(true)))]
+pub struct Provider {
+    /// Audit the resources in this output of `tofu providers schema -json`
     #[arg(long, value_name = "FILE")]
     pub schema: Option<PathBuf>,
-    /// Only the real resources whose names match
-    #[arg(long, value_name = "GLOB", requires = "schema")]
+    /// The output of `pulumi-resource-NAME -get-provider-info`, alone or beside --schema
+    #[arg(long, value_name = "FILE")]
+    pub mapping: Option<PathBuf>,
+    /// The provider's bridge-metadata.json
+    #[arg(long, value_name = "FILE", requires = "resources")]
+    pub metadata: Option<PathBuf>,
+    /// The Pulumi provider's checkout, which has the metadata and pins the bridge
+    #[arg(long, value_name = "DIR", requires = "resources")]
+    pub provider_repo: Option<PathBuf>,
+    /// Create the state under this older dump, and continue under --schema
+    #[arg(long, value_name = "FILE", requires = "schema")]
+    pub upgrade_from: Option<PathBuf>,
+    /// Only the resources whose names match
+    #[arg(long, value_name = "GLOB", requires = "resources")]
     pub resource: Option<Glob>,
 }
 
@@ -83,9 +102,9 @@ pub struct Run {
     /// Stop after this many cases
     #[arg(long, value_name = "N", conflicts_with = "time")]
     pub cases: Option<NonZeroU64>,
-    /// Stop searching after this long, such as 90s or 10m
-    #[arg(long, value_parser = humantime::parse_duration, default_value = "9s")]
-    pub time: Duration,
+    /// Stop searching after this long, such as 90s or 10m [default: 9s; on the models, an audit takes the cases that it needs]
+    #[arg(long, value_parser = humantime::parse_duration)]
+    pub time: Option<Duration>,
     /// Prove each finding on the real bridge and OpenTofu
     #[arg(long)]
     pub confirm: bool,
@@ -110,9 +129,9 @@ pub struct Run {
     #[command(flatten)]
     pub lineup: Lineup,
     #[command(flatten)]
-    pub source: Cases,
-    #[command(flatten)]
     pub jobs: Jobs,
+    #[command(flatten)]
+    pub source: Cases,
 }
 
 #[derive(Args)]
@@ -164,9 +183,9 @@ pub struct Calibrate {
     #[command(flatten)]
     pub pair: Pair,
     #[command(flatten)]
-    pub source: Cases,
-    #[command(flatten)]
     pub jobs: Jobs,
+    #[command(flatten)]
+    pub source: Cases,
 }
 
 #[derive(Args)]

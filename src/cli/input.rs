@@ -11,7 +11,6 @@ use crate::case::{Case, read_cases};
 use crate::generate::{FeatureSet, Settings};
 use crate::report::{SHARD_FILE, SUMMARY_FILE};
 use crate::results::{Record, accept, read_record};
-use crate::schema::{Dump, LeftOut, read_dump};
 
 /// Ten times the largest real provider's schema.
 const MAX_BYTES: u64 = 256 << 20;
@@ -22,12 +21,12 @@ pub struct Located {
     pub case: Case,
 }
 
-fn file_name(path: &Path) -> String {
+pub fn file_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
 /// UTF-8, or UTF-16 with a byte order mark.
-fn read_text(path: &Path) -> Result<String, Error> {
+pub fn read_text(path: &Path) -> Result<String, Error> {
     let refuse = |cause: &dyn std::fmt::Display| Error::Input(format!("{}: {cause}", file_name(path)));
     let reader: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
@@ -100,26 +99,15 @@ pub fn shard(folder: &Path) -> Result<(String, Record), Error> {
     Ok((name, record))
 }
 
-/// Where the cases come from, and the real resources that are out of scope.
-pub fn source(arguments: Cases) -> Result<(Source, Vec<LeftOut>), Error> {
+/// Where the cases come from.
+pub fn source(arguments: &Cases) -> Result<Source, Error> {
     let features =
         arguments.features.as_ref().map_or(FeatureSet::ALL, |features| FeatureSet::of(features).with_needs());
-    let settings = Settings { sdk: arguments.sdk, focus: arguments.focus, features };
-    // Small enough to read out, and to survive any JSON reader.
-    let seed = arguments.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let Some(path) = &arguments.schema else {
-        return Ok((Source { seed, settings, ..Source::default() }, Vec::new()));
-    };
-    let refuse = |cause: String| Error::Input(format!("{}: {cause}", file_name(path)));
-    let Dump { mut resources, mut left_out } =
-        read_dump(&read_text(path)?).map_err(|problem| refuse(problem.to_string()))?;
-    let matcher = arguments.resource.map(|glob| glob.compile_matcher());
-    let wanted = |name: &str| matcher.as_ref().is_none_or(|matcher| matcher.is_match(name));
-    resources.retain(|resource| wanted(&resource.name) && arguments.sdk.is_none_or(|sdk| sdk == resource.schema.sdk));
-    left_out.retain(|left| wanted(&left.name));
-    if resources.is_empty() {
-        let reasons = left_out.iter().map(|left| format!("\n  {}: {}", left.name.escape_debug(), left.reason));
-        return Err(refuse(format!("no resource is both asked for and in scope{}", reasons.collect::<String>())));
-    }
-    Ok((Source { seed, settings, resources, stored: Vec::new() }, left_out))
+    Ok(Source {
+        // Small enough to read out, and to survive any JSON reader.
+        seed: arguments.seed.unwrap_or_else(|| fastrand::u32(..).into()),
+        settings: Settings { sdk: arguments.sdk, focus: arguments.focus, features },
+        audit: super::provider::audit(&arguments.provider, arguments.sdk)?,
+        stored: Vec::new(),
+    })
 }

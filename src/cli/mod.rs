@@ -5,6 +5,7 @@ mod commands;
 mod examples;
 mod input;
 mod progress;
+mod provider;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

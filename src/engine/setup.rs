@@ -21,9 +21,9 @@ impl Setup {
         Self::prepare_beside(lineup.into(), None)
     }
 
-    /// The same with each model replaced by its real counterpart.
-    pub fn real(&self) -> Result<Self, EngineError> {
-        Self::prepare_beside(self.lineup.real(), Some(self))
+    /// Other engines, which share the probes that these have.
+    pub fn prepare_another(&self, lineup: Lineup) -> Result<Self, EngineError> {
+        Self::prepare_beside(lineup, Some(self))
     }
 
     /// The same with a fault planted in the bridge, which no quirk explains: it misses every update.

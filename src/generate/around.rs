@@ -39,7 +39,7 @@ impl Around {
         Self {
             sdk: self.sdk,
             depth: self.depth + 1,
-            mode: if self.is_framework() && field.ty.nested().is_none() { Mode::Plain } else { field.mode },
+            mode: field.mode_inside(self.sdk),
             in_set: self.in_set || layers.any(|ty| matches!(ty, Type::Set(_))),
             in_collection: self.in_collection || field.ty.element().is_some(),
             in_computed: self.in_computed || field.is_computed(),

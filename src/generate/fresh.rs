@@ -113,3 +113,18 @@ pub fn reach(dice: &mut Dice, block: &Block, object: &mut Literals, chain: &[Tex
         };
     }
 }
+
+/// An object that sets every field that it can, at any depth.
+pub fn full_object(dice: &mut Dice, block: &Block, around: Around) -> Literals {
+    let fields = block.fields.iter().filter(|field| around.may_configure(field));
+    fields.map(|field| (field.name.clone(), full(dice, &field.ty, around.inside(field)))).collect()
+}
+
+fn full(dice: &mut Dice, ty: &Type, around: Around) -> Literal {
+    match ty {
+        Type::Object(block) => Literal::Map(full_object(dice, block, around)),
+        Type::List(element) | Type::Set(element) => Literal::List(vec![full(dice, element, around)]),
+        Type::Map(element) => Literal::Map([(name::key(dice), full(dice, element, around))].into()),
+        _ => value(dice, ty, around),
+    }
+}

@@ -32,8 +32,9 @@ mod validity;
 use arbitrary::Unstructured;
 
 pub use feature::{Feature, FeatureSet};
-pub use measure::features_of;
-pub use real::nth_for;
+pub use measure::{answers_otherwise, features_of};
+pub use real::{Aim, Brief, nth_for};
+pub use validity::{is_needed, is_written, lacks_required};
 
 use crate::case::{Case, Class};
 use crate::schema::Sdk;
@@ -71,7 +72,7 @@ pub fn generate(bytes: &mut Unstructured, settings: &Settings) -> Generated {
         let mut dice = Dice::new(bytes, settings);
         let sdk = settings.sdk.unwrap_or_else(|| if dice.percent(38) { Sdk::Framework } else { Sdk::Sdkv2 });
         let schema = field::schema(&mut dice, sdk);
-        let generated = Story::new(schema).tell(&mut dice, &[]);
+        let generated = Story::new(schema).tell(&mut dice, &Aim::Field(Vec::new()));
         // Permitted features can add up to a forbidden one, as when drift happens to empty a block.
         if last_try || settings.features == FeatureSet::ALL || features_of(&generated.case).is_subset(settings.features)
         {
@@ -83,12 +84,12 @@ pub fn generate(bytes: &mut Unstructured, settings: &Settings) -> Generated {
 /// The case with this number in a campaign.
 pub fn nth(seed: u64, index: u64, settings: &Settings) -> Generated {
     let mut bytes = [0; BYTES_PER_CASE];
-    fill(&mut bytes, seed, index);
+    rng_for(seed, index).fill(&mut bytes);
     generate(&mut Unstructured::new(&bytes), settings)
 }
 
-fn fill(bytes: &mut [u8], seed: u64, index: u64) {
+pub fn rng_for(seed: u64, index: u64) -> fastrand::Rng {
     // Scrambled on both sides of the sum, so that neighbouring seeds share no cases.
     let campaign = fastrand::Rng::with_seed(seed).u64(..);
-    fastrand::Rng::with_seed(campaign.wrapping_add(index)).fork().fill(bytes);
+    fastrand::Rng::with_seed(campaign.wrapping_add(index)).fork()
 }

@@ -4,7 +4,7 @@ use super::answer::{self, Answer};
 use super::around::Around;
 use super::dice::Dice;
 use super::validity::is_written;
-use super::{Feature, Generated, awkward, edit, features_of, fresh, ignore, marker, release, repair, spoil};
+use super::{Aim, Feature, Generated, awkward, edit, features_of, fresh, ignore, marker, release, repair, spoil};
 use crate::case::{Case, Op, Step};
 use crate::schema::{Field, Schema, Sdk};
 use crate::value::{Literals, Path, Text};
@@ -20,8 +20,8 @@ pub struct Story {
     ignored: Vec<Path>,
     /// The top-level fields that were edited or drifted since the last `up`.
     changed: Vec<Text>,
-    /// Whether a refresh may find that configured values have changed.
-    drifts: bool,
+    /// The next release, if it is a real one and not to be made up.
+    given_release: Option<Schema>,
     meant_valid: bool,
 }
 
@@ -33,24 +33,23 @@ impl Story {
             config: Literals::new(),
             ignored: Vec::new(),
             changed: Vec::new(),
-            drifts: true,
+            given_release: None,
             meant_valid: true,
         }
     }
 
-    /// A refresh finds new computed values at most.
-    pub fn without_drift(schema: Schema) -> Self {
-        Self { drifts: false, ..Self::new(schema) }
+    /// On one real release, or on two in turn.
+    pub fn about(releases: &[Schema]) -> Self {
+        Self { given_release: releases.get(1).cloned(), ..Self::new(releases[0].clone()) }
     }
 
-    /// The first config sets the field at the end of `chain`, however deep.
-    pub fn tell(mut self, dice: &mut Dice, chain: &[Text]) -> Generated {
+    pub fn tell(mut self, dice: &mut Dice, aim: &Aim) -> Generated {
         let newer_program = dice.uses(Feature::NewerProgram);
-        let releases = !newer_program && dice.uses(Feature::SecondRelease);
+        let releases = self.given_release.is_some() || !newer_program && dice.uses(Feature::SecondRelease);
         if releases && (dice.has(Feature::VersionUp) || dice.has(Feature::VersionDown)) {
             self.schemas[0].version = dice.below(2) as u32 + u32::from(dice.has(Feature::VersionDown));
         }
-        self.begin(dice, chain);
+        self.begin(dice, aim);
         let count = dice.pick(&MIDDLE_STEPS).max(releases.into());
         let release_at = releases.then(|| dice.below(count));
         for index in 0..count {
@@ -88,11 +87,14 @@ impl Story {
         Step { op, schema: self.latest(), config, writes, ignore_changes }
     }
 
-    fn begin(&mut self, dice: &mut Dice, chain: &[Text]) {
+    fn begin(&mut self, dice: &mut Dice, aim: &Aim) {
         let schema = &self.schemas[0];
         let around = Around::root(schema.sdk);
         self.config = fresh::object(dice, &schema.root, around);
-        fresh::reach(dice, &schema.root, &mut self.config, chain, around);
+        match aim {
+            Aim::Everything => self.config = fresh::full_object(dice, &schema.root, around),
+            Aim::Field(chain) => fresh::reach(dice, &schema.root, &mut self.config, chain, around),
+        }
         let imports = dice.uses(Feature::Import);
         // An import is given no inputs, so it could not know what to keep secret.
         if !imports && dice.has(Feature::Secret) {
@@ -179,7 +181,7 @@ impl Story {
     /// What a refresh finds: perhaps an edit of the config, and otherwise the end of earlier drift.
     fn read(&mut self, dice: &mut Dice) -> Literals {
         let mut remote = self.config.clone();
-        if self.drifts && dice.percent(70) {
+        if dice.percent(70) {
             edit::config(dice, self.schema(), &mut remote);
             repair::config(dice, self.schema(), &mut remote);
             self.changed.extend(self.differences(&remote));
@@ -191,7 +193,10 @@ impl Story {
     }
 
     fn release(&mut self, dice: &mut Dice) {
-        let next = release::next(dice, self.schema(), &self.config);
+        let next = match self.given_release.take() {
+            Some(schema) => release::Release { schema, config: self.config.clone(), reads_old_state: true },
+            None => release::next(dice, self.schema(), &self.config),
+        };
         self.meant_valid &= next.reads_old_state;
         self.config = next.config;
         repair::config(dice, &next.schema, &mut self.config);

@@ -103,6 +103,23 @@ pub fn is_valid(schema: &Schema, config: &Literals) -> bool {
     is_valid_object(&schema.root, config, schema.sdk) && relation::first_breach(&schema.root, config).is_none()
 }
 
+/// Whether an object, or one inside it, leaves out a required field.
+pub fn lacks_required(block: &Block, object: &Literals) -> bool {
+    block.fields.iter().any(|field| match object.get(&field.name).filter(|value| is_written(field, Some(value))) {
+        None => field.is_required() && !is_supplied(field),
+        Some(value) => holds_incomplete(&field.ty, value),
+    })
+}
+
+fn holds_incomplete(ty: &Type, value: &Literal) -> bool {
+    match (ty, ty.element(), value.bare()) {
+        (Type::Object(block), _, Literal::Map(object)) => lacks_required(block, object),
+        (_, Some(element), Literal::Map(entries)) => entries.values().any(|item| holds_incomplete(element, item)),
+        (_, Some(element), list) => items(list).iter().any(|item| holds_incomplete(element, item)),
+        _ => false,
+    }
+}
+
 fn is_valid_object(block: &Block, object: &Literals, sdk: Sdk) -> bool {
     let mut known = 0;
     let all_valid = block.fields.iter().all(|field| {

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use super::facts::{bridge_of, engines_of, replay_command_for, status};
+use super::facts::{bridge_of, engines_of, reach, replay_command_for, status};
 use super::markup::{block, code, link, sentence, text};
 use crate::results::{Cause, Finding, Results, json};
 
 pub fn description(finding: &Finding, results: &Results) -> String {
     let reproducer = |name: &str| finding.reproducers.iter().find(|(path, _)| path.as_str() == name);
+    let resource = reach(finding, results)
+        .map(|reach| format!(" The schema is a part of {}. The provider's own code was not run.", text(&reach)));
     let mut parts = vec![
         format!("# {}", sentence(&finding.headline)),
         format!(
@@ -16,7 +18,7 @@ pub fn description(finding: &Finding, results: &Results) -> String {
             code(&engines_of(finding, results).terraform),
             text(&status(finding, results))
         ),
-        format!("## What happens\n\nThe two sides part in step {}.", finding.step),
+        format!("## What happens\n\nThe two sides part in step {}.{}", finding.step, resource.unwrap_or_default()),
         block("text", &finding.outline.to_string()),
         "## Cause".into(),
     ];

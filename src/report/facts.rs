@@ -64,9 +64,8 @@ pub fn coverage(results: &Results) -> Vec<String> {
 /// With `--schema`, a heading and its details.
 pub fn resources(results: &Results) -> Vec<(String, Vec<String>)> {
     let (all, left_out, unreached) = (&results.settings.resources, &results.settings.left_out, results.unreached());
-    if all.is_empty() {
-        return Vec::new();
-    }
+    let Some(audit) = &results.settings.audit else { return Vec::new() };
+    let (reached, settable) = (results.course.counts.fields_reached.len(), audit.settable_fields);
     vec![
         (
             format!("{} of {} resources in scope were reached", all.len() - unreached.len(), all.len()),
@@ -75,6 +74,14 @@ pub fn resources(results: &Results) -> Vec<(String, Vec<String>)> {
         (
             format!("{} resources are out of scope", left_out.len()),
             left_out.iter().map(|left| format!("{}: {}", left.name, left.reason)).collect(),
+        ),
+        (
+            format!("{} of {} settable fields were set", HumanCount(reached as u64), HumanCount(settable as u64)),
+            audit.notes.clone(),
+        ),
+        (
+            "What the audit did not have:".into(),
+            audit.gaps.iter().map(|gap| format!("{}. {}.", gap.missing, gap.effect)).collect(),
         ),
     ]
 }
@@ -155,11 +162,22 @@ pub fn status(finding: &Finding, results: &Results) -> String {
             Some(false) => "NOT shown by the real engines".into(),
             None => "unconfirmed".into(),
         }),
+        (!finding.conditions.is_empty()).then(|| format!("conditional (only if {})", finding.conditions.join(" and "))),
         (!finding.shrunk).then(|| "not shrunk".into()),
         finding.go_test.map(|test| format!("Go test {test}")),
         Some(format!("class {}, cases: {}", finding.class, HumanCount(finding.reach.hits))),
     ];
     parts.into_iter().flatten().collect::<Vec<String>>().join(", ")
+}
+
+/// In an audit, the resource that a finding's case is for, and the others that showed it.
+pub fn reach(finding: &Finding, results: &Results) -> Option<String> {
+    let own = *results.resource_names(&finding.resource).first()?;
+    let token = results.settings.audit.as_ref()?.tokens.get(finding.resource?)?.as_ref();
+    let others =
+        results.resource_names(finding.reach.resources.iter().filter(|&&index| Some(index) != finding.resource));
+    let others = (!others.is_empty()).then(|| format!("; also {}", some_names(&others)));
+    Some(format!("{own}{}{}", token.map(|token| format!(" ({token})")).unwrap_or_default(), others.unwrap_or_default()))
 }
 
 /// Held against another bridge, what is not new is only listed.

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::description::description;
 use super::markdown::markdown;
+use super::resources;
 use super::summary::Summary;
 use crate::campaign::Standing;
 use crate::results::{Finding, Record, RelativePath, Results};
@@ -26,6 +27,7 @@ pub fn files(results: &Results) -> Vec<File> {
     for (index, incident) in results.course.incidents.iter().enumerate() {
         files.extend(incident.case.as_ref().map(|case| file(incident_path(index), pretty(case))));
     }
+    files.extend(results.settings.audit.as_ref().map(|_| file(resources::FILE.into(), resources::markdown(results))));
     files.extend(VIEWS.map(|(name, view)| file(name.into(), view(results))));
     files
 }

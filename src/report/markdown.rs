@@ -1,9 +1,12 @@
 //! `report.md`: a campaign's findings, bug by bug, for a step summary or a repository.
 
 use super::description::{cause, folded};
-use super::facts;
 use super::markup::{block, code, link, sentence, text};
+use super::{facts, resources};
 use crate::results::{Finding, Results, json};
+
+/// A step summary holds 1 MiB.
+const ROWS_SHOWN: usize = 200;
 
 /// The findings that have one name, worst first.
 type Bug<'a> = Vec<&'a Finding>;
@@ -11,9 +14,23 @@ type Bug<'a> = Vec<&'a Finding>;
 pub fn markdown(results: &Results) -> String {
     let mut parts = vec![format!("# {}", text(&facts::title(results)))];
     parts.extend(facts::warnings(results).iter().map(|warning| format!("> **Warning:** {}", text(warning))));
-    let resources = facts::resources(results).into_iter().map(|(heading, _)| heading);
-    let lines = facts::verdict(results).into_iter().chain(facts::coverage(results)).chain(resources);
-    parts.push(lines.map(|line| format!("- {}", text(&line))).collect::<Vec<_>>().join("\n"));
+    let plain = facts::verdict(results).into_iter().chain(facts::coverage(results)).map(|line| (line, Vec::new()));
+    let item = |(line, details): (String, Vec<String>)| {
+        details.iter().fold(format!("- {}", text(&line)), |item, detail| format!("{item}\n  - {}", text(detail)))
+    };
+    parts.push(plain.chain(facts::resources(results)).map(item).collect::<Vec<_>>().join("\n"));
+
+    let rows = results.rows();
+    if !rows.is_empty() {
+        let shown = &rows[..rows.len().min(ROWS_SHOWN)];
+        parts.push(format!(
+            "## By resource\n\nThe first {} of the {} rows in `{}`.",
+            shown.len(),
+            rows.len(),
+            resources::FILE
+        ));
+        parts.extend(resources::tables(shown, "###"));
+    }
 
     let is_inherent = |finding: &Finding| finding.quirk().is_some_and(|quirk| quirk.inherent);
     let chosen = |test: &dyn Fn(&Finding) -> bool| bugs(results.findings.iter().filter(|finding| test(finding)));
@@ -71,7 +88,7 @@ fn details(bug: &Bug, results: &Results) -> Vec<String> {
     for finding in bug {
         parts.push(format!("**{}**: {}", finding.id.severity, sentence(&finding.headline)));
         let others = finding.causes.iter().filter(|cause| cause.name != finding.id.name());
-        let resources = results.resource_names(&finding.reach.resources);
+
         let notes = [
             Some(format!("{}: {}.", code(&finding.id.to_string()), text(&facts::status(finding, results)))),
             others
@@ -82,7 +99,7 @@ fn details(bug: &Bug, results: &Results) -> Vec<String> {
                 .accepted
                 .as_ref()
                 .map(|entry| format!("Accepted: {} ({}).", text(&entry.reason), link(&entry.link))),
-            (!resources.is_empty()).then(|| format!("Resources: {}.", text(&facts::some_names(&resources)))),
+            facts::reach(finding, results).map(|reach| format!("Resource: {}.", text(&reach))),
         ];
         parts.push(notes.into_iter().flatten().collect::<Vec<_>>().join(" "));
         parts.push(block("text", &finding.outline.to_string()));

@@ -10,6 +10,7 @@ mod markdown;
 mod markup;
 pub mod quirks;
 mod replay;
+mod resources;
 mod summary;
 mod terminal;
 

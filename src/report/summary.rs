@@ -1,17 +1,18 @@
 //! `summary.json`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use strum::VariantArray;
 
 use super::files::{case_path, incident_path};
+use crate::audit::Gap;
 use crate::campaign::{Shard, Standing};
 use crate::case::Class;
 use crate::engine::RealEngine;
 use crate::generate::Feature;
 use crate::oracle::{Oracle, Severity};
-use crate::results::{Ending, FORMAT, Finding, FindingId, GoTest, Incident, LeftOut, Results, accept};
+use crate::results::{Ending, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut, Results, Row, accept};
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
@@ -58,6 +59,20 @@ struct Resources<'a> {
     reached: usize,
     unreached: Vec<&'a str>,
     left_out: &'a [LeftOut],
+    settable_fields: usize,
+    reached_fields: usize,
+    notes: &'a [String],
+    missing: &'a [Gap],
+    exposures: Vec<Exposure<'a>>,
+}
+
+#[derive(Serialize)]
+struct Exposure<'a> {
+    resource: &'a str,
+    token: Option<&'a str>,
+    finding: &'a FindingId,
+    fields: &'a BTreeSet<FieldName>,
+    conditions: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -80,6 +95,10 @@ struct FindingSummary<'a> {
     go_test: Option<GoTest>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     resources: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resource: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    conditions: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -94,6 +113,13 @@ impl<'a> Summary<'a> {
     pub fn of(results: &'a Results) -> Self {
         let (settings, course, counts) = (&results.settings, &results.course, &results.course.counts);
         let used = |feature: &Feature| (feature.to_string(), counts.features.get(feature).copied().unwrap_or(0));
+        let exposure = |Row { resource, token, fields, conditions, finding }| Exposure {
+            resource,
+            token,
+            finding: &finding.id,
+            fields,
+            conditions,
+        };
         let summed_up = |findings: &'a [Finding]| findings.iter().map(|one| FindingSummary::of(one, results)).collect();
         Self {
             format: FORMAT,
@@ -122,11 +148,16 @@ impl<'a> Summary<'a> {
             mean_steps: counts.mean(counts.steps),
             classes: &counts.classes,
             features: Feature::VARIANTS.iter().map(used).collect(),
-            resources: (!settings.resources.is_empty()).then(|| Resources {
+            resources: settings.audit.as_ref().map(|audit| Resources {
                 in_scope: settings.resources.len(),
                 reached: counts.reached.len(),
                 unreached: results.unreached(),
                 left_out: &settings.left_out,
+                settable_fields: audit.settable_fields,
+                reached_fields: counts.fields_reached.len(),
+                notes: &audit.notes,
+                missing: &audit.gaps,
+                exposures: results.rows().into_iter().map(exposure).collect(),
             }),
             findings: summed_up(&results.findings),
             fixed: summed_up(&results.fixed),
@@ -153,6 +184,8 @@ impl<'a> FindingSummary<'a> {
             case: case_path(finding),
             accepted: finding.accepted.as_ref(),
             go_test: finding.go_test,
+            resource: results.resource_names(&finding.resource).pop(),
+            conditions: &finding.conditions,
             resources: results.resource_names(&finding.reach.resources),
         }
     }

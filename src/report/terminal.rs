@@ -5,10 +5,12 @@ use std::path::Path;
 use console::Style;
 use indicatif::HumanCount;
 
-use super::facts;
 use super::markup::printable;
+use super::{facts, resources};
 use crate::oracle::Severity;
 use crate::results::{Finding, Results};
+
+const ROWS_SHOWN: usize = 12;
 
 /// Lines, each made safe for a terminal.
 #[derive(Default)]
@@ -65,6 +67,7 @@ pub fn campaign_text(results: &Results, out: &Path) -> String {
         add_list(&mut page, "New:", in_full.into_iter().filter(|finding| finding.new).collect(), results);
     }
 
+    add_rows(&mut page, results);
     page.gap();
     page.lines(0, facts::verdict(results));
     for warning in facts::warnings(results) {
@@ -82,6 +85,29 @@ fn add_classes(page: &mut Page, results: &Results) {
     for (class, cases) in classes {
         let findings = results.findings.iter().filter(|finding| finding.class == *class).count();
         page.line(0, &format!("{class:<12} {:>10} {findings:>9}", HumanCount(*cases).to_string()));
+    }
+}
+
+fn add_rows(page: &mut Page, results: &Results) {
+    let rows = results.rows();
+    if rows.is_empty() {
+        return;
+    }
+    let shown = &rows[..rows.len().min(ROWS_SHOWN)];
+    page.gap();
+    let heading = format!(
+        "By resource: the first {} of the {} rows in {}",
+        shown.len(),
+        HumanCount(rows.len() as u64),
+        resources::FILE
+    );
+    page.styled(0, &heading, &Style::new().bold());
+    for rows in resources::by_resource(shown) {
+        page.line(1, rows[0].resource);
+        for row in rows {
+            page.line(2, &format!("{}: {} [{}]", resources::fields(row), resources::happening(row), row.finding.id));
+            page.line(3, resources::advice(row));
+        }
     }
 }
 
@@ -103,8 +129,7 @@ fn add_finding(page: &mut Page, finding: &Finding, results: &Results, out: &Path
         page.line(1, &format!("cause{}: {}", if cause.inherent { " (inherent)" } else { "" }, cause.explanation));
         page.line(1, &format!("advice: {}", cause.advice));
     }
-    let resources = results.resource_names(&finding.reach.resources);
-    page.lines(1, (!resources.is_empty()).then(|| format!("resources: {}", facts::some_names(&resources))));
+    page.lines(1, facts::reach(finding, results).map(|reach| format!("resource: {reach}")));
     page.lines(1, finding.outline.to_string().lines());
     page.line(1, &facts::replay_command(finding, results, out));
 }

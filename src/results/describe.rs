@@ -6,10 +6,13 @@ use fnv::FnvBuildHasher;
 use serde_json::Value as Json;
 
 use super::record::{Lead, LeftOut};
-use super::{Course, Ending, FORMAT, Finding, FindingId, Incident, Record, Settings, accept, outline, suffering};
-use crate::campaign::{self, Campaign, Candidate, Group, Harvest, Limit, Minimal, Rank, Standing};
+use super::{
+    AuditFacts, Course, Ending, Exposures, FORMAT, Finding, FindingId, Incident, Record, Settings, accept, outline,
+    suffering,
+};
+use crate::campaign::{self, Campaign, Candidate, Group, Harvest, Limit, Minimal, Standing};
 use crate::cause::is_known;
-use crate::engine::{Lineup, Mishap, interrupt};
+use crate::engine::{Mishap, interrupt};
 use crate::reproduce::{self, Subject};
 use crate::schema;
 use crate::shrink::shape;
@@ -17,7 +20,6 @@ use crate::shrink::shape;
 /// What a record says of a campaign besides what the campaign itself knows.
 #[derive(Default)]
 pub struct Plan<'a> {
-    pub left_out: &'a [schema::LeftOut],
     pub accept: &'a [accept::Entry],
     pub canary: bool,
 }
@@ -30,10 +32,10 @@ pub fn describe(campaign: &Campaign, plan: &Plan, harvest: Harvest) -> Record {
     };
     let incident =
         |Mishap { engine, cause, case, repeats }| Incident { engine, cause, case: case.map(to_json), repeats };
-    let lead = |campaign::Lead { group, reach, candidates }| {
-        let described =
-            |candidate: Candidate| (candidate.precedence, finding(group, candidate, &campaign.setup.lineup));
-        Lead { group: group.to_string(), reach, candidates: candidates.into_iter().map(described).collect() }
+    let lead = |campaign::Lead { group, reach, candidates, exposures }| {
+        let described = |candidate: Candidate| (candidate.precedence, finding(group, candidate, campaign));
+        let exposures = Exposures::of(exposures, campaign.source.resources());
+        Lead { group: group.to_string(), reach, exposures, candidates: candidates.into_iter().map(described).collect() }
     };
     Record {
         format: FORMAT,
@@ -66,9 +68,17 @@ fn settings(campaign: &Campaign, plan: &Plan) -> Settings {
         sdk: source.settings.sdk,
         focus: source.settings.focus,
         features: source.settings.features.iter().collect(),
-        resources: source.resources.iter().map(|resource| resource.name.to_string()).collect(),
-        left_out: plan.left_out.iter().map(left_out).collect(),
-        schema: short_hash(source.resources.iter().map(|resource| &resource.schema).collect::<Vec<_>>()),
+        resources: source.resources().iter().map(|resource| resource.name.to_string()).collect(),
+        left_out: source.audit.iter().flat_map(|audit| &audit.left_out).map(left_out).collect(),
+        audit: source.audit.as_ref().map(|audit| AuditFacts {
+            tokens: audit.resources.iter().map(|resource| resource.token.clone()).collect(),
+            settable_fields: audit.settable_fields(),
+            notes: audit.notes.clone(),
+            gaps: audit.gaps.clone(),
+        }),
+        schema: short_hash(
+            source.resources().iter().map(|resource| (&resource.schema, &resource.older)).collect::<Vec<_>>(),
+        ),
         corpus: short_hash(&source.stored),
         accept: plan.accept.to_vec(),
         canary: plan.canary,
@@ -80,11 +90,16 @@ fn short_hash(value: impl Hash) -> u64 {
     FnvBuildHasher::default().hash_one(value) >> 16
 }
 
-fn finding(group: Group, candidate: Candidate, lineup: &Lineup) -> Finding {
+fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
+    // The reproducers pin the release that the traces come from.
+    let lineup = &campaign.confirmer().filter(|_| candidate.confirmed == Some(true)).unwrap_or(campaign.setup).lineup;
     let Minimal { case, traces, explained } = &candidate.minimal;
     let divergence = &explained.divergence;
     let id = identify(group, &candidate.minimal);
-    let bridge = lineup.against.as_ref().filter(|_| group.standing == Standing::Fixed).unwrap_or(&lineup.pair.bridge);
+    let [bridge, searched] = [lineup, &campaign.setup.lineup].map(|lineup| {
+        lineup.against.as_ref().filter(|_| group.standing == Standing::Fixed).unwrap_or(&lineup.pair.bridge)
+    });
+    let resource = candidate.resource(campaign.source).map(|(index, _)| index);
     let older =
         lineup.state_from.as_ref().filter(|_| group.standing == Standing::OldState).map(|older| older.release());
     let subject = Subject {
@@ -103,14 +118,21 @@ fn finding(group: Group, candidate: Candidate, lineup: &Lineup) -> Finding {
         oracle: divergence.oracle(),
         class: explained.class(),
         causes: explained.causes.iter().map(Into::into).collect(),
-        known: group.quirk().is_some_and(|quirk| is_known(quirk, group.severity, bridge.profile())),
+        known: group.quirk().is_some_and(|quirk| is_known(quirk, group.severity, searched.profile())),
         confirmed: candidate.confirmed,
         shrunk: candidate.shrunk,
-        rank: Rank::of(&candidate.minimal),
+        rank: candidate.rank(campaign.source),
+        resource,
+        conditions: candidate.conditions(campaign.source).iter().map(ToString::to_string).collect(),
+        exposures: Exposures::default(),
         headline: suffering(divergence),
         step: divergence.step,
         path: divergence.path.clone(),
-        outline: outline(case, traces),
+        outline: if resource.is_some() {
+            outline(case, traces).with_programs(case, traces)
+        } else {
+            outline(case, traces)
+        },
         case: to_json(case),
         original: to_json(&candidate.original),
         terraform: to_json(&traces.terraform),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use strum::VariantArray;
 
-use super::{Outline, Sentence, accept};
+use super::{Exposures, Outline, Sentence, accept};
 use crate::campaign::{Rank, Reach, Standing};
 use crate::case::Class;
 use crate::oracle::{Oracle, Severity};
@@ -37,6 +37,10 @@ pub struct Finding {
     /// False if the campaign ended before its case was shrunk.
     pub shrunk: bool,
     pub rank: Rank,
+    /// In an audit, the index of the resource that its case is for.
+    pub resource: Option<usize>,
+    /// What that case takes for granted. Each reads on from "only if".
+    pub conditions: Vec<String>,
     pub headline: Sentence,
     /// Where the sides differ. The path has Terraform's names.
     pub step: usize,
@@ -52,6 +56,8 @@ pub struct Finding {
     // The rest is filled in when leads are settled, or later.
     #[serde(skip)]
     pub reach: Reach,
+    #[serde(skip)]
+    pub exposures: Exposures,
     #[serde(skip)]
     pub new: bool,
     #[serde(skip)]

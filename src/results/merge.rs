@@ -24,9 +24,9 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record, String> {
     }
 
     let mut groups: BTreeMap<String, Lead> = BTreeMap::new();
-    for Lead { group, reach, candidates } in leads {
-        let lead =
-            groups.entry(group.clone()).or_insert(Lead { group, reach: Default::default(), candidates: Vec::new() });
+    for Lead { group, reach, candidates, exposures } in leads {
+        let lead = groups.entry(group.clone()).or_insert(Lead { group, ..Lead::default() });
+        lead.exposures.merge(exposures);
         lead.reach.merge(reach);
         lead.candidates.extend(candidates);
     }

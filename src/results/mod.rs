@@ -2,6 +2,7 @@
 
 pub mod accept;
 mod describe;
+mod exposure;
 mod finding;
 mod merge;
 mod outline;
@@ -10,10 +11,11 @@ mod settle;
 mod words;
 
 pub use describe::{Plan, describe};
+pub use exposure::{Exposures, FieldName, Row};
 pub use finding::{Cause, Finding, FindingId, GoTest, RelativePath};
 pub use merge::merge;
 pub use outline::{Outline, outline};
-pub use record::{Course, Ending, Engines, FORMAT, Incident, LeftOut, Record, Settings, read_record};
+pub use record::{AuditFacts, Course, Ending, Engines, FORMAT, Incident, LeftOut, Record, Settings, read_record};
 pub use words::{Sentence, Span, suffering};
 
 use crate::campaign::Shard;

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::json;
 use crate::case::{Case, Op, Outcome, Step, StepTrace};
 use crate::engine::Traces;
-use crate::schema::{Block, Field, Mode, PlanModifier, Presence, Schema, Type};
-use crate::value::Path;
+use crate::pulumi::Program;
+use crate::quirk::{QuirkSet, Switches};
+use crate::schema::{Block, Field, Mode, Named, PlanModifier, Presence, Schema, Type};
+use crate::value::{Path, Phase};
 
 /// Enough of an error to recognise it by.
 const ERROR_LENGTH: usize = 140;
@@ -23,6 +25,8 @@ pub struct Outline {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct StepOutline {
     pub asked: String,
+    /// The config as a Pulumi program, where its names are a real provider's.
+    pub program: Option<String>,
     /// What Terraform and Pulumi did, if both got this far.
     pub done: Option<(String, String)>,
 }
@@ -36,6 +40,7 @@ pub fn outline(case: &Case, traces: &Traces) -> Outline {
     }
     let steps = case.steps.iter().enumerate().map(|(index, step)| StepOutline {
         asked: step_text(case, step),
+        program: None,
         done: traces.terraform.steps.get(index).zip(traces.pulumi.steps.get(index)).map(|(terraform, pulumi)| {
             (
                 result(terraform, terraform.view.state.as_ref().map(json)),
@@ -46,11 +51,25 @@ pub fn outline(case: &Case, traces: &Traces) -> Outline {
     Outline { schema_lines, steps: steps.collect() }
 }
 
+impl Outline {
+    pub(super) fn with_programs(mut self, case: &Case, traces: &Traces) -> Self {
+        let program = Program { phase: Phase::Preview, switches: &Switches::new(QuirkSet::released()) };
+        for ((outline, step), traced) in self.steps.iter_mut().zip(&case.steps).zip(&traces.pulumi.steps) {
+            let root = Named { block: &case.schema_of(step).root, naming: &traced.view.naming };
+            // A bridge that fails as it starts gives no names.
+            let is_named = step.op == Op::Up && !root.naming.fields.is_empty();
+            outline.program = is_named.then(|| json(&program.object(root, &step.config)));
+        }
+        self
+    }
+}
+
 impl fmt::Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.schema_lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
-        for (index, StepOutline { asked, done }) in self.steps.iter().enumerate() {
+        for (index, StepOutline { asked, program, done }) in self.steps.iter().enumerate() {
             writeln!(f, "step {index}: {asked}")?;
+            program.iter().try_for_each(|program| writeln!(f, "  in Pulumi: {program}"))?;
             if let Some((terraform, pulumi)) = done {
                 writeln!(f, "  Terraform: {terraform}\n  Pulumi:    {pulumi}")?;
             }

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Finding, accept};
+use super::{Exposures, Finding, accept};
+use crate::audit::Gap;
 use crate::campaign::{Counts, Precedence, Reach, Shard};
 use crate::case::Class;
 use crate::engine::{Lineup, RealEngine};
 use crate::generate::Feature;
-use crate::schema::{Problem, Sdk, read_documents};
+use crate::schema::{Problem, Sdk, read_document};
 use crate::value::Path;
 
 /// Of every JSON report.
@@ -40,12 +41,23 @@ pub struct Settings {
     /// The real resources that the cases were made for, and those that were not in scope.
     pub resources: Vec<String>,
     pub left_out: Vec<LeftOut>,
+    pub audit: Option<AuditFacts>,
     /// Hashes of the real resources' schemas, and of the stored cases.
     pub schema: u64,
     pub corpus: u64,
     pub accept: Vec<accept::Entry>,
     /// A planted fault was found, shrunk and reported before the campaign began.
     pub canary: bool,
+}
+
+/// What a real provider's files gave, and what they lacked.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AuditFacts {
+    /// One for each resource.
+    pub tokens: Vec<Option<String>>,
+    pub settable_fields: usize,
+    pub notes: Vec<String>,
+    pub gaps: Vec<Gap>,
 }
 
 /// A lineup, as the command line names it.
@@ -94,11 +106,12 @@ pub struct Incident {
 }
 
 /// A group of divergences, and the findings that its examples would make.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Lead {
     pub group: String,
     pub reach: Reach,
     pub candidates: Vec<(Precedence, Finding)>,
+    pub exposures: Exposures,
 }
 
 impl From<&Lineup> for Engines {
@@ -129,15 +142,10 @@ pub fn read_record(text: &str) -> Result<Record, Problem> {
         format: u32,
     }
 
-    let whole = |cause| Problem::new(&Path::default(), cause);
-    let mut documents = read_documents::<Versioned>(text);
-    let Versioned { format } = documents.next().ok_or_else(|| whole("it is empty"))??;
-    if documents.next().is_some() {
-        return Err(whole("something follows the shard's results"));
-    }
+    let Versioned { format } = read_document(text)?;
     if format != FORMAT {
         let cause = format!("this release of bridgefuzz reads format {FORMAT}, not {format}");
         return Err(Problem::new(&Path::key("format"), cause));
     }
-    read_documents(text).next().expect("there is a document")
+    read_document(text)
 }

@@ -20,6 +20,7 @@ impl From<Record> for Results {
         let (fixed, mut findings): (Vec<_>, Vec<_>) = held.into_iter().partition(|one| one.standing == Standing::Fixed);
         // A quirk that has spread is reported by the cases that it has spread to.
         findings.dedup_by(|later, earlier| later.id == earlier.id);
+        findings.sort_by_key(|finding| !finding.conditions.is_empty());
 
         for finding in &mut findings {
             finding.accepted = settings.accept.iter().find(|entry| entry.id == finding.id).cloned();
@@ -36,10 +37,10 @@ impl From<Record> for Results {
 }
 
 /// Only the examples count that one campaign over all the cases would have shrunk.
-fn best_of(Lead { reach, mut candidates, .. }: Lead, examples: usize) -> Option<Finding> {
+fn best_of(Lead { reach, mut candidates, exposures, .. }: Lead, examples: usize) -> Option<Finding> {
     candidates.sort_by_key(|(precedence, _)| *precedence);
     let (_, best) = candidates.into_iter().take(examples).min_by_key(|(_, finding)| finding.rank)?;
-    Some(Finding { reach, ..best })
+    Some(Finding { reach, exposures, ..best })
 }
 
 /// In the order of their IDs, and then of their standing.
@@ -54,6 +55,7 @@ fn distinct(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
                     finding = place.insert(finding);
                 }
                 place.get_mut().reach.merge(finding.reach);
+                place.get_mut().exposures.merge(finding.exposures);
             }
         }
     }

@@ -20,6 +20,8 @@ pub struct Dump {
 #[derive(Debug)]
 pub struct DumpResource {
     pub name: String,
+    /// Given only if another provider has a resource of this name.
+    pub provider: Option<String>,
     pub schema: Schema,
 }
 
@@ -42,17 +44,21 @@ pub enum Reason {
     ConfiguredId,
     #[error("its SDK would refuse it {0}")]
     Refused(Problem),
+    #[error("the newer release does not have it")]
+    Removed,
 }
 
-/// The resources of every provider in the text, which may hold several dumps.
-pub fn read_dump(text: &str) -> Result<Dump, Problem> {
+/// The resources of every provider in the text, which may hold several dumps. `told_sdk` is what
+/// other files say of a resource.
+pub fn read_dump_with(text: &str, told_sdk: impl Fn(&str) -> Option<Sdk>) -> Result<Dump, Problem> {
     let mut dump = Dump::default();
     for document in read_documents::<DumpJson>(text) {
-        for (name, resource) in document?.provider_schemas.into_values().flat_map(|provider| provider.resource_schemas)
-        {
-            match read_resource(resource) {
-                Ok(schema) => dump.resources.push(DumpResource { name, schema }),
-                Err(reason) => dump.left_out.push(LeftOut { name, reason }),
+        for (provider, json) in document?.provider_schemas {
+            for (name, resource) in json.resource_schemas {
+                match read_resource(resource, told_sdk(&name)) {
+                    Ok(schema) => dump.resources.push(DumpResource { name, provider: Some(provider.clone()), schema }),
+                    Err(reason) => dump.left_out.push(LeftOut { name, reason }),
+                }
             }
         }
     }
@@ -60,32 +66,45 @@ pub fn read_dump(text: &str) -> Result<Dump, Problem> {
         return Err(Problem::new(&Path::key("provider_schemas"), "no provider has any resource"));
     }
     dump.resources.sort_by(|a, b| a.name.cmp(&b.name));
+    for namesakes in dump.resources.chunk_by_mut(|a, b| a.name == b.name) {
+        if let [alone] = namesakes {
+            alone.provider = None;
+        }
+    }
     dump.left_out.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(dump)
 }
 
-fn read_resource(ResourceJson { version, mut block }: ResourceJson) -> Result<Schema, Reason> {
+fn read_resource(ResourceJson { version, mut block }: ResourceJson, told_sdk: Option<Sdk>) -> Result<Schema, Reason> {
     let id = block.attributes.get(ID).map(|id| id.presence);
     if id.is_some_and(|presence| !presence.is_computed()) {
         return Err(Reason::ConfiguredId);
     }
-    let sdk = guess_sdk(&block);
+    let sdk = choose_sdk(&block, told_sdk);
     // SDKv2 makes this block from settings of the resource; it is not one of its fields.
     if sdk == Sdk::Sdkv2 && block.block_types.get(TIMEOUTS).is_some_and(NestedJson::is_single) {
         block.block_types.remove(TIMEOUTS);
     }
-    let mut fields = read_block(block, sdk)?.fields;
-    let usual_id = Field::new(ID, Type::String, Field::implicit_id(sdk).presence);
-    fields.retain(|field| *field != usual_id);
-    let schema = Schema { version, ..Schema::new(sdk, fields) };
+    let schema = Schema { version, ..Schema::without_usual_id(sdk, read_block(block, sdk)?.fields) };
     schema.check(&mut Path::default()).map_err(Reason::Refused)?;
     Ok(schema)
 }
 
-/// A dump does not say, but SDKv2 adds a telltale `id` and cannot declare everything.
-fn guess_sdk(root: &BlockJson) -> Sdk {
-    let has_sdkv2_id = root.attributes.get(ID).is_some_and(|id| id.presence == Presence::OptionalComputed);
-    if has_sdkv2_id && suits_sdkv2(root, true) { Sdk::Sdkv2 } else { Sdk::Framework }
+/// A dump does not say. But SDKv2 has an `id`, usually an optional one, cannot declare everything,
+/// and alone shows size limits. What the dump proves outranks what other files tell.
+fn choose_sdk(root: &BlockJson, told: Option<Sdk>) -> Sdk {
+    match root.attributes.get(ID).filter(|_| suits_sdkv2(root, true)) {
+        None => Sdk::Framework,
+        Some(_) if has_size_limit(root) => Sdk::Sdkv2,
+        Some(id) => told.unwrap_or(if id.presence.is_optional() { Sdk::Sdkv2 } else { Sdk::Framework }),
+    }
+}
+
+fn has_size_limit(block: &BlockJson) -> bool {
+    block
+        .block_types
+        .values()
+        .any(|nested| (!nested.is_single() && nested.max_items > 0) || has_size_limit(&nested.block))
 }
 
 fn suits_sdkv2(block: &BlockJson, is_root: bool) -> bool {

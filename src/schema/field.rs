@@ -106,6 +106,18 @@ impl Type {
         }
     }
 
+    /// What lies under any number of collections.
+    pub fn leaf(&self) -> &Self {
+        self.element().map_or(self, Self::leaf)
+    }
+
+    pub fn leaf_mut(&mut self) -> &mut Self {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => element.leaf_mut(),
+            leaf => leaf,
+        }
+    }
+
     /// The block of an object, or of a collection's object elements.
     pub fn nested(&self) -> Option<&Block> {
         match self.element().unwrap_or(self) {
@@ -235,6 +247,18 @@ impl Field {
                 self.presence = Presence::OptionalComputed;
             }
         }
+    }
+
+    /// The least mode that a field inside this one can have.
+    pub fn mode_inside(&self, sdk: Sdk) -> Mode {
+        if sdk == Sdk::Framework && self.ty.nested().is_none() { Mode::Plain } else { self.mode }
+    }
+
+    /// Whether Pulumi shows this list or set as its one item.
+    pub fn is_flattened(&self, sdk: Sdk) -> bool {
+        // The bridge finds a framework's size limit only on lists of blocks, in their validators' descriptions.
+        let limit_visible = sdk == Sdk::Sdkv2 || (self.is_block() && matches!(self.ty, Type::List(_)));
+        self.ty.is_sequence() && self.bridged.max_items_one.unwrap_or(limit_visible && self.max_items == Some(1))
     }
 
     pub fn is_block(&self) -> bool {

@@ -5,6 +5,8 @@ mod convert;
 mod dump;
 mod field;
 mod json;
+mod mapping;
+mod metadata;
 mod naming;
 mod problem;
 mod shape;
@@ -12,11 +14,13 @@ mod shape;
 use serde::{Deserialize, Serialize};
 
 pub use convert::{Mismatch, convert};
-pub use dump::{Dump, DumpResource, LeftOut, read_dump};
+pub use dump::{Dump, DumpResource, LeftOut, Reason, read_dump_with};
 pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
 pub use json::SchemaJson;
+pub use mapping::{Mapping, read_mapping};
+pub use metadata::{Lists, Metadata, read_metadata};
 pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
-pub use problem::{Problem, read_documents, with_suggestion};
+pub use problem::{Problem, read_document, read_documents, with_suggestion};
 pub use shape::{fit, shape_object, untyped};
 
 use crate::value::{Path, Segment, Text, Value, position_of};
@@ -78,6 +82,13 @@ impl Schema {
         schema
     }
 
+    /// Of fields as a provider's files list them, which may include the `id` that the SDK adds.
+    fn without_usual_id(sdk: Sdk, mut fields: Vec<Field>) -> Self {
+        let usual_id = Field::new(ID, Type::String, Field::implicit_id(sdk).presence);
+        fields.retain(|field| *field != usual_id);
+        Self::new(sdk, fields)
+    }
+
     /// Spells out what the SDK implies. Call it after changing the fields or the SDK.
     pub fn resolve(&mut self) {
         self.root.fields.retain(|field| !field.implicit);
@@ -100,10 +111,7 @@ impl Block {
         self.fields.sort_by(|a, b| a.name.cmp(&b.name));
         for field in &mut self.fields {
             field.resolve(sdk, parent);
-            let inside = match (sdk, field.ty.nested()) {
-                (Sdk::Framework, None) => Mode::Plain,
-                _ => field.mode,
-            };
+            let inside = field.mode_inside(sdk);
             if let Some(block) = field.ty.innermost_block_mut() {
                 block.resolve(sdk, inside);
             }

@@ -36,6 +36,13 @@ pub fn read_documents<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = R
     stream::<UniqueKeys>(text).zip(stream::<T>(text)).map(|(keys, document)| keys.and(document))
 }
 
+/// The one document of a text.
+pub fn read_document<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
+    let (mut documents, whole) = (read_documents(text), |cause| Problem::new(&Path::default(), cause));
+    let document = documents.next().ok_or_else(|| whole("it is empty"))??;
+    documents.next().map_or(Ok(document), |_| Err(whole("something follows the end of the JSON")))
+}
+
 fn stream<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Problem>> {
     serde_json::Deserializer::from_str(text).into_iter::<Located<T>>().map(|document| match document {
         Ok(Located(result)) => result,

@@ -46,6 +46,39 @@ const REDUCING: [Pass; 12] = [
 ];
 const RENAMING: [Pass; 3] = [names::fields, names::keys, names::texts];
 
+/// Which cuts may be made.
+#[derive(Clone, Copy)]
+pub enum Cuts {
+    All,
+    /// Those that leave each remaining field as it is declared.
+    KeepingDeclarations,
+    /// Only whole fields and steps, to find out quickly which matter.
+    Fields,
+}
+
+impl Cuts {
+    fn rounds(self) -> [&'static [Pass]; 2] {
+        match self {
+            Self::All => [&REDUCING, &RENAMING],
+            Self::KeepingDeclarations => [
+                &[
+                    steps::drop_steps,
+                    fields::drop_many,
+                    steps::drop_releases,
+                    steps::simplify,
+                    fields::drop_one,
+                    values::strip_markers,
+                    values::remove,
+                    values::replace_everywhere,
+                    values::replace_one,
+                ],
+                &[names::keys, names::texts],
+            ],
+            Self::Fields => [&[steps::drop_tails, fields::drop_many, fields::drop_one], &[]],
+        }
+    }
+}
+
 /// `first_kept` is given up to `batch` candidates at a time, and no more than `budget` in all. It
 /// returns the index of the first that still shows the divergence. No candidate up to that one is
 /// ever offered again.
@@ -53,11 +86,23 @@ pub fn shrink<E>(
     case: &Case,
     budget: usize,
     batch: usize,
+    first_kept: impl FnMut(&[Case]) -> Result<Option<usize>, E>,
+) -> Result<Case, E> {
+    shrink_within(case, Cuts::All, &|_| true, budget, batch, first_kept)
+}
+
+/// Likewise, and offers only the candidates that `admits` lets through.
+pub fn shrink_within<E>(
+    case: &Case,
+    cuts: Cuts,
+    admits: &dyn Fn(&Case) -> bool,
+    budget: usize,
+    batch: usize,
     mut first_kept: impl FnMut(&[Case]) -> Result<Option<usize>, E>,
 ) -> Result<Case, E> {
-    let mut search = Search { budget, batch: batch.max(1), offered: HashSet::new() };
+    let mut search = Search { budget, batch: batch.max(1), admits, offered: HashSet::new() };
     let mut best = case.clone();
-    for passes in [&REDUCING[..], &RENAMING] {
+    for passes in cuts.rounds() {
         let mut from = Position::default();
         loop {
             match search.next_kept(&best, passes, from, &mut first_kept)? {
@@ -77,13 +122,14 @@ struct Position {
     cut: usize,
 }
 
-struct Search {
+struct Search<'a> {
+    admits: &'a dyn Fn(&Case) -> bool,
     budget: usize,
     batch: usize,
     offered: HashSet<u64>,
 }
 
-impl Search {
+impl Search<'_> {
     fn next_kept<E>(
         &mut self,
         best: &Case,
@@ -91,7 +137,8 @@ impl Search {
         from: Position,
         first_kept: &mut impl FnMut(&[Case]) -> Result<Option<usize>, E>,
     ) -> Result<Option<(Position, Case)>, E> {
-        let mut unseen = candidates(best, passes, from).filter(|(_, case)| self.offered.insert(fingerprint(case)));
+        let mut unseen = candidates(best, passes, from)
+            .filter(|(_, case)| self.offered.insert(fingerprint(case)) && (self.admits)(case));
         loop {
             let (positions, mut cases): (Vec<_>, Vec<_>) = unseen.by_ref().take(self.batch.min(self.budget)).unzip();
             if cases.is_empty() {

@@ -13,6 +13,11 @@ pub fn drop_steps(case: &Case) -> Vec<Cut> {
     tails.chain(heads).chain(singles).map(|range| cut(move |case| drop(case.steps.drain(range.clone())))).collect()
 }
 
+/// Only all that follows a step.
+pub fn drop_tails(case: &Case) -> Vec<Cut> {
+    (1..case.steps.len()).map(|length| cut(move |case| case.steps.truncate(length))).collect()
+}
+
 /// Hands a release's steps to its neighbour, then simplifies the releases that stay.
 pub fn drop_releases(case: &Case) -> Vec<Cut> {
     let count = case.schemas.len();

@@ -11,7 +11,7 @@ use crate::engine::{EngineError, Pair, Setup, TerraformChoice};
 use crate::report::calibration::CalibrationReport;
 
 pub fn calibrate(arguments: Calibrate) -> Result<Verdict, Error> {
-    let (source, _) = input::source(arguments.source)?;
+    let source = input::source(&arguments.source)?;
     let real = arguments.pair.real();
     let real =
         if arguments.side == Some(Side::Pulumi) { Pair { terraform: TerraformChoice::Model, ..real } } else { real };

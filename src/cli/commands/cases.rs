@@ -81,7 +81,7 @@ pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
 }
 
 pub fn generate(arguments: Generate) -> Result<Verdict, Error> {
-    let (source, _) = input::source(arguments.source)?;
+    let source = input::source(&arguments.source)?;
     for number in 0..arguments.cases {
         if !print_json(&source.case(number).case)? {
             break;

@@ -1,65 +1,91 @@
 //! `run` and `merge`, which end in a campaign's reports.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::{canary, unwritable};
-use crate::campaign::{Campaign, Limit, Source};
-use crate::cli::arguments::{Merge, Run};
+use crate::campaign::{Campaign, Counts, Limit, Source};
+use crate::cli::arguments::{Cases, Merge, Run};
 use crate::cli::progress::Bar;
-use crate::cli::{Error, Verdict, input, print};
-use crate::engine::{BridgeChoice, EngineError, Setup, go_test, interrupt, note};
+use crate::cli::{Error, Verdict, input, print, provider};
+use crate::engine::{BridgeChoice, EngineError, Lineup, Setup, go_test, interrupt, note};
+use crate::quirk::Profile;
 use crate::report::{self, Folder};
 use crate::results::{self, Ending, GoTest, Plan, Results, describe};
 
+const DEFAULT_TIME: Duration = Duration::from_secs(9);
+
 pub fn run(arguments: Run) -> Result<Verdict, Error> {
-    let (lineup, shard) = (&arguments.lineup, arguments.shard);
-    lineup.check().map_err(Error::Input)?;
-    if arguments.go_tests && !(arguments.confirm || lineup.pair.bridge.is_real()) {
-        return Err(Error::Input("--go-tests needs a real bridge, or --confirm".into()));
-    }
-    if shard.is_some() && arguments.source.seed.is_none() {
-        return Err(Error::Input("--shard needs --seed, the same for every shard".into()));
-    }
+    check(&arguments)?;
     let accept = arguments.accept.as_deref().map(input::accept_list).transpose()?.unwrap_or_default();
-    let stored = input::corpus(&arguments.corpus)?;
-    let asked_features = arguments.source.features.clone().unwrap_or_default();
-    let (source, left_out) = input::source(arguments.source)?;
-    let source = Source { stored, ..source };
+    let mut source = Source { stored: input::corpus(&arguments.corpus)?, ..input::source(&arguments.source)? };
+    let (lineup, real_lineup) = lineups(&arguments, &mut source)?;
     let folder = create(&arguments.out)?;
 
     interrupt::watch();
     if arguments.confirm {
-        Setup::check_terraform(&lineup.real().pair.terraform)?;
+        Setup::check_terraform(&real_lineup.pair.terraform)?;
     }
-    let setup = Setup::prepare(lineup.clone())?;
-    let real = arguments.confirm.then(|| setup.real()).transpose()?;
-    let campaign = Campaign {
-        source: &source,
-        limit: arguments.cases.map_or(Limit::Time(arguments.time), |cases| Limit::Cases(cases.get())),
-        shard,
-        jobs: arguments.jobs.count(),
-        setup: &setup,
-        confirm_on: real.as_ref(),
+    let setup = Setup::prepare(lineup)?;
+    let real = arguments.confirm.then(|| setup.prepare_another(real_lineup)).transpose()?;
+    let limit = match (arguments.cases, arguments.time, &source.audit) {
+        (Some(cases), ..) => Limit::Cases(cases.get()),
+        (_, None, Some(audit)) if setup.lineup.are_models() => Limit::Cases(audit.budget()),
+        (_, time, _) => Limit::Time(time.unwrap_or(DEFAULT_TIME)),
     };
+    let (shard, jobs) = (arguments.shard, arguments.jobs.count());
+    let campaign = Campaign { source: &source, limit, shard, jobs, setup: &setup, confirm_on: real.as_ref() };
     if arguments.canary {
         canary::check(&campaign, &create(&arguments.out.join("canary"))?)?;
     }
-    let harvest = campaign.run(&Bar::new())?;
-    let record = describe(&campaign, &Plan { left_out: &left_out, accept: &accept, canary: arguments.canary }, harvest);
+    let record = describe(&campaign, &Plan { accept: &accept, canary: arguments.canary }, campaign.run(&Bar::new())?);
 
     let shard_file = shard.map(|_| report::shard_file(&record));
     let mut results = Results::from(record);
     if arguments.go_tests && results.course.ending == Ending::Complete {
-        run_go_tests(&mut results, &lineup.pair.bridge);
+        run_go_tests(&mut results, &real.as_ref().unwrap_or(&setup).lineup.pair.bridge);
     }
-    let counts = &results.course.counts;
-    for feature in asked_features.iter().filter(|feature| !counts.features.contains_key(feature)) {
+    warn_of_idle_filters(&arguments.source, &results.course.counts);
+    publish(&results, shard_file.into_iter().chain(report::files(&results)).collect(), &folder)
+}
+
+fn check(arguments: &Run) -> Result<(), Error> {
+    arguments.lineup.check().map_err(Error::Input)?;
+    if arguments.go_tests && !(arguments.confirm || arguments.lineup.pair.bridge.is_real()) {
+        return Err(Error::Input("--go-tests needs a real bridge, or --confirm".into()));
+    }
+    if arguments.shard.is_some() && arguments.source.seed.is_none() {
+        return Err(Error::Input("--shard needs --seed, the same for every shard".into()));
+    }
+    Ok(())
+}
+
+/// The engines that search, and those that confirm. Unless another bridge is chosen, a provider's
+/// checkout has its own confirm what the nearest model finds.
+fn lineups(arguments: &Run, source: &mut Source) -> Result<(Lineup, Lineup), Error> {
+    let (mut lineup, mut real) = (arguments.lineup.clone(), arguments.lineup.real());
+    let is_default = lineup.pair.bridge == BridgeChoice::model(Profile::default());
+    if let Some((repo, audit)) =
+        arguments.source.provider.provider_repo.as_ref().zip(source.audit.as_mut()).filter(|_| is_default)
+    {
+        real.pair.bridge = provider::pinned_bridge(repo)?;
+        lineup.pair.bridge = BridgeChoice::model(real.pair.bridge.profile());
+        audit.notes.push(format!(
+            "The provider is built with bridge {}; the nearest model is of {}",
+            real.pair.bridge,
+            real.pair.bridge.profile()
+        ));
+    }
+    Ok((lineup, real))
+}
+
+fn warn_of_idle_filters(filters: &Cases, counts: &Counts) {
+    for feature in filters.features.iter().flatten().filter(|feature| !counts.features.contains_key(feature)) {
         note(&format!("warning: no case used the feature {feature}"));
     }
-    if let Some(class) = source.settings.focus.filter(|class| !counts.classes.contains_key(class)) {
+    if let Some(class) = filters.focus.filter(|class| !counts.classes.contains_key(class)) {
         note(&format!("warning: no case diverged in the class {class}"));
     }
-    publish(&results, shard_file.into_iter().chain(report::files(&results)).collect(), &folder)
 }
 
 pub fn merge(arguments: Merge) -> Result<Verdict, Error> {

@@ -1,10 +1,10 @@
 //! The features of what a provider writes, set against the config in force.
 
 use super::values;
-use crate::case::{Op, Step};
-use crate::generate::validity::{capacity, is_empty_collection, is_supplied, is_written, items, same};
+use crate::case::{Case, Op, Step};
+use crate::generate::validity::{capacity, is_empty_collection, is_supplied, is_written, items, lacks_required, same};
 use crate::generate::{Feature, FeatureSet, fresh};
-use crate::schema::{Field, ID, Schema, Sdk, Type};
+use crate::schema::{Block, Field, ID, Schema, Sdk, Type};
 use crate::value::{Literal, Literals};
 
 pub fn of_writes(schema: &Schema, step: &Step, config: &Literals) -> FeatureSet {
@@ -21,6 +21,25 @@ pub fn of_writes(schema: &Schema, step: &Step, config: &Literals) -> FeatureSet 
         compare_field(field, configured, written, &mut found);
     }
     found
+}
+
+/// Whether the provider does more than echo the config, compute what is open, and report drift
+/// that a config could have caused.
+pub fn answers_otherwise(case: &Case) -> bool {
+    let unclean = FeatureSet::of(&[Feature::NullElement, Feature::DuplicateElement, Feature::NonNfc]);
+    case.steps.iter().any(|step| {
+        let schema = case.schema_of(step);
+        let departs = |field: &Field| match (step.op, step.writes.get(&field.name)) {
+            (Op::Up | Op::Refresh, None) => false,
+            (Op::Refresh, Some(written)) => {
+                let alone = Block { fields: vec![field.clone()] };
+                lacks_required(&alone, &[(field.name.clone(), written.clone())].into())
+            }
+            (Op::Up | Op::Import, written) => !field_echoes(field, step.config.get(&field.name), written),
+        };
+        let invented = || values::of_config(schema, &step.writes) - values::of_config(schema, &step.config);
+        schema.root.fields.iter().any(departs) || (!step.writes.is_empty() && invented() & unclean != FeatureSet::EMPTY)
+    })
 }
 
 /// Whether the provider has a say in the field when the config does not.

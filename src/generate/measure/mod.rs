@@ -4,7 +4,8 @@ mod answers;
 mod schemas;
 mod values;
 
-pub use schemas::of_schema;
+pub use answers::answers_otherwise;
+use schemas::of_schema;
 
 use super::validity::is_valid;
 use super::{Feature, FeatureSet};

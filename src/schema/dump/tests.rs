@@ -3,6 +3,10 @@ use serde_json::{Value as Json, json};
 use super::*;
 use crate::schema::SchemaJson;
 
+fn read_dump(text: &str) -> Result<Dump, Problem> {
+    read_dump_with(text, |_| None)
+}
+
 fn dump_of(block: Json) -> String {
     json!({"provider_schemas": {"example": {"resource_schemas": {"thing": {"version": 2, "block": block}}}}})
         .to_string()

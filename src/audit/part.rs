@@ -1,0 +1,100 @@
+//! Parts of a resource: small enough for a case, and such that a config for one suits the whole.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use crate::bridge::plural;
+use crate::generate::is_needed;
+use crate::schema::{Block, Field, Schema, Sdk, Type};
+use crate::value::Text;
+
+/// How many fields of a nested block come along when the block is picked at random.
+const FIELDS_INSIDE: usize = 3;
+const LEVELS_INSIDE: usize = 2;
+
+/// The fields to keep, by name, so that one pick serves two releases.
+#[derive(Default)]
+pub(super) struct Pick(BTreeMap<Text, Pick>);
+
+impl Pick {
+    /// Picks a field and those around it, and returns the pick of what is inside it.
+    pub(super) fn add(&mut self, names: &[Text]) -> &mut Self {
+        names.iter().fold(self, |pick, name| pick.0.entry(name.clone()).or_default())
+    }
+
+    pub(super) fn add_some(&mut self, block: &Block, count: usize, rng: &mut Rng) {
+        self.add_levels(block, count, LEVELS_INSIDE, rng);
+    }
+
+    fn add_levels(&mut self, block: &Block, count: usize, levels: usize, rng: &mut Rng) {
+        for field in rng.choose_multiple(block.declared(), count) {
+            let inside = self.0.entry(field.name.clone()).or_default();
+            if let Some(inner) = field.ty.innermost_block().filter(|_| levels > 0) {
+                inside.add_levels(inner, rng.usize(1..=FIELDS_INSIDE), levels - 1, rng);
+            }
+        }
+    }
+
+    pub(super) fn cut(&self, whole: &Schema) -> Schema {
+        Schema { root: self.cut_block(&whole.root, whole.sdk), ..*whole }
+    }
+
+    fn cut_block(&self, block: &Block, sdk: Sdk) -> Block {
+        let wanted = |field: &Field| self.0.contains_key(&field.name) || field.implicit || is_needed(field, sdk);
+        let mut kept: Vec<_> = block.fields.iter().filter(|field| wanted(field)).collect();
+        // An empty block would be a shape that the provider does not have.
+        if kept.is_empty() {
+            kept.extend(block.fields.iter().min_by_key(|field| field.ty.innermost_block().is_some()));
+        }
+        let namesakes: Vec<_> = kept.iter().filter_map(|field| namesake(field, block)).collect();
+        kept.extend(namesakes);
+        kept.sort_by_key(|field| &field.name);
+        kept.dedup_by_key(|field| &field.name);
+        let cut = |field: &Field| Field {
+            name: field.name.clone(),
+            ty: self.0.get(&field.name).unwrap_or(&Self::default()).cut_type(&field.ty, sdk),
+            default: field.default.clone(),
+            rules: field.rules.clone(),
+            plan_modifiers: field.plan_modifiers.clone(),
+            bridged: field.bridged.clone(),
+            ..*field
+        };
+        Block { fields: kept.into_iter().map(cut).collect() }
+    }
+
+    fn cut_type(&self, ty: &Type, sdk: Sdk) -> Type {
+        match ty {
+            Type::List(element) => Type::List(self.cut_type(element, sdk).into()),
+            Type::Set(element) => Type::Set(self.cut_type(element, sdk).into()),
+            Type::Map(element) => Type::Map(self.cut_type(element, sdk).into()),
+            Type::Object(block) => Type::Object(self.cut_block(block, sdk)),
+            leaf => leaf.clone(),
+        }
+    }
+}
+
+/// The sibling without which a list would take another name in Pulumi.
+fn namesake<'b>(field: &Field, block: &'b Block) -> Option<&'b Field> {
+    field.ty.is_sequence().then(|| block.find(&plural(&field.name))).flatten()
+}
+
+/// Whether nothing has been cut away that [`Pick::cut`] would have kept.
+pub(super) fn is_part(part: &Schema, whole: &Schema) -> bool {
+    (part.sdk, part.version) == (whole.sdk, whole.version) && is_part_of_block(&part.root, &whole.root, whole.sdk)
+}
+
+fn is_part_of_block(part: &Block, whole: &Block, sdk: Sdk) -> bool {
+    let has = |field: &Field| part.find(&field.name).is_some();
+    let is_faithful = |field: &Field| {
+        whole.find(&field.name).is_some_and(|real| {
+            let inside = field.ty.innermost_block().zip(real.ty.innermost_block());
+            (field.implicit, &field.bridged) == (real.implicit, &real.bridged)
+                && namesake(real, whole).is_none_or(has)
+                && inside.is_none_or(|(part, whole)| is_part_of_block(part, whole, sdk))
+        })
+    };
+    part.fields.is_empty() == whole.fields.is_empty()
+        && whole.fields.iter().filter(|field| is_needed(field, sdk)).all(has)
+        && part.fields.iter().all(is_faithful)
+}

@@ -1,0 +1,87 @@
+//! The table by resource: which fields of which real resource each finding reaches.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, Results};
+use crate::audit::Resource;
+use crate::campaign::{self, FIELDS_NAMED, Preference};
+
+/// By the resource's index.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Exposures(BTreeMap<usize, Exposure>);
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Exposure {
+    preference: Preference,
+    seen: BTreeSet<FieldName>,
+    needed: BTreeSet<FieldName>,
+    conditions: Vec<String>,
+}
+
+/// With a dot between a field and one inside it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FieldName {
+    pub terraform: String,
+    pub pulumi: String,
+}
+
+pub struct Row<'a> {
+    pub resource: &'a str,
+    pub token: Option<&'a str>,
+    /// Empty if it is not known, or the resource needs no field for it.
+    pub fields: &'a BTreeSet<FieldName>,
+    pub conditions: &'a [String],
+    pub finding: &'a Finding,
+}
+
+impl Exposures {
+    pub(super) fn of(exposures: BTreeMap<usize, campaign::Exposure>, resources: &[Resource]) -> Self {
+        let described = exposures.into_iter().map(|(index, exposure)| {
+            let name = |names: &Vec<_>| FieldName {
+                terraform: names.join("."),
+                pulumi: resources[index].pulumi_names(names).join("."),
+            };
+            let described = Exposure {
+                preference: exposure.preference,
+                seen: exposure.seen.iter().map(name).collect(),
+                needed: exposure.needed.iter().map(name).collect(),
+                conditions: exposure.conditions.iter().map(ToString::to_string).collect(),
+            };
+            (index, described)
+        });
+        Self(described.collect())
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        for (index, mut theirs) in other.0 {
+            if let Some(mut ours) = self.0.remove(&index) {
+                if ours.preference <= theirs.preference {
+                    std::mem::swap(&mut ours, &mut theirs);
+                }
+                theirs.seen.extend(ours.seen);
+                theirs.seen = theirs.seen.into_iter().take(FIELDS_NAMED).collect();
+            }
+            self.0.insert(index, theirs);
+        }
+    }
+}
+
+impl Results {
+    /// What needs no condition comes first, and then the worst. Findings that the real engines refute are left out.
+    pub fn rows(&self) -> Vec<Row<'_>> {
+        let Some(audit) = &self.settings.audit else { return Vec::new() };
+        let held = self.findings.iter().filter(|finding| finding.confirmed != Some(false));
+        let rows = held.flat_map(|finding| {
+            finding.exposures.0.iter().filter_map(move |(&index, Exposure { seen, needed, conditions, .. })| {
+                let (fields, conditions) = if seen.is_empty() { (needed, &conditions[..]) } else { (seen, &[][..]) };
+                let token = audit.tokens.get(index).and_then(Option::as_deref);
+                Some(Row { resource: self.settings.resources.get(index)?, token, fields, conditions, finding })
+            })
+        });
+        let mut rows: Vec<_> = rows.collect();
+        rows.sort_by_key(|row| (!row.finding.new, !row.conditions.is_empty(), row.finding.id.severity, row.resource));
+        rows
+    }
+}

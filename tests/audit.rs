@@ -1,0 +1,249 @@
+//! `run --schema` and the other files of a real provider.
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+
+use common::*;
+use predicates::str::contains;
+use serde_json::{Value, json};
+
+const MAPPING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/provider/mapping.json");
+
+struct Files(tempfile::TempDir);
+
+impl Files {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn add(&self, name: &str, text: impl ToString) -> String {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text.to_string()).unwrap();
+        path.display().to_string()
+    }
+}
+
+fn attribute(ty: Value, presence: &str) -> Value {
+    json!({"type": ty, presence: true})
+}
+
+fn sdkv2(mut attributes: Value, blocks: Value) -> Value {
+    attributes["id"] = json!({"type": "string", "optional": true, "computed": true});
+    json!({"version": 0, "block": {"attributes": attributes, "block_types": blocks}})
+}
+
+fn dump(resources: Value) -> Value {
+    json!({"format_version": "1.0", "provider_schemas": {"example/cloud": {"resource_schemas": resources}}})
+}
+
+/// As OpenTofu would print the resource of that name in `provider/main.go`.
+fn disk() -> Value {
+    let number = attribute(json!("number"), "optional");
+    let spec =
+        json!({"nesting_mode": "set", "max_items": 1, "block": {"attributes": {"size": number, "ratio": number}}});
+    let attributes = json!({
+        "name": attribute(json!("string"), "required"),
+        "tier": attribute(json!("string"), "optional"),
+        "zone": attribute(json!(["list", "string"]), "optional"),
+        "labels": attribute(json!(["map", "string"]), "optional"),
+    });
+    sdkv2(attributes, json!({"spec": spec}))
+}
+
+/// The schema of a resource's first case, which holds all of a small one.
+fn first_schema(resource: &str, files: &[&str]) -> (Value, Value) {
+    let output = bridgefuzz().args(["generate", "--cases", "1", "--resource", resource]).args(files).assert().success();
+    let case = json_lines(&output.get_output().stdout).remove(0);
+    (case["sdk"].clone(), case["schemas"][0].clone())
+}
+
+#[test]
+fn findings_are_in_the_resources_own_terms_and_say_what_they_assume() {
+    let pair = json!({"block": {"attributes": {"both": attribute(json!(["tuple", ["string"]]), "optional")}}});
+    let files = Files::new();
+    let schema = files.add("dump.json", dump(json!({"cloud_disk": disk(), "cloud_pair": pair})));
+    let campaign = Campaign::run(&["--schema", &schema, "--cases", "4000", "--seed", "1"]);
+    let resources = &campaign.summary["resources"];
+    assert_eq!((&resources["reached"], &resources["left_out"][0]["name"]), (&json!(1), &json!("cloud_pair")));
+
+    let conditional: Vec<_> = campaign.findings().iter().map(|finding| finding.get("conditions").is_some()).collect();
+    assert!(conditional.is_sorted() && !conditional[0]);
+    for finding in campaign.findings() {
+        let case = read_json(&campaign.case_of(finding));
+        let conditions = finding["conditions"].to_string();
+        let mut configured = case["steps"].as_array().unwrap().iter().filter(|step| step["op"] != "refresh");
+        assert!(conditions.contains("refuse") || configured.all(|step| !step["config"]["name"].is_null()), "{case}");
+        assert_eq!(case.to_string().contains("force_new"), conditions.contains("forces replacement"), "{case}");
+        assert_eq!(case.to_string().contains("\"default\""), conditions.contains("has a default"), "{case}");
+    }
+
+    let row = |id: &str| resources["exposures"].as_array().unwrap().iter().find(|row| row["finding"] == id).unwrap();
+    let overflow = row("returned-overflow-panics.crash");
+    assert!(overflow["fields"][0]["terraform"].as_str().unwrap().starts_with("spec"), "{overflow}");
+    assert_eq!(row("defaults-in-raw-config.advisory")["conditions"].as_array().unwrap().len(), 1);
+    for report in ["report.md", "report.html", "junit.xml"]
+        .map(|name| fs::read_to_string(campaign.out.path().join(name)).unwrap())
+    {
+        assert!(report.contains("set hashes, diff suppression") && report.contains("only if"));
+    }
+    assert!(campaign.printed.contains("in Pulumi: {") && campaign.printed.contains("give --mapping"));
+    assert!(
+        fs::read_to_string(campaign.out.path().join("resources.md"))
+            .unwrap()
+            .contains("| returned-overflow-panics.crash |")
+    );
+    bridgefuzz()
+        .args(["generate", "--schema", &schema, "--resource", "sky_*"])
+        .assert()
+        .code(2)
+        .stderr(contains("no resource"));
+}
+
+#[test]
+fn a_giant_is_set_to_the_bottom_and_its_repeated_shapes_are_searched_once() {
+    fn giant(levels: usize) -> Value {
+        let label =
+            json!({"label": attribute(json!("string"), "required"), "arn": attribute(json!("string"), "computed")});
+        let block = |mode| json!({"nesting_mode": mode, "block": giant(levels - 1)});
+        let blocks = if levels == 0 { json!({}) } else { json!({"and": block("list"), "or": block("set")}) };
+        json!({"attributes": label, "block_types": blocks})
+    }
+    let files = Files::new();
+    let schema = files.add("dump.json", dump(json!({"cloud_rule": sdkv2(json!({}), giant(7)["block_types"].clone())})));
+    let resources = &Campaign::run(&["--schema", &schema, "--cases", "100", "--seed", "1"]).summary["resources"];
+    assert_eq!((&resources["settable_fields"], &resources["reached_fields"]), (&json!(508), &json!(508)));
+
+    // Past the tour, the last level is one shape among few, though it has half the fields.
+    let output =
+        bridgefuzz().args(["generate", "--schema", &schema, "--cases", "400", "--seed", "1"]).output().unwrap();
+    fn depth(fields: &Value) -> usize {
+        fields.as_object().into_iter().flatten().map(|(_, field)| 1 + depth(&field["fields"])).max().unwrap_or(0)
+    }
+    let deep =
+        json_lines(&output.stdout)[100..].iter().filter(|case| depth(&case["schemas"][0]["fields"]) == 8).count();
+    assert!((10..150).contains(&deep), "{deep}");
+}
+
+#[test]
+fn metadata_gives_flattening_tokens_and_sdks() {
+    let files = Files::new();
+    let plain = sdkv2(json!({"text": attribute(json!("string"), "optional")}), json!({}));
+    let schema = files.add("dump.json", dump(json!({"cloud_disk": disk(), "cloud_note": plain})));
+    let lists = json!({"zone": {"maxItemsOne": true}, "spec": {"maxItemsOne": false}, "gone": {"maxItemsOne": true}});
+    let metadata = json!({
+        "auto-aliasing": {"resources": {"cloud_disk": {"current": "c:index:Disk", "fields": lists}, "cloud_note": {"current": "c:index:Note"}}},
+        "mux": {"resources": {"c:index:Disk": 1, "c:index:Note": 1}},
+    });
+    files.add("repo/provider/cmd/pulumi-resource-c/bridge-metadata.json", metadata);
+    files.add("repo/provider/go.mod", "module c\nrequire github.com/pulumi/pulumi-terraform-bridge/v3 v3.121.0\n");
+    let repo = files.0.path().join("repo").display().to_string();
+    let given = ["--schema", &schema, "--provider-repo", &repo];
+
+    // The size limit proves that the disk's entry in `mux` is stale.
+    let (sdk, disk) = first_schema("cloud_disk", &given);
+    assert_eq!((sdk, first_schema("cloud_note", &given).0), (json!("sdkv2"), json!("framework")));
+    assert_eq!(disk["bridge"]["fields"], json!({"spec": {"max_items_one": false}, "zone": {"max_items_one": true}}));
+
+    let campaign = Campaign::run(&[&given[..], &["--cases", "300", "--seed", "1"]].concat());
+    assert_eq!(campaign.summary["bridge"], "model@v3.120.0");
+    for words in [
+        "2 lists are flattened as the metadata says",
+        "1 of its entries",
+        "bridge v3.121.0",
+        "cloud_disk (c:index:Disk)",
+    ] {
+        assert!(campaign.printed.contains(words), "{words}");
+    }
+    let other = files.add("other.json", "{}");
+    bridgefuzz()
+        .args(["generate", "--schema", &schema, "--metadata", &other])
+        .assert()
+        .success()
+        .stderr(contains("names none"));
+}
+
+#[test]
+fn a_mapping_gives_what_a_dump_lacks_and_can_stand_alone() {
+    let files = Files::new();
+    let schema = files.add("dump.json", dump(json!({"cloud_disk": disk()})));
+    let (alone, beside) = (["--mapping", MAPPING], ["--mapping", MAPPING, "--schema", &schema]);
+    let (sdk, disk) = first_schema("cloud_disk", &alone);
+    assert_eq!((sdk.clone(), disk.clone()), first_schema("cloud_disk", &beside));
+    let fields = &disk["fields"];
+    assert_eq!(
+        (sdk, &fields["name"]["force_new"], &fields["zone"]["max_items"]),
+        (json!("sdkv2"), &json!(true), &json!(1))
+    );
+    assert_eq!(
+        (&fields["spec"]["fields"]["size"]["type"], &fields["spec"]["fields"]["ratio"]["type"]),
+        (&json!("int"), &json!("float"))
+    );
+    assert_eq!(fields["spec"]["computed"], true);
+    let bridged = json!({"name": {"name": "name", "auto_name": true}, "spec": {"fields": {"size": {"name": "sizeGb"}}}, "tier": {"default": "basic"}});
+    assert_eq!(disk["bridge"]["fields"], bridged);
+
+    let (sdk, note) = first_schema("cloud_note", &alone);
+    let types = ["author", "body", "editor", "lines"].map(|name| note["fields"][name]["type"].as_str().unwrap());
+    assert_eq!((sdk, types), (json!("framework"), ["object", "dynamic", "list", "list"]));
+    assert_eq!(note["fields"]["editor"]["fields"]["age"]["type"], "int");
+
+    let campaign = Campaign::run(&[&beside[..], &["--cases", "600", "--seed", "1"]].concat());
+    assert!(!campaign.printed.contains("give --mapping") && !campaign.printed.contains("forces replacement"));
+    let response = files.add("response.json", json!({"provider": "cloud", "data": "e30="}));
+    bridgefuzz()
+        .args(["generate", "--mapping", &response])
+        .assert()
+        .code(2)
+        .stderr(contains("give the decoded `data`"));
+}
+
+#[test]
+fn an_upgrade_starts_from_the_older_releases_state() {
+    let files = Files::new();
+    let mut older = disk();
+    older["block"]["block_types"]["spec"]["max_items"] = json!(0);
+    let older = files.add("older.json", dump(json!({"cloud_disk": older, "cloud_tape": disk()})));
+    let schema = files.add("dump.json", dump(json!({"cloud_disk": disk()})));
+    let campaign = Campaign::run(&["--schema", &schema, "--upgrade-from", &older, "--cases", "1000", "--seed", "1"]);
+    assert_eq!(
+        campaign.summary["resources"]["left_out"],
+        json!([{"name": "cloud_tape", "reason": "the newer release does not have it"}])
+    );
+    let forced =
+        campaign.findings().iter().find(|finding| finding["id"] == "array-at-one-item-forces-update.action").unwrap();
+    let schemas = &read_json(&campaign.case_of(forced))["schemas"];
+    assert_eq!([0, 1].map(|index| schemas[index]["fields"]["spec"]["max_items"].clone()), [Value::Null, json!(1)]);
+    assert!(forced.get("conditions").is_none());
+}
+
+#[test]
+fn two_providers_may_have_a_resource_of_one_name() {
+    let provider = json!({"resource_schemas": {"cloud_disk": disk()}});
+    let files = Files::new();
+    let schema = files.add("dump.json", json!({"provider_schemas": {"a/cloud": provider, "b/cloud": provider}}));
+    let output = bridgefuzz().args(["generate", "--cases", "2", "--schema", &schema]).output().unwrap();
+    let titles: Vec<_> = json_lines(&output.stdout).iter().map(|case| case["title"].clone()).collect();
+    assert_eq!(titles, ["From cloud_disk (a/cloud)", "From cloud_disk (b/cloud)"]);
+}
+
+/// With `BRIDGEFUZZ_RECORD=1`, records it anew.
+#[test]
+#[ignore = "needs Go"]
+fn the_recorded_mapping_is_what_a_provider_prints() {
+    // A finding's folder has a module that builds against the bridge.
+    let campaign = Campaign::run(&["--cases", "30", "--seed", "1"]);
+    let module = Files::new();
+    module
+        .add("go.mod", fs::read_to_string(campaign.case_of(&campaign.findings()[0]).with_file_name("go.mod")).unwrap());
+    module.add("main.go", fs::read_to_string(Path::new(MAPPING).with_file_name("main.go")).unwrap());
+    let mut go = assert_cmd::Command::new("go");
+    let printed = go.current_dir(&module.0).args(["run", "-mod=mod", ".", "-get-provider-info"]).assert().success();
+    let mapping = json_lines(&printed.get_output().stdout).remove(0);
+    if std::env::var_os("BRIDGEFUZZ_RECORD").is_some() {
+        fs::write(MAPPING, format!("{mapping}\n")).unwrap();
+    }
+    assert_eq!(mapping, read_json(Path::new(MAPPING)));
+}
