@@ -2,8 +2,6 @@
 
 mod common;
 
-use std::fs;
-
 use common::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
