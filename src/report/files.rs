@@ -3,6 +3,8 @@
 use serde::Serialize;
 
 use super::description::description;
+use super::html::html;
+use super::junit::junit;
 use super::markdown::markdown;
 use super::resources;
 use super::summary::Summary;
@@ -16,7 +18,12 @@ pub type File = (RelativePath, String);
 type View = fn(&Results) -> String;
 
 /// The views of a whole campaign. The summary is last, so that it never names a file that is not there yet.
-pub const VIEWS: [(&str, View); 2] = [("report.md", markdown), (SUMMARY_FILE, |results| pretty(&Summary::of(results)))];
+pub const VIEWS: [(&str, View); 4] = [
+    ("report.html", html),
+    ("report.md", markdown),
+    ("junit.xml", junit),
+    (SUMMARY_FILE, |results| pretty(&Summary::of(results))),
+];
 
 pub fn files(results: &Results) -> Vec<File> {
     let mut files = Vec::new();

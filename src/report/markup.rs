@@ -1,22 +1,49 @@
-//! Text that stays text on a terminal and in Markdown.
+//! Text that stays text on a terminal, in XML and in Markdown.
+
+use unicode_normalization::is_nfc;
 
 use crate::results::{Sentence, Span};
 
 /// On one line, and without control characters.
 pub fn printable(text: &str) -> String {
-    let visible = |character: char| match character {
-        '\n' | '\t' => " ".into(),
-        control if control.is_control() => control.escape_unicode().to_string(),
-        other => other.to_string(),
-    };
-    text.chars().map(visible).collect()
+    printable_lines(text).replace(['\n', '\t'], " ")
 }
 
-/// For the inside of a paragraph, heading, list item or table cell, after something else on its line.
+/// With an escape for each character that would steer a terminal, reorder the text around it or spoil XML.
+pub fn printable_lines(text: &str) -> String {
+    escaping(text, |character| match character {
+        '\n' | '\t' => false,
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => true,
+        other => other.is_control(),
+    })
+}
+
+/// JSON in which a text and its normal form no longer look the same.
+pub fn unambiguous(json: &str) -> String {
+    if is_nfc(json) { json.into() } else { escaping(json, |character| !character.is_ascii()) }
+}
+
+/// The escapes are JSON's, so that a quoted case means the same with them.
+fn escaping(text: &str, is_escaped: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_escaped(character) {
+            escaped.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
+
+/// For the inside of a paragraph, heading, list item or table cell.
 pub fn text(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in printable(text).chars() {
-        if r"\`*_[]<>&|~$#!".contains(character) {
+    let (text, mut escaped) = (printable(text), String::new());
+    // What would begin a list or a rule, at the start of a line.
+    let rest = text.trim_start_matches(|character: char| character == ' ' || character.is_ascii_digit());
+    let opener = ["-", "+", ". ", ") "].iter().any(|start| rest.starts_with(start)).then(|| text.len() - rest.len());
+    for (position, character) in text.char_indices() {
+        if opener == Some(position) || r"\`*_[]<>&|~$#!".contains(character) {
             escaped.push('\\');
         }
         escaped.push(character);
@@ -50,7 +77,7 @@ pub fn is_web_address(text: &str) -> bool {
 pub fn sentence(Sentence(spans): &Sentence) -> String {
     let marked = spans.iter().map(|span| match span {
         Span::Words(words) => text(words),
-        Span::Path(quoted) | Span::Json(quoted) => code(quoted),
+        Span::Path(quoted) | Span::Json(quoted) => code(&unambiguous(quoted)),
     });
     marked.collect()
 }
@@ -59,4 +86,14 @@ pub fn sentence(Sentence(spans): &Sentence) -> String {
 fn ticks_around(text: &str, least: usize) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_does_not_begin_a_list() {
+        assert_eq!(["- a", " 12. a", "---", "1.5 a-b"].map(text), [r"\- a", r" 12\. a", r"\---", "1.5 a-b"]);
+    }
 }

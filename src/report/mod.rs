@@ -6,6 +6,8 @@ pub mod detection;
 mod facts;
 mod files;
 mod folder;
+mod html;
+mod junit;
 mod markdown;
 mod markup;
 pub mod quirks;
@@ -16,5 +18,6 @@ mod terminal;
 
 pub use files::{SHARD_FILE, SUMMARY_FILE, VIEWS, files, shard_file};
 pub use folder::{Folder, write_json};
+pub use markup::printable;
 pub use replay::Replayed;
 pub use terminal::campaign_text;

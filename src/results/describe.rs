@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use fnv::FnvBuildHasher;
 use serde_json::Value as Json;
 
+use super::mark::marks;
 use super::record::{Lead, LeftOut};
 use super::{
     AuditFacts, Course, Ending, Exposures, FORMAT, Finding, FindingId, Incident, Record, Settings, accept, outline,
@@ -128,6 +129,7 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
         headline: suffering(divergence),
         step: divergence.step,
         path: divergence.path.clone(),
+        marks: marks(case, traces, divergence),
         outline: if resource.is_some() {
             outline(case, traces).with_programs(case, traces)
         } else {

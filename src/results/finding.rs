@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use strum::VariantArray;
 
-use super::{Exposures, Outline, Sentence, accept};
+use super::{Exposures, Mark, Outline, Sentence, accept};
 use crate::campaign::{Rank, Reach, Standing};
 use crate::case::Class;
 use crate::oracle::{Oracle, Severity};
@@ -46,6 +46,8 @@ pub struct Finding {
     pub step: usize,
     #[serde(deserialize_with = "path_or_whole")]
     pub path: Path,
+    #[serde(default)]
+    pub marks: Vec<Mark>,
     pub outline: Outline,
     pub case: Json,
     pub original: Json,

@@ -131,7 +131,7 @@ fn publish(results: &Results, files: Vec<(results::RelativePath, String)>, folde
     let written = folder.write(&files);
     print(&report::campaign_text(results, folder.path()))?;
     written.map_err(|error| EngineError(unwritable(folder.path(), error)))?;
-    print(&format!("Written to {}\n", folder.path().display()))?;
+    print(&format!("Written to {}\n", report::printable(&folder.path().to_string_lossy())))?;
     let failure = match &results.course.ending {
         Ending::Interrupted => "the campaign was interrupted",
         Ending::EngineFailed(cause) => cause,
