@@ -1,17 +1,22 @@
 //! The lists of a Terraform value that Pulumi flattens to their one item.
 
 use crate::schema::{Field, Named, Place};
-use crate::value::Value;
+use crate::value::{Content, Value};
 
 /// Whether a flattened list holds one null. Its output is null, from which the bridge would recover
 /// an empty list.
 pub fn holds_null_item(named: Named, object: &Value) -> bool {
-    any(named, object, |items| matches!(items, [item] if item.is_null() || matches!(item.items(), [Value::Null])))
+    object.holds(Content::NullElement)
+        && any(
+            named,
+            object,
+            |items| matches!(items, [item] if item.is_null() || matches!(item.items(), [Value::Null])),
+        )
 }
 
 /// Whether a flattened list holds several items.
 pub fn overflows(named: Named, object: &Value) -> bool {
-    any(named, object, |items| items.len() > 1)
+    object.holds(Content::SeveralItems) && any(named, object, |items| items.len() > 1)
 }
 
 fn any(named: Named, object: &Value, test: fn(&[Value]) -> bool) -> bool {

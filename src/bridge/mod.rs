@@ -8,19 +8,22 @@ mod outputs;
 mod pairing;
 mod plural;
 mod reading;
+mod release;
 mod sdkv2;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use names::naming;
 pub use plural::plural;
 
-use crate::provider::{Fault, Plan, ProviderModel, Stored};
+use crate::provider::{Fault, Memory, Plan, ProviderModel, Stored};
 use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{ID, Named, Naming, Schema, Sdk};
-use crate::value::{Literals, Path, Phase, Properties, Text, Value};
+use crate::value::{Literals, Memo, Path, Phase, Properties, Text, Value};
 use outputs::Origin;
+use release::Release;
 
 /// The real bridge stores enough beside the outputs to recover the provider's own state exactly.
 type Bridged<'case> = Resource<Stored<'case>>;
@@ -36,6 +39,8 @@ impl From<Fault> for Failure {
 
 pub struct Translator<'case> {
     switches: &'case Switches,
+    provider_memory: Rc<Memory>,
+    releases: Memo<*const Schema, Rc<Release>>,
     step: Option<Bridge<'case>>,
 }
 
@@ -43,10 +48,7 @@ pub struct Translator<'case> {
 struct Bridge<'case> {
     switches: &'case Switches,
     provider: ProviderModel<'case>,
-    naming: Arc<Naming>,
-    /// The preview and the apply mostly ask the same things.
-    last_check: Option<(Option<Properties>, Properties, Properties)>,
-    last_config: Option<(Properties, Value)>,
+    release: Rc<Release>,
     /// Within a step the resource and the ignored paths stay the same, so the inputs decide.
     last_change: Option<(Properties, Planned)>,
     /// What the preview planned, which a real bridge has forgotten by the apply.
@@ -63,7 +65,11 @@ struct Planned {
 
 impl<'case> Translator<'case> {
     pub fn new(switches: &'case Switches) -> Self {
-        Self { switches, step: None }
+        Self::with_memory(switches, Rc::default())
+    }
+
+    pub fn with_memory(switches: &'case Switches, provider_memory: Rc<Memory>) -> Self {
+        Self { switches, provider_memory, releases: Memo::default(), step: None }
     }
 
     fn bridge(&mut self) -> &mut Bridge<'case> {
@@ -75,31 +81,15 @@ impl<'case> Provider<'case> for Translator<'case> {
     type Private = Stored<'case>;
 
     fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>> {
-        let same_release = self.step.take().filter(|last| std::ptr::eq(last.provider.schema, schema));
-        let naming = same_release.map_or_else(|| Arc::new(naming(schema)), |last| last.naming);
-        let provider = ProviderModel::new(schema, writes);
-        self.step = Some(Bridge {
-            switches: self.switches,
-            provider,
-            naming: naming.clone(),
-            last_check: None,
-            last_config: None,
-            last_change: None,
-            previewed: None,
-        });
+        let release = self.releases.recall(schema, |_| Rc::new(Release::new(schema)));
+        let provider = ProviderModel::with_memory(schema, writes, self.provider_memory.clone());
+        let naming = release.naming.clone();
+        self.step = Some(Bridge { switches: self.switches, provider, release, last_change: None, previewed: None });
         Ok(naming)
     }
 
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
-        let bridge = self.bridge();
-        match &bridge.last_check {
-            Some((old, new, checked)) if old.as_ref() == old_inputs && new == new_inputs => Ok(checked.clone()),
-            _ => {
-                let checked = outputs::with_sensitive_marked(bridge.root(), &bridge.check(old_inputs, new_inputs)?);
-                bridge.last_check = Some((old_inputs.cloned(), new_inputs.clone(), checked.clone()));
-                Ok(checked)
-            }
-        }
+        self.bridge().check(old_inputs, new_inputs)
     }
 
     fn diff(&mut self, change: &Change<Self::Private>) -> Reply<Diff<Self::Private>> {
@@ -171,14 +161,18 @@ impl<'case> Bridge<'case> {
     }
 
     fn root(&self) -> Named<'_> {
-        Named { block: &self.schema().root, naming: &self.naming }
+        Named { block: &self.schema().root, naming: &self.release.naming }
     }
 
     fn check(&self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
-        match self.schema().sdk {
-            Sdk::Sdkv2 => sdkv2::check(self, old_inputs, new_inputs),
-            Sdk::Framework => framework::check(self, old_inputs, new_inputs),
-        }
+        let inputs = (old_inputs.cloned(), new_inputs.clone());
+        self.switches.recall(&self.release.checks, inputs, |_| {
+            let checked = match self.schema().sdk {
+                Sdk::Sdkv2 => sdkv2::check(self, old_inputs, new_inputs)?,
+                Sdk::Framework => framework::check(self, old_inputs, new_inputs)?,
+            };
+            Ok(outputs::with_sensitive_marked(self.root(), &checked))
+        })
     }
 
     /// A fault as the user is told of it.
@@ -200,16 +194,11 @@ impl<'case> Bridge<'case> {
     }
 
     /// The Terraform config for checked inputs.
-    fn config(&mut self, inputs: &Properties) -> Reply<Value> {
-        if let Some((_, config)) = self.last_config.as_ref().filter(|(last, _)| last == inputs) {
-            return Ok(config.clone());
-        }
-        let config = match self.schema().sdk {
-            Sdk::Sdkv2 => sdkv2::config(self, inputs)?,
-            Sdk::Framework => framework::config(self, inputs)?,
-        };
-        self.last_config = Some((inputs.clone(), config.clone()));
-        Ok(config)
+    fn config(&self, inputs: &Properties) -> Reply<Value> {
+        self.switches.recall(&self.release.configs, inputs.clone(), |inputs| match self.schema().sdk {
+            Sdk::Sdkv2 => sdkv2::config(self, inputs),
+            Sdk::Framework => framework::config(self, inputs),
+        })
     }
 
     /// The stored state, as this release of the provider reads it.

@@ -17,7 +17,7 @@ fn name_block(block: &Block, sdk: Sdk) -> Naming {
         let nested = field.ty.innermost_block().map(|block| name_block(block, sdk)).unwrap_or_default();
         FieldNaming { name, flattened, nested }
     });
-    Naming { fields: fields.collect() }
+    fields.collect()
 }
 
 /// Lists and sets take the plural, unless a sibling has that name and keeps it.

@@ -65,11 +65,11 @@ impl Hunt {
             let case = generate::nth(self.seed, number, &Settings::default()).case;
             let (pulumi, fired) = engines.pulumi(&case)?;
             // Skipping the cases in which no wanted quirk changed a value can only overstate the count.
-            if fired.as_ref().is_some_and(|fired| fired.by(case.steps.len()).is_apart_from(wanted)) {
+            if fired.is_some_and(|fired| fired.is_apart_from(wanted)) {
                 continue;
             }
             let terraform = engines.terraform([&case].into_iter())?.remove(0);
-            for explained in analyse(&case, &Traces { terraform, pulumi, fired }, self.on).divergences {
+            for explained in analyse(&case, &Traces { terraform, pulumi }, self.on).divergences {
                 for quirk in explained.causes.iter() {
                     if wanted.contains(quirk)
                         && let Some(minimal) = minimize(&case, Target::of(&explained, Some(quirk)), &mut engines)?

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
-use crate::cause::{Explained, analyse};
+use crate::cause::{Examined, Explained, analyse, examine};
 use crate::engine::{EngineError, Engines, Skipped, Traces};
 use crate::oracle::{self, Comparison};
 use crate::quirk::QuirkSet;
@@ -51,9 +51,9 @@ pub fn judge(
     engines: &mut Engines,
     others: Others,
 ) -> Result<Vec<Result<Judgement, Skipped>>, EngineError> {
-    let judged = cases.iter().zip(engines.run(cases)?).map(|(case, traces)| {
-        let mut judgement = match traces {
-            Ok(traces) => Judgement::alone(case, traces, engines.quirks),
+    let judged = cases.iter().zip(examine(engines, cases)?).map(|(case, examined)| {
+        let mut judgement = match examined {
+            Ok(examined) => Judgement::alone(examined),
             Err(skipped) => return Ok(Err(skipped)),
         };
         if others == Others::Run {
@@ -73,8 +73,7 @@ fn compare(case: &Case, traces: &Traces) -> Comparison {
 }
 
 impl Judgement {
-    fn alone(case: &Case, own: Traces, quirks: QuirkSet) -> Self {
-        let analysis = analyse(case, &own, quirks);
+    fn alone(Examined { traces: own, analysis }: Examined) -> Self {
         let usual = |explained| Sighting { standing: Standing::Usual, explained };
         Self {
             sightings: analysis.divergences.into_iter().map(usual).collect(),

@@ -152,6 +152,14 @@ impl Calls {
         }
     }
 
+    /// Records calls that came later.
+    pub fn append(&mut self, later: Self) {
+        if self.0.is_empty() {
+            return *self = later;
+        }
+        later.0.iter().for_each(|call| self.record(call.kind, &call.config, &call.plan, &call.prior));
+    }
+
     pub fn get(&self, kind: CallKind) -> Option<&Call> {
         self.0.iter().find(|call| call.kind == kind)
     }

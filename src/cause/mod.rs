@@ -1,13 +1,16 @@
 //! Which quirks cause a divergence, found by running the translator with some of them off.
 
+mod search;
 mod witness;
 
 pub use witness::{Witness, is_known, witnesses};
 
-use crate::case::{Case, Class, TerraformTrace};
-use crate::engine::{Traces, model};
+use crate::case::{Case, Class};
+use crate::engine::model::Models;
+use crate::engine::{EngineError, Engines, Skipped, Traces};
 use crate::oracle::{self, Comparison, Divergence};
-use crate::quirk::{Fired, QuirkSet};
+use crate::quirk::QuirkSet;
+use search::Search;
 
 #[derive(Clone, Debug)]
 pub struct Explained {
@@ -24,6 +27,11 @@ pub struct Analysis {
     pub not_comparable: bool,
 }
 
+pub struct Examined {
+    pub traces: Traces,
+    pub analysis: Analysis,
+}
+
 impl Explained {
     /// A divergence that has no values to tell its class by takes that of its cause.
     pub fn class(&self) -> Class {
@@ -34,92 +42,42 @@ impl Explained {
     }
 }
 
+/// Runs and analyses each case. On the models this is much quicker than doing one and then the
+/// other, since the search for causes starts from what the run has worked out.
+pub fn examine(engines: &mut Engines, cases: &[Case]) -> Result<Vec<Result<Examined, Skipped>>, EngineError> {
+    let quirks = engines.quirks;
+    if engines.runs_plain_models() {
+        return Ok(cases.iter().map(|case| Ok(examine_models(case, quirks))).collect());
+    }
+    let analysed = |case, traces| Examined { analysis: analyse(case, &traces, quirks), traces };
+    Ok(cases.iter().zip(engines.run(cases)?).map(|(case, traces)| Ok(analysed(case, traces?))).collect())
+}
+
+pub fn examine_models(case: &Case, quirks: QuirkSet) -> Examined {
+    Models::on(case, |mut models| {
+        let terraform = models.terraform();
+        let traces = Traces { terraform, pulumi: models.pulumi(case.steps.len(), quirks).0 };
+        let mut search = Search::new(case, models, &traces.terraform, quirks);
+        let analysis = explain(case, &traces, |divergence| search.causes(divergence));
+        Examined { traces, analysis }
+    })
+}
+
 /// `quirks` are those of the translator that ran, or that stands for the real bridge that did.
 pub fn analyse(case: &Case, traces: &Traces, quirks: QuirkSet) -> Analysis {
-    let comparison = oracle::compare(case, &traces.terraform, &traces.pulumi);
-    let Comparison { full_steps, not_comparable, .. } = comparison;
-    let mut search = Search { case, terraform: &traces.terraform, quirks, trials: Vec::new() };
-    if let Some(fired) = traces.fired.as_ref().filter(|_| !comparison.divergences.is_empty()) {
-        let (off, length) = (QuirkSet::default(), case.steps.len());
-        search.trials.push(Trial { off, length, fired: fired.clone(), comparison: comparison.clone() });
-    }
-    // The last step goes first, since its runs also serve the steps before it.
-    let mut divergences = Vec::with_capacity(comparison.divergences.len());
-    for divergence in comparison.divergences.into_iter().rev() {
-        divergences.push(Explained { causes: search.causes(&divergence), divergence });
-    }
-    divergences.reverse();
-    Analysis { divergences, full_steps, not_comparable }
-}
-
-/// One run of the translator, over a case's first steps.
-struct Trial {
-    off: QuirkSet,
-    length: usize,
-    fired: Fired,
-    comparison: Comparison,
-}
-
-struct Search<'a> {
-    case: &'a Case,
-    terraform: &'a TerraformTrace,
-    quirks: QuirkSet,
-    /// A case's divergences mostly need the same few runs.
-    trials: Vec<Trial>,
-}
-
-impl Search<'_> {
-    fn trial(&mut self, off: QuirkSet, step: usize) -> &Trial {
-        // Switching off a quirk that has not fired yet changes nothing.
-        let serves = |trial: &Trial| {
-            trial.length > step
-                && trial.off.without(off).is_empty()
-                && off.without(trial.off).is_apart_from(trial.fired.by(step))
-        };
-        let known = self.trials.iter().position(serves).unwrap_or_else(|| {
-            let length = step + 1;
-            let (pulumi, fired) = model::pulumi(self.case, length, self.quirks.without(off));
-            self.trials.push(Trial {
-                off,
-                length,
-                fired,
-                comparison: oracle::compare(self.case, self.terraform, &pulumi),
-            });
-            self.trials.len() - 1
-        });
-        &self.trials[known]
-    }
-
-    /// The quirks that made a difference by a step, with those that do so once the others are off.
-    fn suspects(&mut self, step: usize) -> QuirkSet {
-        let mut suspects = QuirkSet::default();
-        loop {
-            let fired = self.trial(suspects, step).fired.by(step);
-            if fired.is_empty() {
-                return suspects;
-            }
-            suspects = fired.iter().fold(suspects, QuirkSet::with);
-        }
-    }
-
-    fn causes(&mut self, divergence: &Divergence) -> QuirkSet {
-        let step = divergence.step;
+    Models::on(case, |models| {
+        let mut search = Search::new(case, models, &traces.terraform, quirks);
         // A real bridge's divergence has causes only if the translator shows the very same one.
-        if !self.trial(QuirkSet::default(), step).comparison.divergences.contains(divergence) {
-            return QuirkSet::default();
-        }
-        let suspects = self.suspects(step);
-        if !self.trial(suspects, step).comparison.is_clear_of(divergence) {
-            return QuirkSet::default();
-        }
-        let mut switch_back_on = |off: QuirkSet| {
-            off.iter().fold(off, |off, quirk| {
-                let fewer = off.without(QuirkSet::default().with(quirk));
-                if self.trial(fewer, step).comparison.is_clear_of(divergence) { fewer } else { off }
-            })
-        };
-        // A quirk may have stayed off only because a later one was off too.
-        let causes = switch_back_on(suspects);
-        if causes.len() > 1 { switch_back_on(causes) } else { causes }
-    }
+        explain(case, traces, |divergence| match search.reproduces(divergence) {
+            true => search.causes(divergence),
+            false => QuirkSet::default(),
+        })
+    })
+}
+
+fn explain(case: &Case, traces: &Traces, mut causes: impl FnMut(&Divergence) -> QuirkSet) -> Analysis {
+    let Comparison { divergences, full_steps, not_comparable, .. } =
+        oracle::compare(case, &traces.terraform, &traces.pulumi);
+    let explained = divergences.into_iter().map(|divergence| Explained { causes: causes(&divergence), divergence });
+    Analysis { divergences: explained.collect(), full_steps, not_comparable }
 }

@@ -6,13 +6,13 @@ use super::probe::{Probe, ProbeBinary, Refusal};
 use super::{EngineError, Mishap, RealEngine, Skipped, interrupt, model};
 use crate::case::{Case, Op, PulumiTrace};
 use crate::pulumi::{self, Failure, Lost, Provider};
-use crate::quirk::{Fired, QuirkSet, Switches};
+use crate::quirk::{QuirkSet, Switches};
 use crate::schema::{Naming, Schema, Sdk};
 
 /// A probe that loses this many cases in a row is broken whatever the case.
 const LOSSES_IN_A_ROW: usize = 10;
 
-pub(super) type Ran = Result<(PulumiTrace, Option<Fired>), Skipped>;
+pub(super) type Ran = Result<(PulumiTrace, Option<QuirkSet>), Skipped>;
 
 pub(super) struct Bridge {
     /// The translator's quirks, which also explain a real bridge's divergences.

@@ -19,7 +19,7 @@ pub use setup::Setup;
 pub(crate) use tofu::hcl;
 
 use crate::case::{Case, PulumiTrace, TerraformTrace};
-use crate::quirk::{Fired, QuirkSet};
+use crate::quirk::QuirkSet;
 use crate::schema::{Naming, Schema};
 use crate::terraform;
 use bridge::Bridge;
@@ -35,8 +35,6 @@ pub struct EngineError(pub String);
 pub struct Traces {
     pub terraform: TerraformTrace,
     pub pulumi: PulumiTrace,
-    /// The quirks that made a difference, if the translator ran rather than a real bridge.
-    pub fired: Option<Fired>,
 }
 
 /// Why a case has no traces.
@@ -88,30 +86,36 @@ impl Engines {
         !is_real(&self.bridge) && !self.against.as_ref().is_some_and(is_real) && self.tofu.is_none()
     }
 
+    /// Whether [`Self::run`] would only run the two models, as they are.
+    pub fn runs_plain_models(&self) -> bool {
+        self.bridge.probe.is_none() && !self.bridge.loses_updates && self.tofu.is_none()
+    }
+
     /// A result for each case, in order.
     pub fn run(&mut self, cases: &[Case]) -> Result<Vec<Result<Traces, Skipped>>, EngineError> {
         let pulumi = cases.iter().map(|case| self.bridge.run(case, None, &mut self.mishaps));
         let pulumi = pulumi.collect::<Result<Vec<_>, _>>()?;
         let ran = cases.iter().zip(&pulumi).filter(|(_, ran)| ran.is_ok()).map(|(case, _)| case);
         let mut terraform = self.terraform(ran)?.into_iter();
-        let mut paired = |(pulumi, fired)| Traces {
+        let mut paired = |(pulumi, _)| Traces {
             terraform: terraform.next().expect("there is a trace for each case that the bridge ran"),
             pulumi,
-            fired,
         };
         Ok(pulumi.into_iter().map(|ran| ran.map(&mut paired)).collect())
     }
 
     pub fn terraform<'a>(&mut self, cases: impl Iterator<Item = &'a Case>) -> Result<Vec<TerraformTrace>, EngineError> {
-        let cases = cases.map(terraform::with_supplied_values);
         match &mut self.tofu {
-            None => Ok(cases.map(|case| terraform::run(&case)).collect()),
-            Some(tofu) => tofu.run(&cases.map(|case| case.into_owned()).collect::<Vec<_>>(), &mut self.mishaps),
+            None => Ok(cases.map(terraform::run).collect()),
+            Some(tofu) => {
+                let cases: Vec<_> = cases.map(|case| terraform::with_supplied_values(case).into_owned()).collect();
+                tofu.run(&cases, &mut self.mishaps)
+            }
         }
     }
 
-    /// For callers to whom a case that cannot run is an error.
-    pub fn pulumi(&mut self, case: &Case) -> Result<(PulumiTrace, Option<Fired>), EngineError> {
+    /// For callers to whom a case that cannot run is an error. The translator also tells which quirks fired.
+    pub fn pulumi(&mut self, case: &Case) -> Result<(PulumiTrace, Option<QuirkSet>), EngineError> {
         self.bridge.run(case, None, &mut self.mishaps)?.map_err(|skipped| EngineError(skipped.to_string()))
     }
 
@@ -122,14 +126,14 @@ impl Engines {
         let ran = against.run(case, None, &mut mishaps)?.ok();
         let of_baseline = |mishap| Mishap { engine: RealEngine::Baseline, ..mishap };
         self.mishaps.extend(mishaps.into_iter().map(of_baseline));
-        Ok(ran.map(|(pulumi, fired)| (Traces { terraform: own.terraform.clone(), pulumi, fired }, against.quirks)))
+        Ok(ran.map(|(pulumi, _)| (Traces { terraform: own.terraform.clone(), pulumi }, against.quirks)))
     }
 
     /// The case with its first step on the bridge of `--state-from`, if there is one.
     pub fn upgraded(&mut self, case: &Case, own: &Traces) -> Result<Option<Result<Traces, Skipped>>, EngineError> {
         let Some(first) = &mut self.state_from else { return Ok(None) };
         let ran = self.bridge.run(case, Some(first), &mut self.mishaps)?;
-        Ok(Some(ran.map(|(pulumi, fired)| Traces { terraform: own.terraform.clone(), pulumi, fired })))
+        Ok(Some(ran.map(|(pulumi, _)| Traces { terraform: own.terraform.clone(), pulumi })))
     }
 
     /// The bridge's names for a schema's fields.

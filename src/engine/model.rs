@@ -1,16 +1,18 @@
 //! The Pulumi engine on the translator.
 
+use std::rc::Rc;
+
 use crate::bridge::Translator;
-use crate::case::{Case, PulumiTrace};
-use crate::pulumi;
-use crate::quirk::{Fired, QuirkSet, Switches};
+use crate::case::{Case, Outcome, PulumiTrace, TerraformTrace};
+use crate::provider::{Memory, Stored};
+use crate::pulumi::{self, Entry, Stepped};
+use crate::quirk::{Answers, QuirkSet, SwitchedMemo, Switches};
+use crate::terraform;
 
 /// The trace of the first `length` steps with these quirks on, and those of them that made a difference.
-pub fn pulumi(case: &Case, length: usize, quirks: QuirkSet) -> (PulumiTrace, Fired) {
-    let switches = Switches::new(quirks);
-    let trace =
-        pulumi::run(case, length, &mut Translator::new(&switches), &switches).expect("the translator always answers");
-    (trace, switches.fired())
+pub fn pulumi(case: &Case, length: usize, quirks: QuirkSet) -> (PulumiTrace, QuirkSet) {
+    let (trace, answers) = Models::on(case, |mut models| models.pulumi(length, quirks));
+    (trace, answers.fired)
 }
 
 /// The trace when one translator runs the first step and another the rest.
@@ -18,4 +20,51 @@ pub fn upgraded(case: &Case, first: QuirkSet, rest: QuirkSet) -> PulumiTrace {
     let (first, rest) = (Switches::new(first), Switches::new(rest));
     pulumi::run_upgraded(case, (&mut Translator::new(&first), &first), (&mut Translator::new(&rest), &rest))
         .expect("the translator always answers")
+}
+
+/// Both models on one case, for any number of runs. Nothing is worked out twice: the two sides
+/// share the provider's replies, and a step runs again only from another entry or under other answers.
+pub struct Models<'case> {
+    case: &'case Case,
+    switches: &'case Switches,
+    memory: Rc<Memory>,
+    translator: Translator<'case>,
+    steps: Vec<StepMemo<Stored<'case>>>,
+}
+
+type StepMemo<Private> = SwitchedMemo<Option<Entry<Private>>, Stepped<Private>>;
+
+impl Models<'_> {
+    pub fn on<T>(case: &Case, work: impl FnOnce(Models) -> T) -> T {
+        let (switches, memory) = (&Switches::new(QuirkSet::default()), Rc::<Memory>::default());
+        let translator = Translator::with_memory(switches, memory.clone());
+        let steps = case.steps.iter().map(|_| StepMemo::default()).collect();
+        work(Models { case, switches, memory, translator, steps })
+    }
+
+    pub fn terraform(&self) -> TerraformTrace {
+        terraform::run_with_memory(self.case, &self.memory)
+    }
+
+    /// The trace of the first `length` steps with these quirks on.
+    pub fn pulumi(&mut self, length: usize, quirks: QuirkSet) -> (PulumiTrace, Answers) {
+        let Self { case, switches, ref mut translator, ref steps, .. } = *self;
+        switches.set(quirks);
+        switches.watch(|| {
+            let (mut trace, mut entry) = (PulumiTrace { steps: Vec::with_capacity(length) }, None);
+            for (step, memo) in case.steps.iter().zip(steps).take(length) {
+                let (taken, next) = switches.recall(memo, entry, |entry| {
+                    pulumi::run_step((case, step), entry.clone(), translator, switches)
+                        .expect("the translator always answers")
+                });
+                let failed = taken.outcome != Outcome::Ok;
+                trace.steps.push(taken);
+                entry = next;
+                if failed {
+                    break;
+                }
+            }
+            trace
+        })
+    }
 }

@@ -2,6 +2,7 @@
 
 use strum::VariantArray;
 
+use super::path_set::PathSet;
 use super::{Evidence, Pairing, Severity, class, difference};
 use crate::case::{CallKind, Class, Outcome};
 use crate::value::Path;
@@ -30,8 +31,8 @@ pub fn compare(pairing: &mut Pairing) {
         };
         let in_config = difference::between(&terraform.config, &pulumi.config);
         // What a plan call is given as its plan is the config over again, merged with the state.
-        let echoes_config =
-            |path: &Path| kind == CallKind::Plan && in_config.iter().any(|(other, ..)| path.starts_with(other));
+        let config_paths: PathSet = in_config.iter().map(|(path, ..)| path).collect();
+        let echoes_config = |path: &Path| kind == CallKind::Plan && config_paths.covers(path);
         let views = [
             (View::Config, &in_config),
             (View::Plan, &difference::between(&terraform.plan, &pulumi.plan)),

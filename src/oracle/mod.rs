@@ -4,11 +4,15 @@ mod calls;
 mod class;
 mod difference;
 mod inputs;
+mod path_set;
 mod preview;
 mod secret;
 mod shaped;
 #[cfg(test)]
 mod tests;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use serde::Serialize;
 use strum::VariantArray;
@@ -101,9 +105,19 @@ pub struct Comparison {
     pub not_comparable: bool,
     /// The calls that both sides made in the step after the full ones.
     last_calls: Vec<CallKind>,
+    /// Each divergence's position.
+    places: BTreeMap<Place, usize>,
+    outcomes_differ: bool,
 }
 
+/// A step, an oracle and a path.
+type Place = (usize, Oracle, Path);
+
 impl Divergence {
+    fn place(&self) -> Place {
+        (self.step, self.oracle(), self.path.clone())
+    }
+
     pub fn oracle(&self) -> Oracle {
         match self.evidence {
             Evidence::Outcome { .. } => Oracle::Outcome,
@@ -134,9 +148,14 @@ impl Divergence {
 }
 
 impl Comparison {
+    /// What was found in the same place as another comparison's divergence.
+    pub fn in_place_of(&self, other: &Divergence) -> Option<&Divergence> {
+        Some(&self.divergences[*self.places.get(&other.place())?])
+    }
+
     /// Whether the oracle that found this divergence got to look, and found nothing as bad there.
     pub fn is_clear_of(&self, divergence: &Divergence) -> bool {
-        let failed = self.divergences.iter().any(|other| other.oracle() == Oracle::Outcome);
+        let failed = self.outcomes_differ;
         let looked_in_last_step = match divergence.evidence {
             Evidence::Outcome { .. } | Evidence::SecretInMessage => true,
             Evidence::Call { kind, .. } => self.last_calls.contains(&kind) || (!failed && kind <= CallKind::Plan),
@@ -144,8 +163,7 @@ impl Comparison {
             _ => false,
         };
         let looked = divergence.step < self.full_steps || (divergence.step == self.full_steps && looked_in_last_step);
-        let as_bad = |other: &Divergence| other.same_place(divergence) && other.severity <= divergence.severity;
-        looked && !self.divergences.iter().any(as_bad)
+        looked && self.in_place_of(divergence).is_none_or(|other| other.severity > divergence.severity)
     }
 }
 
@@ -157,36 +175,47 @@ struct Pairing<'a> {
     root: Named<'a>,
     terraform: &'a TerraformStep,
     pulumi: &'a PulumiStep,
-    found: &'a mut Vec<Divergence>,
+    found: &'a mut Comparison,
 }
 
 pub fn compare(case: &Case, terraform: &TerraformTrace, pulumi: &PulumiTrace) -> Comparison {
+    compare_from(0, case, terraform, pulumi)
+}
+
+/// Passes over the values of the steps before `first`. They only decide whether it is reached.
+pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulumi: &PulumiTrace) -> Comparison {
     let mut comparison = Comparison::default();
-    let mut secrets = secret::Watch::default();
+    let mut secrets = secret::Watch::over(case);
     for (index, (step, (reference, bridged))) in
         case.steps.iter().zip(terraform.steps.iter().zip(&pulumi.steps)).enumerate()
     {
         let schema = case.schema_of(step);
         let root = Named { block: &schema.root, naming: &bridged.view.naming };
-        let found = &mut comparison.divergences;
+        let found = &mut comparison;
         let mut pairing = Pairing { index, step, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
         if pairing.sdk_broke() {
             comparison.not_comparable = true;
             break;
         }
         let agreed = pairing.compare_course();
-        calls::compare(&mut pairing);
-        secrets.compare(&mut pairing);
-        comparison.not_comparable = agreed && pairing.sdk_updates_at_random(schema);
-        if !agreed || comparison.not_comparable {
+        if index >= first {
+            calls::compare(&mut pairing);
+        }
+        if let Some(secrets) = &mut secrets {
+            secrets.compare(&mut pairing);
+        }
+        if !agreed || pairing.sdk_updates_at_random(schema) {
+            comparison.not_comparable = agreed;
             let made_by_both = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
             comparison.last_calls = CallKind::VARIANTS.iter().filter(made_by_both).copied().collect();
             break;
         }
-        let applied = pairing.compare_state();
-        let earlier = index.checked_sub(1).filter(|&before| case.steps[before].schema == step.schema);
-        inputs::compare(&mut pairing, earlier.map(|before| (&terraform.steps[before], &pulumi.steps[before])));
-        preview::compare(&mut pairing, &applied);
+        if index >= first {
+            let applied = pairing.compare_state();
+            let earlier = index.checked_sub(1).filter(|&before| case.steps[before].schema == step.schema);
+            inputs::compare(&mut pairing, earlier.map(|before| (&terraform.steps[before], &pulumi.steps[before])));
+            preview::compare(&mut pairing, &applied);
+        }
         comparison.full_steps += 1;
     }
     comparison
@@ -229,6 +258,7 @@ impl Pairing<'_> {
             }
             _ => return true,
         };
+        self.found.outcomes_differ = matches!(evidence, Evidence::Outcome { .. });
         self.report(severity, Class::Other, Path::default(), evidence);
         false
     }
@@ -252,10 +282,16 @@ impl Pairing<'_> {
     fn report(&mut self, severity: Severity, class: Class, path: Path, evidence: Evidence) {
         let divergence = Divergence { step: self.index, severity, class, path, evidence };
         // One place is one divergence, however many calls show it.
-        match self.found.iter_mut().find(|other| other.same_place(&divergence)) {
-            Some(other) if divergence.severity < other.severity => *other = divergence,
-            Some(_) => {}
-            None => self.found.push(divergence),
+        let Comparison { divergences, places, .. } = self.found;
+        match places.entry(divergence.place()) {
+            Entry::Occupied(place) if severity < divergences[*place.get()].severity => {
+                divergences[*place.get()] = divergence;
+            }
+            Entry::Occupied(_) => {}
+            Entry::Vacant(place) => {
+                place.insert(divergences.len());
+                divergences.push(divergence);
+            }
         }
     }
 }

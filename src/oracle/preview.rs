@@ -1,10 +1,11 @@
 //! The `preview` oracle: Pulumi's preview misled where Terraform's plan did not.
 
+use super::path_set::PathSet;
 use super::{Evidence, Pairing, Severity, class, difference, shaped};
 use crate::case::{Action, CallKind, Class, Preview};
 use crate::proposal::ignore_changes;
 use crate::schema::Sdk;
-use crate::value::{Path, Value};
+use crate::value::{Path, Value, correspond};
 
 /// `applied` is the outputs after the step, in Terraform's shape.
 pub fn compare(pairing: &mut Pairing, applied: &Value) {
@@ -22,10 +23,10 @@ pub fn compare(pairing: &mut Pairing, applied: &Value) {
     }
     let planned = shaped::from_terraform(root, terraforms_plan(pairing).as_ref());
     let state = shaped::from_terraform(root, pairing.terraform.view.state.as_ref());
-    let broken_promises = difference::between(&planned, &state);
-    let plan_is_right = |path: &Path| {
-        !broken_promises.iter().any(|(other, planned, actual)| overlap(path, other) && misleads(planned, actual))
-    };
+    let mut broken_promises = difference::between(&planned, &state);
+    broken_promises.retain(|(_, planned, actual)| misleads(planned, actual));
+    let broken_promises = paths(&broken_promises);
+    let plan_is_right = |path: &Path| !broken_promises.overlaps(path);
 
     for (path, previewed, applied) in surprises {
         if plan_is_right(&path) {
@@ -60,23 +61,21 @@ fn compare_changes(
     let named: Vec<_> = changes.iter().filter_map(|path| root.terraform_path(path)).collect();
     let prior = shaped::from_terraform(root, Some(&root.block.with_empty_blocks(&call.prior)));
     let (foreseen, happened) = (difference::between(&prior, planned), difference::between(&prior, state));
-    let touches = |differences: &[difference::Difference], path: &Path| {
-        differences.iter().any(|(other, ..)| overlap(path, other))
-    };
+    let (shown, expected, happened) = (PathSet::from_iter(&named), paths(&foreseen), paths(&happened));
 
     for (path, before, after) in &foreseen {
-        if !named.iter().any(|other| overlap(path, other)) && touches(&happened, path) && plan_is_right(path) {
+        if !shown.overlaps(path) && happened.overlaps(path) && plan_is_right(path) {
             let evidence = Evidence::ChangeOmitted { before: (*before).clone(), after: (*after).clone() };
             pairing.report(Severity::Value, class::of(root, path, before, after), path.clone(), evidence);
         }
     }
-    for path in named.into_iter().filter(|path| !touches(&foreseen, path) && !touches(&happened, path)) {
-        pairing.report(Severity::Value, Class::Other, path, Evidence::ChangeInvented);
+    for path in named.iter().filter(|path| !expected.overlaps(path) && !happened.overlaps(path)) {
+        pairing.report(Severity::Value, Class::Other, path.clone(), Evidence::ChangeInvented);
     }
 }
 
-fn overlap(a: &Path, b: &Path) -> bool {
-    a.starts_with(b) || b.starts_with(a)
+fn paths<'a>(differences: &'a [difference::Difference]) -> PathSet<'a> {
+    differences.iter().map(|(path, ..)| path).collect()
 }
 
 /// Whether something that was shown as known turned out otherwise.
@@ -85,10 +84,7 @@ fn misleads(shown: &Value, actual: &Value) -> bool {
         |shown: &Value, actual: &Value| difference::between(shown, actual).iter().all(|(_, a, b)| !misleads(a, b));
     match (shown, actual) {
         (Value::Unknown, _) => false,
-        (Value::Set(shown), Value::Set(actual)) => {
-            shown.iter().any(|shown| !actual.iter().any(|actual| fits(shown, actual)))
-                || actual.iter().any(|actual| !shown.iter().any(|shown| fits(shown, actual)))
-        }
+        (Value::Set(shown), Value::Set(actual)) => !correspond(shown, actual, fits),
         _ => true,
     }
 }

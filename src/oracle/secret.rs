@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use fnv::FnvHashSet;
 
 use super::{Evidence, Pairing, Severity};
-use crate::case::{Class, Op};
-use crate::schema::{Block, NamedField, Place, Type};
+use crate::case::{Case, Class, Op};
+use crate::schema::{Block, NamedField, Place, Schema, Type};
 use crate::value::{Literal, Literals, Path, Properties, Property, Text};
 
 /// Shorter texts turn up in messages by chance.
@@ -24,6 +24,15 @@ pub struct Watch {
 }
 
 impl Watch {
+    /// `None` if nothing in the case is secret.
+    pub fn over(case: &Case) -> Option<Self> {
+        let declares = |schema: &Schema| schema.root.any(&|field| field.sensitive || field.write_only);
+        let marks = |literal: &Literal| literal.any(&mut |inner| matches!(inner, Literal::Secret(_)));
+        let is_secret =
+            case.schemas.iter().any(declares) || case.steps.iter().any(|step| step.config.values().any(marks));
+        is_secret.then(Self::default)
+    }
+
     pub fn compare(&mut self, pairing: &mut Pairing) {
         let (root, step) = (pairing.root, pairing.step);
         if step.op == Op::Up {

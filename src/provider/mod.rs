@@ -2,8 +2,13 @@
 //! plan and then applies the step's writes.
 
 pub mod framework;
+mod memory;
 pub mod relations;
 pub mod sdkv2;
+
+use std::rc::Rc;
+
+pub use memory::Memory;
 
 use crate::case::{CallKind, Calls};
 use crate::schema::{ID, Mismatch, Schema, Sdk};
@@ -53,6 +58,12 @@ pub struct Stored<'case> {
     pub schema: &'case Schema,
 }
 
+impl PartialEq for Stored<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.schema, other.schema) && self.state == other.state
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlanRequest {
     pub prior: Value,
@@ -76,28 +87,31 @@ pub struct ProviderModel<'case> {
     pub calls: Calls,
     pub precision: framework::Precision,
     pub null_state: framework::NullState,
-    /// Both sides ask for the same plan several times in a step.
-    last_plan: Option<(PlanRequest, Plan)>,
+    memory: Rc<Memory>,
 }
 
 impl<'case> ProviderModel<'case> {
     pub fn new(schema: &'case Schema, writes: &'case Literals) -> Self {
+        Self::with_memory(schema, writes, Rc::default())
+    }
+
+    pub fn with_memory(schema: &'case Schema, writes: &'case Literals, memory: Rc<Memory>) -> Self {
         Self {
             schema,
             writes,
             calls: Calls::default(),
             precision: Default::default(),
             null_state: Default::default(),
-            last_plan: None,
+            memory,
         }
     }
 
     pub fn validate(&self, config: &Value) -> Result<(), Fault> {
         let root = &self.schema.root;
-        match self.schema.sdk {
+        self.memory.validations.recall((self.schema, config.clone()), |_| match self.schema.sdk {
             Sdk::Sdkv2 => sdkv2::validate(root, &root.with_null_blocks(config))?.verdict(),
             Sdk::Framework => framework::validate(root, config),
-        }
+        })
     }
 
     /// Reads stored state with this release's schema. The caller refuses a newer version.
@@ -116,23 +130,27 @@ impl<'case> ProviderModel<'case> {
     }
 
     pub fn plan(&mut self, request: PlanRequest) -> Result<Plan, Fault> {
-        if let Some((_, plan)) = self.last_plan.as_ref().filter(|(last, _)| *last == request) {
-            return Ok(plan.clone());
-        }
-        let plan = match self.schema.sdk {
-            Sdk::Sdkv2 => sdkv2::plan(self, &request)?,
-            Sdk::Framework => framework::plan(self, &request)?,
-        };
-        self.last_plan = Some((request, plan.clone()));
-        Ok(plan)
+        self.recall(
+            |memory| &memory.plans,
+            request,
+            |provider, request| match provider.schema.sdk {
+                Sdk::Sdkv2 => sdkv2::plan(provider, request),
+                Sdk::Framework => framework::plan(provider, request),
+            },
+        )
     }
 
     /// Creates if the prior state is null, and otherwise updates.
     pub fn apply(&mut self, prior: &Value, planned: &Value, config: &Value) -> Result<Value, Fault> {
-        match self.schema.sdk {
-            Sdk::Sdkv2 => sdkv2::apply(self, prior, planned, config),
-            Sdk::Framework => framework::apply(self, prior, planned, config),
-        }
+        let request = [prior, planned, config].map(Value::clone);
+        self.recall(
+            |memory| &memory.applies,
+            request,
+            |provider, _| match provider.schema.sdk {
+                Sdk::Sdkv2 => sdkv2::apply(provider, prior, planned, config),
+                Sdk::Framework => framework::apply(provider, prior, planned, config),
+            },
+        )
     }
 
     pub fn delete(&mut self, prior: &Value) -> Result<(), Fault> {
@@ -147,10 +165,14 @@ impl<'case> ProviderModel<'case> {
 
     /// Null if the resource is gone.
     pub fn read(&mut self, prior: &Value) -> Result<Value, Fault> {
-        match self.schema.sdk {
-            Sdk::Sdkv2 => sdkv2::read(self, prior),
-            Sdk::Framework => framework::read(self, prior),
-        }
+        self.recall(
+            |memory| &memory.reads,
+            prior.clone(),
+            |provider, prior| match provider.schema.sdk {
+                Sdk::Sdkv2 => sdkv2::read(provider, prior),
+                Sdk::Framework => framework::read(provider, prior),
+            },
+        )
     }
 
     /// The stub that an import starts from, and then reads.

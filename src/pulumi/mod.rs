@@ -8,4 +8,4 @@ mod steps;
 
 pub use program::Program;
 pub use provider::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
-pub use steps::{Lost, run, run_upgraded};
+pub use steps::{Entry, Lost, Stepped, run, run_step, run_upgraded};

@@ -19,7 +19,7 @@ pub enum Failure {
 }
 
 /// A resource as its provider last described it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Resource<Private> {
     /// Empty in a preview, or when the provider gave none.
     pub id: Text,

@@ -11,7 +11,7 @@ use crate::case::{
 };
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Naming};
-use crate::value::{Path, Phase, Properties, Property, Segment};
+use crate::value::{Content, Path, Phase, Properties, Segment};
 
 /// The provider stopped answering.
 #[derive(Debug)]
@@ -47,9 +47,22 @@ pub fn run_upgraded<'case, P: Provider<'case>>(
     Ok(PulumiTrace { steps })
 }
 
+/// Runs one step, from the entry that the steps before it left. Returns the entry that it leaves.
+pub fn run_step<'case, P: Provider<'case>>(
+    (case, step): (&'case Case, &'case Step),
+    entry: Option<Entry<P::Private>>,
+    provider: &mut P,
+    switches: &Switches,
+) -> Result<Stepped<P::Private>, Lost> {
+    let mut engine = Engine { provider, switches, entry, failure: Outcome::Rejected };
+    Ok((engine.step(case, step)?, engine.entry))
+}
+
+pub type Stepped<Private> = (PulumiStep, Option<Entry<Private>>);
+
 /// The resource's entry in the stack's state.
-#[derive(Clone)]
-struct Entry<Private> {
+#[derive(Clone, PartialEq)]
+pub struct Entry<Private> {
     resource: Resource<Private>,
     inputs: Properties,
     ignore_changes: Vec<Path>,
@@ -89,7 +102,6 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
                 break;
             }
             steps.push(self.step(case, step)?);
-            self.switches.end_step();
         }
         Ok(())
     }
@@ -303,5 +315,5 @@ fn cut_at_indexes(paths: Vec<Path>) -> Vec<Path> {
 }
 
 fn has_unknown(properties: &Properties) -> bool {
-    properties.any(&mut |value| *value == Property::Unknown)
+    properties.holds(Content::Unknown)
 }

@@ -5,13 +5,13 @@
 mod about;
 mod catalog;
 mod profile;
-
-use std::cell::{Cell, RefCell};
+mod switches;
 
 use strum::VariantArray;
 
 pub use catalog::Quirk;
 pub use profile::Profile;
+pub use switches::{Answers, SwitchedMemo, Switches};
 
 /// The release whose quirks the default translator has.
 pub const MODELLED_RELEASE: &str = "v3.137.0";
@@ -72,56 +72,5 @@ impl FromIterator<Quirk> for QuirkSet {
 impl serde::Serialize for QuirkSet {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter().map(Quirk::name))
-    }
-}
-
-/// The quirks that are on for one run of a case, and those of them that made a difference.
-pub struct Switches {
-    on: QuirkSet,
-    fired: Cell<QuirkSet>,
-    by_step: RefCell<Vec<QuirkSet>>,
-}
-
-/// The quirks that had made a difference by the end of each step that ran.
-#[derive(Clone, Debug)]
-pub struct Fired(Vec<QuirkSet>);
-
-impl Fired {
-    pub fn by(&self, step: usize) -> QuirkSet {
-        self.0.get(step).or(self.0.last()).copied().unwrap_or_default()
-    }
-}
-
-impl Switches {
-    pub fn new(on: QuirkSet) -> Self {
-        Self { on, fired: Cell::default(), by_step: RefCell::default() }
-    }
-
-    /// Whether the quirk is on. Ask only where the answer matters, since a yes is noted as a
-    /// possible cause.
-    pub fn fires(&self, quirk: Quirk) -> bool {
-        let on = self.on.contains(quirk);
-        if on {
-            self.fired.set(self.fired.get().with(quirk));
-        }
-        on
-    }
-
-    /// The real bridge's value, if the quirk is on and changes the correct one. It is made only then.
-    pub fn distort<T: PartialEq>(&self, quirk: Quirk, correct: T, real: impl FnOnce(&T) -> T) -> T {
-        if self.on.contains(quirk) { self.choose(quirk, real(&correct), correct) } else { correct }
-    }
-
-    /// What the real bridge has if the quirk is on, and otherwise what a correct one would.
-    pub fn choose<T: PartialEq>(&self, quirk: Quirk, real: T, correct: T) -> T {
-        if real != correct && self.fires(quirk) { real } else { correct }
-    }
-
-    pub fn end_step(&self) {
-        self.by_step.borrow_mut().push(self.fired.get());
-    }
-
-    pub fn fired(self) -> Fired {
-        Fired(self.by_step.into_inner())
     }
 }

@@ -1,12 +1,14 @@
 //! What a bridge calls a schema's fields, and which lists it flattens.
 
 use super::{Block, Field, Type};
-use crate::value::{Path, Properties, Property, Segment, Text};
+use crate::value::{Path, Properties, Property, Segment, Text, compare_names, position_of};
 
 /// One entry for each field of a block, in the block's order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Naming {
     pub fields: Vec<FieldNaming>,
+    /// Each field's Pulumi name and position, sorted.
+    by_name: Vec<(Text, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +23,16 @@ pub struct FieldNaming {
 impl Naming {
     /// The position of the field that has this Pulumi name.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.fields.iter().position(|field| field.name == name)
+        Some(self.by_name[position_of(&self.by_name, name, |(name, _)| name)?].1)
+    }
+}
+
+impl FromIterator<FieldNaming> for Naming {
+    fn from_iter<I: IntoIterator<Item = FieldNaming>>(fields: I) -> Self {
+        let fields = Vec::from_iter(fields);
+        let mut by_name = Vec::from_iter(fields.iter().map(|field| field.name.clone()).zip(0..));
+        by_name.sort_by(|(a, _), (b, _)| compare_names(a, b));
+        Self { fields, by_name }
     }
 }
 

@@ -3,21 +3,30 @@
 mod config;
 mod supplied;
 
+use std::rc::Rc;
+
 pub use supplied::with_supplied_values;
 
 use crate::case::{Action, Case, Op, Outcome, RESOURCE_ID, Step, TerraformStep, TerraformTrace, TerraformView};
 use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, needs_replacement, proposed_state};
 use crate::provider::framework::values::normalized;
-use crate::provider::{Fault, PlanRequest, ProviderModel, Stored};
+use crate::provider::{Fault, Memory, PlanRequest, ProviderModel, Stored};
 use crate::schema::Sdk;
-use crate::value::{Phase, Value};
+use crate::value::{Literals, Memo, Phase, Value};
 
+/// The trace of the case [`with_supplied_values`].
 pub fn run(case: &Case) -> TerraformTrace {
+    run_with_memory(case, &Rc::default())
+}
+
+pub fn run_with_memory(case: &Case, memory: &Rc<Memory>) -> TerraformTrace {
+    let configs = Configs::default();
     let mut stored = None;
     let mut steps = Vec::with_capacity(case.steps.len());
     for step in &case.steps {
         let schema = case.schema_of(step);
-        let mut run = Run { step, provider: ProviderModel::new(schema, &step.writes), failure: Outcome::Rejected };
+        let provider = ProviderModel::with_memory(schema, &step.writes, memory.clone());
+        let mut run = Run { step, provider, configs: &configs, failure: Outcome::Rejected };
         let result = match step.op {
             Op::Up => run.up(stored.as_ref()),
             Op::Refresh => run.refresh(stored.as_ref()).map(|state| (None, state, None)),
@@ -43,7 +52,11 @@ pub fn run(case: &Case) -> TerraformTrace {
     TerraformTrace { steps }
 }
 
-struct Run<'case> {
+/// Steps often repeat a config. These are by release.
+type Configs<'case> = Memo<(usize, Phase, &'case Literals), Result<Value, Fault>>;
+
+struct Run<'case, 'run> {
+    configs: &'run Configs<'case>,
     step: &'case Step,
     provider: ProviderModel<'case>,
     /// What an error would count as, now.
@@ -58,7 +71,7 @@ struct Decision {
     follows_config: bool,
 }
 
-impl Run<'_> {
+impl Run<'_, '_> {
     /// The action, the new state, and the state that was planned first.
     fn up(&mut self, stored: Option<&Stored>) -> Result<(Option<Action>, Value, Option<Value>), Fault> {
         let config = self.config(Phase::Preview)?;
@@ -109,7 +122,10 @@ impl Run<'_> {
     }
 
     fn config(&self, phase: Phase) -> Result<Value, Fault> {
-        let config = config::decode(self.provider.schema, &self.step.config, phase)?;
+        let (schema, written) = (self.provider.schema, &self.step.config);
+        let config = self.configs.recall((self.step.schema, phase, written), |_| {
+            config::decode(schema, &supplied::completed(&schema.root, written), phase)
+        })?;
         self.provider.validate(&config)?;
         Ok(config)
     }

@@ -7,19 +7,31 @@ use crate::provider::relations::withheld_defaults;
 use crate::schema::{Block, Field, Type, shape_object};
 use crate::value::{Literal, Literals};
 
-/// The case to give any Terraform engine: its configs hold each value that the bridge would
-/// supply, unless that would break a relation between fields.
+/// The case to give a real Terraform: its configs hold each value that the bridge would supply,
+/// unless that would break a relation between fields.
 pub fn with_supplied_values(case: &Case) -> Cow<'_, Case> {
-    if !case.schemas.iter().any(|schema| schema.root.any(&|field| field.bridged.supplies_value())) {
+    if !case.schemas.iter().any(|schema| supplies_values(&schema.root)) {
         return Cow::Borrowed(case);
     }
     let mut case = case.clone();
     for step in case.steps.iter_mut().filter(|step| step.op != Op::Refresh) {
-        let root = &case.schemas[step.schema].root;
-        let withheld = withheld_defaults(root, &shape_object(root, &step.config));
-        supply(root, &mut step.config, &withheld);
+        step.config = completed(&case.schemas[step.schema].root, &step.config).into_owned();
     }
     Cow::Owned(case)
+}
+
+pub fn completed<'a>(root: &Block, config: &'a Literals) -> Cow<'a, Literals> {
+    if !supplies_values(root) {
+        return Cow::Borrowed(config);
+    }
+    let withheld = withheld_defaults(root, &shape_object(root, config));
+    let mut config = config.clone();
+    supply(root, &mut config, &withheld);
+    Cow::Owned(config)
+}
+
+fn supplies_values(root: &Block) -> bool {
+    root.any(&|field| field.bridged.supplies_value())
 }
 
 fn supply(block: &Block, config: &mut Literals, withheld: &[&Field]) {

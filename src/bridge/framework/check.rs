@@ -1,6 +1,5 @@
 //! Check: the inputs with their Pulumi-side defaults, if the framework accepts them.
 
-use super::config;
 use crate::bridge::{Bridge, outputs};
 use crate::provider::relations::withheld_defaults;
 use crate::pulumi::{Failure, Reply};
@@ -15,11 +14,11 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
     }
     let mut inputs = new_inputs.clone();
     if supplies_values(root) {
-        let withheld = withheld_defaults(root.block, &config(bridge, new_inputs)?);
+        let withheld = withheld_defaults(root.block, &bridge.config(new_inputs)?);
         let old = old_inputs.cloned().map_or(Property::Null, Property::Object);
         inputs = Supplier { switches, withheld }.object(root, &old, new_inputs, Held::Plainly);
     }
-    bridge.provider.validate(&config(bridge, &inputs)?).map_err(|fault| bridge.relay(fault))?;
+    bridge.provider.validate(&bridge.config(&inputs)?).map_err(|fault| bridge.relay(fault))?;
     Ok(inputs)
 }
 

@@ -16,12 +16,12 @@ pub use state::{doomed, prior};
 use super::outputs::Origin;
 use super::{Bridge, Bridged, Planned};
 use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, proposed_state};
-use crate::provider::framework::values::{Types, for_caller, has_order, normalized, same, with_proper_sets};
+use crate::provider::framework::values::{Types, for_caller, normalized, same, with_proper_sets};
 use crate::provider::{PlanRequest, Stored};
 use crate::pulumi::{Change, Failure, Reply};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::Block;
-use crate::value::{Properties, Value};
+use crate::value::{Content, Properties, Value};
 use encode::Encoder;
 use state::Source;
 
@@ -36,7 +36,7 @@ fn taken_in(switches: &Switches, mut value: Value) -> Value {
     if text != value && !same(&text, &value, Types::Compared) && !switches.fires(Quirk::TextNotNormalized) {
         value = text;
     }
-    if !value.any(&mut has_order) {
+    if !value.holds(Content::OrderedSet) {
         return value;
     }
     let proper = with_proper_sets(&value);

@@ -10,7 +10,7 @@ use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Type};
-use crate::value::{Path, Properties, Property, Text, Value, is_bridge_key};
+use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
     // Flattening a list of lists can change its meaning, and happens only after validation.
@@ -55,10 +55,17 @@ fn checked(
 }
 
 fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Complaints> {
+    let mut complaints =
+        bridge.switches.recall(&bridge.release.complaints, inputs.clone(), |inputs| validate_inputs(bridge, inputs))?;
+    complaints.0.extend(strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
+    Ok(complaints)
+}
+
+fn validate_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
     let (root, switches) = (bridge.root(), bridge.switches);
     // The real bridge validates the inputs as they are, not the config that it makes from them.
     let loose = Encoder { switches, defaults: Defaults::PulumiOnly }.object(root, inputs);
-    let repeats = loose.any(&mut |value| value.items().len() > 1);
+    let repeats = loose.holds(Content::SeveralItems);
     let converted = repeats.then(|| root.block.convert(&loose).ok()).flatten();
     let shrinks = converted.as_ref().filter(|converted| size(converted) < size(&loose));
     let config = shrinks.filter(|_| !switches.fires(Quirk::SetRepeatsCounted)).unwrap_or(&loose);
@@ -66,9 +73,7 @@ fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Compl
     let config = switches.distort(Quirk::OmittedListValidatedAsEmpty, config, |config| {
         flattened::replace(root, config, &|_, value| value.is_null().then(|| Value::List(Default::default())))
     });
-    let mut complaints = validate(root.block, &config)?;
-    complaints.0.extend(strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
-    Ok(complaints)
+    Ok(validate(root.block, &config)?)
 }
 
 fn size(value: &Value) -> usize {
@@ -89,7 +94,7 @@ pub fn without_nulls(named: Named, inputs: &Properties, switches: &Switches) -> 
             _ => input.map_children(|item| inside(element, item, switches)),
         }
     }
-    if !inputs.any(&mut Property::is_null) {
+    if !inputs.holds(Content::NullElement) {
         return inputs.clone();
     }
     inputs.filter_map(|name, input| {
@@ -123,7 +128,7 @@ impl Checker<'_> {
         names.sort();
         entries.extend(defaults);
         entries.push((DEFAULTS_KEY.into(), Property::Array(names.into())));
-        Ok(entries.into_iter().collect())
+        Ok(entries.into())
     }
 
     fn value(&mut self, place: Place, old: &Property, new: &Property) -> Reply<Property> {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::DEFAULTS_KEY;
+use super::defaults::{DEFAULTS_KEY, lists};
 use crate::provider::Fault;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, Type};
@@ -27,7 +27,7 @@ impl Encoder<'_> {
             self.defaults == Defaults::PulumiOnly
                 && field.field.default.is_some()
                 && !field.field.bridged.supplies_value()
-                && inputs.get(DEFAULTS_KEY).items().contains(&Property::String(field.name.clone()))
+                && lists(inputs.get(DEFAULTS_KEY), field.name)
         };
         let mut unclaimed = inputs.iter().filter(|(name, _)| !is_bridge_key(name)).count();
         let object = named.block.object(|index, _| {

@@ -7,7 +7,7 @@ use crate::provider::{Stored, as_json};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::Quirk;
 use crate::schema::Named;
-use crate::value::{Properties, Value, is_bridge_key};
+use crate::value::{Content, Properties, Value, is_bridge_key};
 
 /// The stored outputs lose their null entries on the way in, and so does the state made from them.
 pub fn prior(bridge: &mut Bridge, stored: &Stored) -> Reply<Value> {
@@ -17,11 +17,10 @@ pub fn prior(bridge: &mut Bridge, stored: &Stored) -> Reply<Value> {
         }
         _ => None,
     };
-    let state = bridge.switches.choose(
-        Quirk::NullMapEntryDropped,
-        stored.state.rewrite(&without_null_entries),
-        stored.state.clone(),
-    );
+    let mut state = stored.state.clone();
+    if state.holds(Content::NullElement) {
+        state = bridge.switches.choose(Quirk::NullMapEntryDropped, state.rewrite(&without_null_entries), state);
+    }
     if stored.schema.version < bridge.schema().version {
         let whole = as_json(&state.rounded());
         let given = bridge.switches.choose(Quirk::UpgraderLosesNulls, without_null_fields(&whole), whole);

@@ -183,5 +183,5 @@ fn naming(block: &Block, names: &Names) -> Naming {
         // SDKv2's implicit `id` is not in the schema that the bridge sees.
         None => FieldNaming { name: field.name.clone(), flattened: false, nested: Naming::default() },
     });
-    Naming { fields: fields.collect() }
+    fields.collect()
 }

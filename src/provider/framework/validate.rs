@@ -3,7 +3,7 @@
 use super::values::{Types, for_provider, nested, same};
 use crate::provider::Fault;
 use crate::schema::{Block, Field, Presence, Type};
-use crate::value::{Path, Segment, Value};
+use crate::value::{Content, Finder, Path, Segment, Value};
 
 pub fn validate(root: &Block, config: &Value) -> Result<(), Fault> {
     let config = for_provider(root, config);
@@ -37,12 +37,12 @@ fn has_fraction(ty: &Type, value: &Value) -> bool {
 
 /// Only wholly known elements are looked at, and nothing inside an object.
 fn repeat(value: &Value) -> Option<&Value> {
-    if matches!(value, Value::Object(_)) {
+    if matches!(value, Value::Object(_)) || !value.holds(Content::OrderedSet) {
         return None;
     }
-    let repeated = |index: usize, item| match value {
-        Value::Set(items) => items[..index].iter().any(|other| same(other, item, Types::Ignored)),
-        _ => false,
+    let members = Finder::new(if let Value::Set(items) = value { items } else { &[] });
+    let repeated = |index: usize, item| {
+        members.candidates(item).any(|(position, other)| position < index && same(other, item, Types::Ignored))
     };
     value.children().enumerate().find_map(|(index, item)| {
         repeated(index, item).then_some(item).or_else(|| repeat(item)).filter(|_| item.is_wholly_known())

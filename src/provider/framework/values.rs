@@ -148,7 +148,3 @@ fn without_inner_types(block: &Block, object: &Value) -> Value {
         _ => value.clone(),
     })
 }
-
-pub fn has_order(value: &Value) -> bool {
-    matches!(value, Value::Set(items) if items.len() > 1)
-}

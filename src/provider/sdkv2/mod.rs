@@ -25,7 +25,7 @@ pub use validate::{Complaints, MISSING, validate};
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::schema::{Block, ID, Type, untyped};
-use crate::value::{Phase, Value};
+use crate::value::{Content, Phase, Value};
 use applied::Order;
 use data::Data;
 
@@ -33,7 +33,7 @@ pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Resul
     let PlanRequest { prior, proposed, config, dropped } = request;
     let root = &provider.schema.root;
     let stored = intake::from_state(root, prior)?;
-    if proposed.any(&mut |value| value.items().iter().any(Value::is_null)) {
+    if proposed.holds(Content::NullElement) && proposed.any(&mut |value| value.items().iter().any(Value::is_null)) {
         return Err(Fault::error("a list or set holds a null"));
     }
     let creating = prior.is_null();

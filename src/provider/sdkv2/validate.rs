@@ -8,7 +8,7 @@ use crate::value::{Path, Segment, Value};
 pub const MISSING: &str = "the argument is required";
 
 /// Each broken rule, with the place that the SDK blames.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Complaints(pub Vec<(Path, &'static str)>);
 
 impl Complaints {

@@ -1,0 +1,30 @@
+//! What the translator works out once for a release of the provider, whichever step or trial asks.
+
+use std::sync::Arc;
+
+use super::naming;
+use crate::provider::sdkv2::Complaints;
+use crate::pulumi::Reply;
+use crate::quirk::SwitchedMemo;
+use crate::schema::{Naming, Schema};
+use crate::value::{Properties, Value};
+
+pub struct Release {
+    pub naming: Arc<Naming>,
+    /// By old and new inputs.
+    pub checks: SwitchedMemo<(Option<Properties>, Properties), Reply<Properties>>,
+    /// What SDKv2 holds against inputs that have their defaults.
+    pub complaints: SwitchedMemo<Properties, Reply<Complaints>>,
+    pub configs: SwitchedMemo<Properties, Reply<Value>>,
+}
+
+impl Release {
+    pub fn new(schema: &Schema) -> Self {
+        Self {
+            naming: Arc::new(naming(schema)),
+            checks: Default::default(),
+            complaints: Default::default(),
+            configs: Default::default(),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The search for a divergence's causes.
+
+use crate::case::{Case, PulumiTrace, TerraformTrace};
+use crate::engine::model::Models;
+use crate::oracle::{self, Comparison, Divergence};
+use crate::quirk::{Answers, QuirkSet};
+
+pub struct Search<'a, 'case> {
+    case: &'a Case,
+    models: Models<'case>,
+    terraform: &'a TerraformTrace,
+    quirks: QuirkSet,
+    /// A step's divergences mostly need the same few runs.
+    trials: Vec<Trial>,
+}
+
+/// One run of the translator, up to a step.
+struct Trial {
+    step: usize,
+    answers: Answers,
+    pulumi: PulumiTrace,
+    /// Of that step. Many trials serve only to tell which quirks fire.
+    comparison: Option<Comparison>,
+}
+
+impl<'a, 'case> Search<'a, 'case> {
+    pub fn new(case: &'a Case, models: Models<'case>, terraform: &'a TerraformTrace, quirks: QuirkSet) -> Self {
+        Self { case, models, terraform, quirks, trials: Vec::new() }
+    }
+
+    /// Whether the translator shows this very divergence.
+    pub fn reproduces(&mut self, divergence: &Divergence) -> bool {
+        self.comparison(QuirkSet::default(), divergence.step).in_place_of(divergence) == Some(divergence)
+    }
+
+    pub fn causes(&mut self, divergence: &Divergence) -> QuirkSet {
+        let step = divergence.step;
+        let suspects = self.suspects(step);
+        if !self.comparison(suspects, step).is_clear_of(divergence) {
+            return QuirkSet::default();
+        }
+        let mut switch_back_on = |off: QuirkSet| {
+            off.iter().fold(off, |off, quirk| {
+                let fewer = off.without(QuirkSet::default().with(quirk));
+                if self.comparison(fewer, step).is_clear_of(divergence) { fewer } else { off }
+            })
+        };
+        // A quirk may have stayed off only because a later one was off too.
+        let causes = switch_back_on(suspects);
+        if causes.len() > 1 { switch_back_on(causes) } else { causes }
+    }
+
+    /// The quirks that made a difference by a step, with those that do so once the others are off.
+    fn suspects(&mut self, step: usize) -> QuirkSet {
+        let mut suspects = QuirkSet::default();
+        loop {
+            let fired = self.trial(suspects, step).answers.fired;
+            if fired.is_empty() {
+                return suspects;
+            }
+            suspects = fired.iter().fold(suspects, QuirkSet::with);
+        }
+    }
+
+    fn comparison(&mut self, off: QuirkSet, step: usize) -> &Comparison {
+        let (case, terraform) = (self.case, self.terraform);
+        let Trial { comparison, pulumi, .. } = self.trial(off, step);
+        comparison.get_or_insert_with(|| oracle::compare_from(step, case, terraform, pulumi))
+    }
+
+    fn trial(&mut self, off: QuirkSet, step: usize) -> &mut Trial {
+        let on = self.quirks.without(off);
+        let known = self.trials.iter().rposition(|trial| trial.step == step && trial.answers.hold_for(on));
+        let position = known.unwrap_or_else(|| {
+            let (pulumi, answers) = self.models.pulumi(step + 1, on);
+            self.trials.push(Trial { step, answers, pulumi, comparison: None });
+            self.trials.len() - 1
+        });
+        &mut self.trials[position]
+    }
+}
