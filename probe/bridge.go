@@ -7,7 +7,6 @@ import (
 
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 )
@@ -75,7 +74,7 @@ func unsupportedSDK(s sdk) *failure {
 	return fail(failureUnsupported, "this release of the bridge cannot run %s resources", s)
 }
 
-func (b *bridge) forward(method op, request json.RawMessage) (json.RawMessage, error) {
+func (b *bridge) forward(method op, request pulumiRequest) (json.RawMessage, error) {
 	if b.server == nil {
 		return nil, fail(failureProbe, "%q came before a step began", method)
 	}
@@ -98,15 +97,14 @@ func (b *bridge) forward(method op, request json.RawMessage) (json.RawMessage, e
 }
 
 func invoke[Request, Response proto.Message](
-	method func(context.Context, Request) (Response, error), request Request, encoded json.RawMessage,
+	method func(context.Context, Request) (Response, error), request Request, fields pulumiRequest,
 ) (json.RawMessage, error) {
-	// Older releases lack some of the fields that today's engine sends.
-	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(encoded, request); err != nil {
+	if err := fields.fill(request.ProtoReflect()); err != nil {
 		return nil, fail(failureProbe, "reading the request: %v", err)
 	}
 	response, err := method(context.Background(), request)
 	if err != nil {
 		return nil, err
 	}
-	return protojson.Marshal(response)
+	return encodeResponse(response)
 }

@@ -29,7 +29,10 @@ func (e *stubEngine) connect() (*hostClient, error) {
 	if err != nil {
 		return nil, err
 	}
-	server := grpc.NewServer()
+	// Nearly every call logs. Fixed windows spare the pings that measure bandwidth, and a standing
+	// worker spares a new stack for each message.
+	const window = 1 << 20
+	server := grpc.NewServer(grpc.InitialWindowSize(window), grpc.InitialConnWindowSize(window), grpc.NumStreamWorkers(1))
 	pulumirpc.RegisterEngineServer(server, e)
 	go server.Serve(listener)
 

@@ -17,6 +17,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime/pprof"
 )
 
 func main() {
@@ -25,7 +26,12 @@ func main() {
 	os.Stdout = os.Stderr
 	log.SetOutput(io.Discard)
 
-	if err := serve(os.Stdin, replies); err != nil {
+	err := startProfile()
+	if err == nil {
+		err = serve(os.Stdin, replies)
+		pprof.StopCPUProfile()
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "probe:", err)
 		os.Exit(1)
 	}

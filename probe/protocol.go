@@ -31,7 +31,7 @@ type request struct {
 	Op        op              `json:"op"`
 	Schema    json.RawMessage `json:"schema"`    // begin
 	Writes    writes          `json:"writes"`    // begin
-	Request   json.RawMessage `json:"request"`   // Pulumi's calls, as protojson
+	Request   pulumiRequest   `json:"request"`   // Pulumi's calls
 	Resources []resourceSpec  `json:"resources"` // serve
 }
 

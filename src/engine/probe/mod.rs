@@ -5,6 +5,7 @@ mod build;
 mod go;
 mod module;
 mod process;
+mod property_json;
 mod property_path;
 mod provider;
 mod recorded;

@@ -8,9 +8,9 @@ use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 use tempfile::TempDir;
 
+use super::wire::PulumiRequest;
 use super::{ProbeBinary, Served};
 use crate::engine::EngineError;
 use crate::engine::child::Watched;
@@ -32,12 +32,12 @@ const SDK_LOGS: [&str; 4] = ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_HELPE
 pub(super) enum Request<'a> {
     Begin { schema: SchemaJson, writes: &'a Literals },
     Calls,
-    Check { request: Json },
-    Diff { request: Json },
-    Create { request: Json },
-    Update { request: Json },
-    Read { request: Json },
-    Delete { request: Json },
+    Check { request: PulumiRequest },
+    Diff { request: PulumiRequest },
+    Create { request: PulumiRequest },
+    Update { request: PulumiRequest },
+    Read { request: PulumiRequest },
+    Delete { request: PulumiRequest },
     Listen,
     Serve { resources: &'a [Served<'a>] },
     Collect,
@@ -205,7 +205,7 @@ mod tests {
         // A shell stands in for the probe.
         let mut process = Process::spawn(Path::new("/bin/sh")).unwrap();
         process.requests.write_all(b"echo last words >&2; exit 3\n").unwrap();
-        let error = process.exchange::<Json>(&Request::Calls).err().unwrap();
+        let error = process.exchange::<serde_json::Value>(&Request::Calls).err().unwrap();
         assert!(error.0.starts_with("the probe stopped") && error.0.ends_with("last words"), "{error}");
     }
 }

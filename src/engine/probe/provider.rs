@@ -6,22 +6,16 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::{Value as Json, json};
 
 use super::process::{Fault, FaultKind, Process, Request};
+use super::property_json::Struct;
 use super::recorded::RecordedCalls;
-use super::wire::{CheckReply, DiffReply, StateReply, decode, encode, encode_state};
+use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, whole_state};
 use super::{ProbeBinary, property_path};
-use crate::case::RESOURCE_NAME;
 use crate::engine::EngineError;
 use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource};
 use crate::schema::{Block, FieldNaming, Naming, Schema};
 use crate::value::{Literals, Phase, Properties, Text};
-
-/// Its token is the one in `probe/bridge_info.go`.
-fn urn() -> String {
-    format!("urn:pulumi:stack::project::fuzz:index/resource:Resource::{RESOURCE_NAME}")
-}
 
 pub(crate) struct Probe {
     process: Process,
@@ -80,9 +74,9 @@ impl Probe {
     }
 
     /// `None` if the resource is gone.
-    fn read(&mut self, request: Json) -> Reply<Option<(Resource<Properties>, Option<Properties>)>> {
+    fn read(&mut self, request: PulumiRequest) -> Reply<Option<(Resource<Properties>, Option<Properties>)>> {
         let reply: StateReply = self.ask(Request::Read { request })?;
-        Ok((!reply.id.is_empty()).then(|| (reply.resource(), reply.inputs.as_ref().map(decode))))
+        Ok((!reply.id.is_empty()).then(|| (reply.resource(), reply.inputs.map(|inputs| inputs.0))))
     }
 }
 
@@ -100,8 +94,8 @@ impl<'case> Provider<'case> for Probe {
     }
 
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
-        let olds = old_inputs.map(encode).unwrap_or_default();
-        let request = json!({"urn": urn(), "olds": olds, "news": encode(new_inputs)});
+        let olds = Some(Struct(old_inputs.cloned().unwrap_or_default()));
+        let request = PulumiRequest { olds, news: sent(new_inputs), ..PulumiRequest::about("") };
         self.ask::<CheckReply>(Request::Check { request })?.into_result().map_err(Failure::Error)
     }
 
@@ -110,26 +104,24 @@ impl<'case> Provider<'case> for Probe {
     }
 
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Resource<Properties>> {
-        let request = json!({"urn": urn(), "properties": encode(inputs), "preview": phase == Phase::Preview});
+        let request =
+            PulumiRequest { properties: sent(inputs), preview: phase == Phase::Preview, ..PulumiRequest::about("") };
         Ok(self.ask::<StateReply>(Request::Create { request })?.resource())
     }
 
     fn update(&mut self, change: &Change<Properties>, phase: Phase) -> Reply<Resource<Properties>> {
-        let mut request = change_request(change);
-        request["preview"] = (phase == Phase::Preview).into();
+        let request = PulumiRequest { preview: phase == Phase::Preview, ..change_request(change) };
         let reply: StateReply = self.ask(Request::Update { request })?;
         Ok(Resource { id: change.resource.id.clone(), ..reply.resource() })
     }
 
     fn delete(&mut self, resource: &Resource<Properties>, inputs: &Properties) -> Reply<()> {
-        let request =
-            json!({"urn": urn(), "id": resource.id, "properties": encode_state(resource), "oldInputs": encode(inputs)});
+        let request = PulumiRequest { old_inputs: sent(inputs), ..state_request(resource) };
         self.ask::<IgnoredAny>(Request::Delete { request }).map(drop)
     }
 
     fn refresh(&mut self, resource: &Resource<Properties>, inputs: &Properties) -> Reply<Option<Reading<Properties>>> {
-        let request =
-            json!({"urn": urn(), "id": resource.id, "properties": encode_state(resource), "inputs": encode(inputs)});
+        let request = PulumiRequest { inputs: sent(inputs), ..state_request(resource) };
         let read = self.read(request)?;
         // The engine keeps the old inputs when a provider returns none.
         Ok(read.map(|(resource, new)| Reading {
@@ -140,7 +132,7 @@ impl<'case> Provider<'case> for Probe {
     }
 
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Properties>>> {
-        match self.read(json!({"urn": urn(), "id": id}))? {
+        match self.read(PulumiRequest::about(id))? {
             None => Ok(None),
             Some((resource, Some(inputs))) => Ok(Some(Reading { resource, inputs, excused: false })),
             Some((_, None)) => Err(Failure::Error("the provider returned no inputs to import".into())),
@@ -148,12 +140,7 @@ impl<'case> Provider<'case> for Probe {
     }
 
     fn state_of(resource: &Resource<Properties>) -> Properties {
-        resource
-            .outputs
-            .iter()
-            .chain(resource.private.iter())
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect()
+        whole_state(resource)
     }
 
     fn finish(&mut self) -> Reply<Record> {
@@ -162,15 +149,22 @@ impl<'case> Provider<'case> for Probe {
     }
 }
 
-fn change_request(change: &Change<Properties>) -> Json {
-    json!({
-        "urn": urn(),
-        "id": change.resource.id,
-        "olds": encode_state(change.resource),
-        "oldInputs": encode(change.old_inputs),
-        "news": encode(change.new_inputs),
-        "ignoreChanges": change.ignore_changes.iter().map(property_path::write).collect::<Json>(),
-    })
+fn sent(properties: &Properties) -> Option<Struct> {
+    Some(Struct(properties.clone()))
+}
+
+fn state_request(resource: &Resource<Properties>) -> PulumiRequest {
+    PulumiRequest { properties: sent(&whole_state(resource)), ..PulumiRequest::about(&resource.id) }
+}
+
+fn change_request(change: &Change<Properties>) -> PulumiRequest {
+    PulumiRequest {
+        olds: sent(&whole_state(change.resource)),
+        old_inputs: sent(change.old_inputs),
+        news: sent(change.new_inputs),
+        ignore_changes: change.ignore_changes.iter().map(property_path::write).collect(),
+        ..PulumiRequest::about(&change.resource.id)
+    }
 }
 
 fn naming(block: &Block, names: &Names) -> Naming {

@@ -1,61 +1,53 @@
-//! Pulumi's values and replies as its protocol's JSON carries them.
+//! Pulumi's requests and replies as its protocol's JSON carries them.
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use serde_json::{Map, Value as Json};
+use serde::{Deserialize, Serialize};
 
+use super::property_json::Struct;
 use super::property_path;
+use crate::case::RESOURCE_NAME;
 use crate::pulumi::{Diff, Resource, Verdict};
-use crate::value::{Number, Path, Properties, Property, Segment, Text};
+use crate::value::{Path, Properties, Segment, Text};
 
-const SIGNATURE_KEY: &str = "4dabf18193072939515e22adb298388d";
-const SECRET_SIGNATURE: &str = "1b47061264138c4ac30d75fd1eb44270";
-
-/// The unknown string, which SDKs send for an unknown of any type, and then the unknown bool,
-/// number, array and object.
-const UNKNOWNS: [&str; 5] = [
-    "04da6b54-80e4-46f7-96ec-b56ff0331ba9",
-    "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
-    "3eeb2bf0-c639-47a8-9e75-3b44932eb421",
-    "6a19a0b0-7e62-4c92-b797-7f8e31da9cc2",
-    "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
-];
-
-pub(super) type Struct = Map<String, Json>;
-
-/// Secrets are sent as their plain values.
-pub(super) fn encode(properties: &Properties) -> Struct {
-    properties.iter().map(|(key, value)| (key.to_string(), encode_value(value))).collect()
+/// The fields of Check, Diff, Create, Update, Read and Delete. Each call sets those that it has.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct PulumiRequest {
+    pub urn: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub id: Text,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub olds: Option<Struct>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub news: Option<Struct>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub properties: Option<Struct>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Struct>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old_inputs: Option<Struct>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignore_changes: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub preview: bool,
 }
 
-fn encode_value(property: &Property) -> Json {
-    match property {
-        Property::Null | Property::TypedNull(_) => Json::Null,
-        Property::Unknown => UNKNOWNS[0].into(),
-        Property::Bool(flag) => (*flag).into(),
-        Property::Number(number) => number.to_f64().into(),
-        Property::String(text) => text.as_str().into(),
-        Property::Array(items) | Property::Unflattened(items) => items.iter().map(encode_value).collect(),
-        Property::Object(entries) => encode(entries).into(),
-        Property::Secret(inner) => encode_value(inner),
-    }
-}
-
-pub(super) fn decode(entries: &Struct) -> Properties {
-    entries.iter().map(|(key, value)| (key.into(), decode_value(value))).collect()
-}
-
-fn decode_value(json: &Json) -> Property {
-    match json {
-        Json::Null => Property::Null,
-        Json::Bool(flag) => Property::Bool(*flag),
-        Json::Number(number) => Property::Number(Number::from_f64(number.as_f64().expect("it was a finite double"))),
-        Json::String(text) if UNKNOWNS.contains(&text.as_str()) => Property::Unknown,
-        Json::String(text) => Property::String(text.into()),
-        Json::Array(items) => Property::Array(items.iter().map(decode_value).collect()),
-        Json::Object(_) if json[SIGNATURE_KEY] == SECRET_SIGNATURE => Property::secret(decode_value(&json["value"])),
-        Json::Object(entries) => Property::Object(decode(entries)),
+impl PulumiRequest {
+    /// The ID is empty until the resource exists.
+    pub(super) fn about(id: &str) -> Self {
+        Self {
+            // Its token is the one in `probe/bridge_info.go`.
+            urn: format!("urn:pulumi:stack::project::fuzz:index/resource:Resource::{RESOURCE_NAME}"),
+            id: id.into(),
+            olds: None,
+            news: None,
+            properties: None,
+            inputs: None,
+            old_inputs: None,
+            ignore_changes: Vec::new(),
+            preview: false,
+        }
     }
 }
 
@@ -64,8 +56,8 @@ fn is_private(key: &str) -> bool {
 }
 
 /// A resource's state as the bridge wrote it.
-pub(super) fn encode_state(resource: &Resource<Properties>) -> Struct {
-    encode(&resource.outputs).into_iter().chain(encode(&resource.private)).collect()
+pub(super) fn whole_state(resource: &Resource<Properties>) -> Properties {
+    resource.outputs.iter().chain(resource.private.iter()).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 /// The reply to Create, Update or Read.
@@ -79,7 +71,7 @@ pub(super) struct StateReply {
 
 impl StateReply {
     pub(super) fn resource(&self) -> Resource<Properties> {
-        let state = decode(&self.properties);
+        let state = &self.properties.0;
         let part = |private| state.filter_map(|key, value| (is_private(key) == private).then(|| value.clone()));
         Resource { id: self.id.clone(), outputs: part(false), private: part(true) }
     }
@@ -104,7 +96,7 @@ impl CheckReply {
         let mut reasons: Vec<_> = self.failures.into_iter().map(|failure| failure.reason).collect();
         // The bridge's order varies from run to run.
         reasons.sort();
-        if reasons.is_empty() { Ok(decode(&self.inputs)) } else { Err(reasons.join("\n")) }
+        if reasons.is_empty() { Ok(self.inputs.0) } else { Err(reasons.join("\n")) }
     }
 }
 
@@ -162,7 +154,7 @@ fn is_bookkeeping(path: &Path) -> bool {
 #[cfg(test)]
 mod tests {
     use serde::de::DeserializeOwned;
-    use serde_json::json;
+    use serde_json::{Value as Json, json};
 
     use super::*;
 
@@ -171,19 +163,11 @@ mod tests {
     }
 
     #[test]
-    fn secrets_and_unknowns_are_read_and_secrets_are_sent_plain() {
-        let secret = json!({SIGNATURE_KEY: SECRET_SIGNATURE, "value": [0.5, null]});
-        let decoded = decode(&reply(json!({"a": secret, "b": UNKNOWNS[2]})));
-        assert_eq!(json!(decoded), json!({"a": {"$secret": [0.5, null]}, "b": {"$unknown": true}}));
-        assert_eq!(Json::from(encode(&decoded)), json!({"a": [0.5, null], "b": UNKNOWNS[0]}));
-    }
-
-    #[test]
     fn the_bridges_own_keys_are_private_and_are_sent_back() {
         let state = json!({"name": "a", "__meta": "{}"});
         let resource = reply::<StateReply>(json!({"id": "id0", "properties": state})).resource();
         assert_eq!(json!(resource.outputs), json!({"name": "a"}));
-        assert_eq!(Json::from(encode_state(&resource)), state);
+        assert_eq!(json!(Struct(whole_state(&resource))), state);
     }
 
     #[test]

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/structpb"
+)
+
+// Pulumi's messages travel in protobuf's JSON form. Their bulk is property values, which are
+// converted here directly, since protojson takes several times as long over them.
+
+// pulumiRequest holds a request's fields as decoded JSON.
+type pulumiRequest map[string]any
+
+func (r pulumiRequest) fill(message protoreflect.Message) error {
+	for name, value := range r {
+		field := message.Descriptor().Fields().ByJSONName(name)
+		if field == nil {
+			continue // Older releases lack some of the fields that today's engine sends.
+		}
+		switch value := value.(type) {
+		case string, bool:
+			message.Set(field, protoreflect.ValueOf(value))
+		case map[string]any:
+			message.Set(field, protoreflect.ValueOfMessage(toStruct(value).ProtoReflect()))
+		case []any:
+			for _, item := range value {
+				message.Mutable(field).List().Append(protoreflect.ValueOf(item))
+			}
+		default:
+			return fmt.Errorf("%s cannot be a %T", name, value)
+		}
+	}
+	return nil
+}
+
+func toStruct(entries map[string]any) *structpb.Struct {
+	fields := make(map[string]*structpb.Value, len(entries))
+	for key, entry := range entries {
+		fields[key] = toValue(entry)
+	}
+	return &structpb.Struct{Fields: fields}
+}
+
+func toValue(decoded any) *structpb.Value {
+	switch decoded := decoded.(type) {
+	case bool:
+		return structpb.NewBoolValue(decoded)
+	case string:
+		return structpb.NewStringValue(decoded)
+	case json.Number:
+		double, err := decoded.Float64()
+		if err != nil {
+			refuse(failureProbe, "reading the request: %v", err)
+		}
+		return structpb.NewNumberValue(double)
+	case []any:
+		items := make([]*structpb.Value, len(decoded))
+		for i, item := range decoded {
+			items[i] = toValue(item)
+		}
+		return structpb.NewListValue(&structpb.ListValue{Values: items})
+	case map[string]any:
+		return structpb.NewStructValue(toStruct(decoded))
+	default:
+		return structpb.NewNullValue()
+	}
+}
+
+// encodeResponse takes the property values out of the response, and leaves the rest to protojson.
+func encodeResponse(response proto.Message) (json.RawMessage, error) {
+	message, out := response.ProtoReflect(), append(make([]byte, 0, 1024), '{')
+	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		if nested, ok := value.Interface().(protoreflect.Message); ok {
+			if properties, ok := nested.Interface().(*structpb.Struct); ok {
+				out = append(appendStruct(append(appendString(out, field.JSONName()), ':'), properties), ',')
+				message.Clear(field)
+			}
+		}
+		return true
+	})
+	if proto.Size(response) == 0 {
+		return closeWith(out, '}'), nil
+	}
+	rest, err := protojson.Marshal(response)
+	if err != nil {
+		return nil, err
+	}
+	return append(out, rest[1:]...), nil
+}
+
+func appendStruct(out []byte, properties *structpb.Struct) []byte {
+	out = append(out, '{')
+	for key, value := range properties.GetFields() {
+		out = append(appendValue(append(appendString(out, key), ':'), value), ',')
+	}
+	return closeWith(out, '}')
+}
+
+func appendValue(out []byte, value *structpb.Value) []byte {
+	switch kind := value.GetKind().(type) {
+	case *structpb.Value_BoolValue:
+		return strconv.AppendBool(out, kind.BoolValue)
+	case *structpb.Value_StringValue:
+		return appendString(out, kind.StringValue)
+	case *structpb.Value_NumberValue:
+		if math.IsNaN(kind.NumberValue) || math.IsInf(kind.NumberValue, 0) {
+			refuse(failureError, "the response holds the number %v", kind.NumberValue)
+		}
+		return strconv.AppendFloat(out, kind.NumberValue, 'g', -1, 64)
+	case *structpb.Value_ListValue:
+		out = append(out, '[')
+		for _, item := range kind.ListValue.GetValues() {
+			out = append(appendValue(out, item), ',')
+		}
+		return closeWith(out, ']')
+	case *structpb.Value_StructValue:
+		return appendStruct(out, kind.StructValue)
+	default:
+		return append(out, "null"...)
+	}
+}
+
+func appendString(out []byte, text string) []byte {
+	if !utf8.ValidString(text) {
+		refuse(failureError, "the response holds invalid UTF-8")
+	}
+	for _, b := range []byte(text) {
+		if b < ' ' || b == '"' || b == '\\' {
+			escaped, _ := json.Marshal(text) // Every string has a JSON form.
+			return append(out, escaped...)
+		}
+	}
+	return append(append(append(out, '"'), text...), '"')
+}
+
+// closeWith ends an object or an array, in place of the comma after its last member.
+func closeWith(out []byte, bracket byte) []byte {
+	if out[len(out)-1] == ',' {
+		out = out[:len(out)-1]
+	}
+	return append(out, bracket)
+}
