@@ -10,6 +10,10 @@ mod cause;
 mod cli;
 mod engine;
 mod generate;
+#[doc(hidden)]
+pub mod harness;
+#[cfg(test)]
+mod laws;
 mod oracle;
 mod proposal;
 mod provider;

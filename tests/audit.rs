@@ -247,3 +247,17 @@ fn the_recorded_mapping_is_what_a_provider_prints() {
     }
     assert_eq!(mapping, read_json(Path::new(MAPPING)));
 }
+
+#[test]
+fn a_resource_that_needs_countless_elements_is_out_of_scope() {
+    let list =
+        |min_items: u64, block| json!({"rule": {"nesting_mode": "list", "min_items": min_items, "block": block}});
+    let files = Files::new();
+    let plain = files.add("plain.json", dump(json!({"cloud_wall": sdkv2(json!({}), list(2, json!({})))})));
+    for blocks in [list(3_000_000_000, json!({})), list(11, json!({"block_types": list(10, json!({}))}))] {
+        let huge = files.add("huge.json", dump(json!({"cloud_wall": sdkv2(json!({}), blocks)})));
+        for flags in [&["--schema", &huge][..], &["--schema", &plain, "--upgrade-from", &huge]] {
+            bridgefuzz().arg("generate").args(flags).assert().code(2).stderr(contains("more than 100 nested elements"));
+        }
+    }
+}

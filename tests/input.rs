@@ -158,3 +158,21 @@ fn a_file_past_the_size_limit_is_refused() {
         bridgefuzz().args(command).arg(file.path()).assert().code(2).stderr(contains("over the limit of 256 MiB"));
     }
 }
+
+#[test]
+fn a_fuzzers_inputs_become_cases_that_replay() {
+    let seeds = corpus().join("fuzz/differential_framework");
+    let generate = |path: &std::path::Path| {
+        bridgefuzz().args(["generate", "--sdk", "framework", "--from-bytes"]).arg(path).assert()
+    };
+    let printed = generate(&seeds).success().get_output().stdout.clone();
+    let cases = json_lines(&printed);
+    assert!(cases.len() == files_in(&seeds).len() && cases.iter().all(|case| case["sdk"] == "framework"));
+    assert_eq!(json_lines(&generate(&files_in(&seeds)[1]).get_output().stdout), cases[1..2]);
+    let replayed = bridgefuzz().args(["replay", "--json", "-"]).write_stdin(printed).assert().code(1);
+    assert_eq!(json_lines(&replayed.get_output().stdout).len(), cases.len());
+
+    generate(tempfile::tempdir().unwrap().path()).code(2).stderr(contains("there is no file in it"));
+    generate("absent".as_ref()).code(2).stderr(contains("absent: "));
+    run_on(&["generate", "--from-bytes"], b"").code(2).stderr(contains("--sdk"));
+}

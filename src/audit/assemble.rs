@@ -7,8 +7,11 @@ use super::gaps::{Guesses, gaps};
 use super::plan::Plan;
 use super::{Audit, Resource};
 use crate::bridge::naming;
-use crate::schema::{Dump, DumpResource, LeftOut, Lists, Mapping, Metadata, Reason, Schema, Sdk};
+use crate::schema::{Block, Dump, DumpResource, Field, LeftOut, Lists, Mapping, Metadata, Reason, Schema, Sdk};
 use crate::value::Path;
+
+/// Every case would have to spell them all out.
+const MOST_NEEDED_ELEMENTS: usize = 100;
 
 /// What is known of the provider besides its dumps.
 #[derive(Default)]
@@ -78,6 +81,10 @@ pub fn assemble(
                 continue;
             }
         };
+        if older.get(&name).into_iter().chain([&schema]).any(|one| needed_elements(&one.root) > MOST_NEEDED_ELEMENTS) {
+            left_out.push(LeftOut { name, reason: Reason::TooLarge(MOST_NEEDED_ELEMENTS) });
+            continue;
+        }
         let older = older.get(&name).map(|older| {
             let mut bridged = older.clone();
             if files.apply(&name, &mut bridged, &mut Lists::default()).is_ok() { bridged } else { older.clone() }
@@ -107,4 +114,11 @@ pub fn assemble(
     ];
     let (gaps, plan) = (gaps(&resources, &guesses), Plan::new(&resources));
     Ok(Audit { resources, left_out, notes: notes.into_iter().flatten().collect(), gaps, plan })
+}
+
+/// The most elements that setting any one field takes, since nested minimums multiply.
+fn needed_elements(block: &Block) -> usize {
+    let of =
+        |field: &Field| field.min_items.max(1).saturating_mul(field.ty.innermost_block().map_or(1, needed_elements));
+    block.fields.iter().map(of).max().unwrap_or(1)
 }

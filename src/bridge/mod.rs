@@ -1,6 +1,7 @@
 //! The translator: a correct bridge plus the quirks of a real one.
 
 mod changes;
+mod converter;
 mod flattened;
 mod framework;
 mod names;
@@ -14,6 +15,7 @@ mod sdkv2;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use converter::Converter;
 pub use names::naming;
 pub use plural::plural;
 

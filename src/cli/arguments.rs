@@ -159,6 +159,10 @@ pub struct Generate {
     /// How many cases to print
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub cases: u64,
+    /// Print the case for each of a differential fuzz target's inputs, in these files or folders
+    #[arg(long, value_name = "PATH", num_args = 1.., requires = "sdk")]
+    #[arg(conflicts_with_all = ["cases", "seed", "focus", "features", "schema", "mapping"])]
+    pub from_bytes: Vec<PathBuf>,
     #[command(flatten)]
     pub source: Cases,
 }

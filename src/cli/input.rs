@@ -25,26 +25,37 @@ pub fn file_name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
-/// UTF-8, or UTF-16 with a byte order mark.
-pub fn read_text(path: &Path) -> Result<String, Error> {
-    let refuse = |cause: &dyn std::fmt::Display| Error::Input(format!("{}: {cause}", file_name(path)));
+fn refusal(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::Input(format!("{}: {cause}", file_name(path)))
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let reader: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {
-        Box::new(File::open(path).map_err(|error| refuse(&error))?)
+        Box::new(File::open(path).map_err(|error| refusal(path, error))?)
     };
     let mut bytes = Vec::new();
-    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
+    reader.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| refusal(path, error))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(refuse(&format_args!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
+        return Err(refusal(path, format_args!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
+    Ok(bytes)
+}
+
+/// UTF-8, or UTF-16 with a byte order mark.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
         (text, encoding, true) => {
             let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count() + 1;
-            Err(refuse(&format_args!("line {line} is not {} text", encoding.name())))
+            Err(format!("line {line} is not {} text", encoding.name()))
         }
     }
+}
+
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    decode(&read_bytes(path)?).map_err(|cause| refusal(path, cause))
 }
 
 pub fn cases(path: &Path) -> Result<Vec<Located>, Error> {
@@ -72,11 +83,23 @@ pub fn corpus(paths: &[PathBuf]) -> Result<Vec<Case>, Error> {
     Ok(located(paths)?.into_iter().map(|located| located.case).collect())
 }
 
-fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+/// These files, and all the files in these folders.
+pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    let files = paths.iter().map(|path| if path.is_dir() { files_in(path) } else { Ok(vec![path.clone()]) });
+    Ok(files.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(|error| Error::Input(format!("{}: {error}", folder.display())))?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")));
+    let mut files: Vec<PathBuf> = entries.map_err(|error| refusal(folder, error))?;
+    files.retain(|file| !file.is_dir());
     files.sort();
+    Ok(files)
+}
+
+fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut files = files_in(folder)?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")));
     if files.is_empty() {
         Err(Error::Input(format!("{}: there is no .json file in it", folder.display())))
     } else {

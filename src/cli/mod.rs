@@ -3,7 +3,7 @@
 mod arguments;
 mod commands;
 mod examples;
-mod input;
+pub(crate) mod input;
 mod progress;
 mod provider;
 
@@ -23,7 +23,7 @@ enum Verdict {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Error {
+pub(crate) enum Error {
     /// Bad usage or input.
     #[error("{0}")]
     Input(String),

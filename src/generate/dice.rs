@@ -5,16 +5,62 @@ use arbitrary::Unstructured;
 use super::mix::{Mix, Weights};
 use super::{Feature, Settings};
 
+/// These end a part of a fuzzer's input, and the share of a part that one top-level field takes.
+/// Nothing is lost by it, since zero and three make nearly the same choices.
+pub const PART_END: u8 = 1;
+pub const FIELD_END: u8 = 2;
+
 pub struct Dice<'a, 'data> {
     bytes: &'a mut Unstructured<'data>,
+    /// What follows `bytes`, if the input is in parts.
+    later: Option<Later<'data>>,
     mix: Mix,
+}
+
+struct Later<'data> {
+    fields: &'data [u8],
+    parts: &'data [u8],
+}
+
+/// Takes the bytes up to the next `end` off the front.
+fn cut<'data>(bytes: &mut &'data [u8], end: u8) -> &'data [u8] {
+    let mut halves = bytes.splitn(2, |&byte| byte == end);
+    let front = halves.next().unwrap_or_default();
+    *bytes = halves.next().unwrap_or_default();
+    front
 }
 
 impl<'a, 'data> Dice<'a, 'data> {
     pub fn new(bytes: &'a mut Unstructured<'data>, settings: &Settings) -> Self {
-        let mut dice = Self { bytes, mix: Mix::default() };
-        dice.mix = Mix::draw(&mut dice, settings);
-        dice
+        Self { bytes, later: None, mix: Mix::default() }.mixed(settings)
+    }
+
+    /// For input that a fuzzer mutates. Each part starts afresh, so a choice that takes more or fewer
+    /// bytes than before changes nothing that later parts decide.
+    pub fn in_parts(bytes: &'a mut Unstructured<'data>, settings: &Settings) -> Self {
+        let later = bytes.peek_bytes(bytes.len()).map(|parts| Later { fields: &[], parts });
+        Self { later, bytes, mix: Mix::default() }.mixed(settings)
+    }
+
+    fn mixed(mut self, settings: &Settings) -> Self {
+        self.next_part();
+        self.mix = Mix::draw(&mut self, settings);
+        self
+    }
+
+    /// Does nothing unless the input is in parts.
+    pub fn next_part(&mut self) {
+        if let Some(later) = &mut self.later {
+            later.fields = cut(&mut later.parts, PART_END);
+        }
+        self.next_field();
+    }
+
+    /// Likewise, within a part.
+    pub fn next_field(&mut self) {
+        if let Some(later) = &mut self.later {
+            *self.bytes = Unstructured::new(cut(&mut later.fields, FIELD_END));
+        }
     }
 
     pub fn byte(&mut self) -> u8 {
@@ -31,7 +77,8 @@ impl<'a, 'data> Dice<'a, 'data> {
     }
 
     pub fn percent(&mut self, chance: u8) -> bool {
-        chance > 0 && self.below(100) + usize::from(chance) >= 100
+        // In parts, a choice takes its byte even at no chance, so that a feature can come and go alone.
+        (chance > 0 || self.later.is_some()) && self.below(100) + usize::from(chance) >= 100
     }
 
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {

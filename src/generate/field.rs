@@ -13,8 +13,10 @@ const MAX_NESTED_FIELDS: usize = 6;
 type Collection = fn(Box<Type>) -> Type;
 
 pub fn schema(dice: &mut Dice, sdk: Sdk) -> Schema {
+    dice.next_part();
     let count = dice.pick(&FIELD_COUNTS);
     let mut fields = block(dice, count, Around::root(sdk)).fields;
+    dice.next_part();
     if dice.uses(Feature::DeclaredId) {
         fields.push(declared_id(dice, sdk));
     }
@@ -44,6 +46,9 @@ fn block(dice: &mut Dice, mut count: usize, around: Around) -> Block {
     {
         count -= 1;
         fields.push(field(dice, name, &mut count, around));
+        if around.depth == 0 {
+            dice.next_field();
+        }
     }
     fields.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Block { fields }

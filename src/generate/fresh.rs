@@ -19,6 +19,9 @@ pub fn object(dice: &mut Dice, block: &Block, around: Around) -> Literals {
         } else if !field.is_block() && dice.uses(Feature::ExplicitNull) {
             object.insert(field.name.clone(), Literal::Null);
         }
+        if around.depth == 0 {
+            dice.next_field();
+        }
     }
     object
 }

@@ -50,13 +50,14 @@ impl Mix {
                 _ => share,
             };
             let roll = u32::from(dice.byte());
-            if (255 - roll) * 1000 + 500 < share * 256 {
+            let is_on = (255 - roll) * 1000 + 500 < share * 256;
+            if is_on {
                 let thirds = if rate == 100 { 3 } else { [3, 2, 5][roll as usize % 3] };
                 mix.rates[feature as usize] = (rate * thirds / 3).min(rate.max(90)) as u8;
                 needed = needed | feature.needs();
-                if !companions(feature).is_empty() && dice.percent(45) {
-                    needed = needed | FeatureSet::of(companions(feature)).with_needs();
-                }
+            }
+            if !companions(feature).is_empty() && dice.percent(if is_on { 45 } else { 0 }) {
+                needed = needed | FeatureSet::of(companions(feature)).with_needs();
             }
         }
         for feature in (needed & settings.features).iter() {

@@ -38,7 +38,7 @@ pub use validity::{is_needed, is_written, lacks_required};
 
 use crate::case::{Case, Class};
 use crate::schema::Sdk;
-use dice::Dice;
+use dice::{Dice, FIELD_END, PART_END};
 use story::Story;
 
 /// Several times what the largest cases use.
@@ -79,6 +79,28 @@ pub fn generate(bytes: &mut Unstructured, settings: &Settings) -> Generated {
             return generated;
         }
     }
+}
+
+/// The case for a fuzzer's input, which starts on this SDK. The input has a part for the features,
+/// one for the fields and one for each step, so that a small change to it is a small change to the case.
+pub fn from_fuzz_input(input: &[u8], sdk: Sdk) -> Generated {
+    let mut bytes = Unstructured::new(input);
+    let mut dice = Dice::in_parts(&mut bytes, &Settings::default());
+    let schema = field::schema(&mut dice, sdk);
+    Story::new(schema).tell(&mut dice, &Aim::Field(Vec::new()))
+}
+
+/// An input with random bytes for every part, and for a few top-level fields.
+pub fn random_fuzz_input(seed: u64) -> Vec<u8> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let fields = rng.usize(1..=6);
+    let mut part = |shares: usize, size: usize| {
+        let share = |_| std::iter::repeat_with(|| rng.u8(FIELD_END + 1..)).take(size).collect::<Vec<_>>();
+        (0..shares).map(share).collect::<Vec<_>>().join(&FIELD_END)
+    };
+    // The features, the fields, their bridging, the first config, and then the steps.
+    let sizes = [(1, 80), (fields, 48), (1, 32), (fields, 32), (1, 32), (1, 2), (1, 32), (1, 32), (1, 32)];
+    sizes.map(|(shares, size)| part(shares, size)).join(&PART_END)
 }
 
 /// The case with this number in a campaign.

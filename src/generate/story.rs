@@ -44,20 +44,24 @@ impl Story {
     }
 
     pub fn tell(mut self, dice: &mut Dice, aim: &Aim) -> Generated {
+        dice.next_part();
         let newer_program = dice.uses(Feature::NewerProgram);
         let releases = self.given_release.is_some() || !newer_program && dice.uses(Feature::SecondRelease);
         if releases && (dice.has(Feature::VersionUp) || dice.has(Feature::VersionDown)) {
             self.schemas[0].version = dice.below(2) as u32 + u32::from(dice.has(Feature::VersionDown));
         }
         self.begin(dice, aim);
+        dice.next_part();
         let count = dice.pick(&MIDDLE_STEPS).max(releases.into());
         let release_at = releases.then(|| dice.below(count));
         for index in 0..count {
+            dice.next_part();
             if release_at == Some(index) {
                 self.release(dice);
             }
             self.carry_on(dice, release_at == Some(index));
         }
+        dice.next_part();
         let stale = self.last_configured().schema != self.latest();
         if stale || !self.changed.is_empty() && dice.uses(Feature::IgnoreChanges) {
             self.up(dice);
@@ -95,6 +99,7 @@ impl Story {
             Aim::Everything => self.config = fresh::full_object(dice, &schema.root, around),
             Aim::Field(chain) => fresh::reach(dice, &schema.root, &mut self.config, chain, around),
         }
+        dice.next_part();
         let imports = dice.uses(Feature::Import);
         // An import is given no inputs, so it could not know what to keep secret.
         if !imports && dice.has(Feature::Secret) {

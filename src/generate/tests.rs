@@ -1,13 +1,15 @@
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use serde_json::Value as Json;
 use strum::VariantArray;
 
 use super::mix::focused_features;
 use super::scalar::SECRETS;
 use super::*;
-use crate::case::{Op, read_cases};
+use crate::case::Op;
 use crate::schema::{Block, ID, Mode, Presence, Type};
 use crate::value::{Literal, Literals};
 
@@ -161,14 +163,6 @@ fn secret_texts_are_found_only_where_they_are_hidden() {
 }
 
 #[test]
-fn a_case_survives_its_json() {
-    for Generated { case, .. } in &CAMPAIGN[..5000] {
-        let text = json(case);
-        assert_eq!(read_cases(&text).next().unwrap().as_ref(), Ok(case), "{text}");
-    }
-}
-
-#[test]
 fn no_input_gives_the_smallest_case() {
     let generated = generate(&mut Unstructured::new(&[]), &Settings::default());
     assert_sound(&generated);
@@ -184,6 +178,55 @@ fn one_byte_over_and_over_gives_a_sound_case() {
     }
 }
 
+/// The scalars of a case's JSON, each with its path.
+fn leaves(case: &Case) -> BTreeSet<String> {
+    fn collect(json: &Json, path: String, leaves: &mut BTreeSet<String>) {
+        match json {
+            Json::Array(items) if !items.is_empty() => {
+                items.iter().enumerate().for_each(|(index, item)| collect(item, format!("{path}.{index}"), leaves));
+            }
+            Json::Object(entries) if !entries.is_empty() => {
+                entries.iter().for_each(|(key, item)| collect(item, format!("{path}.{key}"), leaves));
+            }
+            leaf => drop(leaves.insert(format!("{path}={leaf}"))),
+        }
+    }
+    let mut leaves = BTreeSet::new();
+    collect(&serde_json::to_value(case).unwrap(), String::new(), &mut leaves);
+    leaves
+}
+
+/// How much of a case is left, on average, when a new value for one byte changes it at all.
+fn share_kept(input_size: usize, case_for: impl Fn(&[u8]) -> Case) -> f64 {
+    const CHANGES: usize = 200;
+    let mut luck = fastrand::Rng::with_seed(7);
+    let changes = std::iter::repeat_with(|| {
+        let mut input: Vec<_> = (0..input_size).map(|_| luck.u8(3..)).collect();
+        let before = case_for(&input);
+        input[luck.usize(..input_size)] = luck.u8(3..);
+        (before, case_for(&input))
+    });
+    let shares = changes.filter(|(before, after)| before != after).take(CHANGES).map(|(before, after)| {
+        let (before, after) = (leaves(&before), leaves(&after));
+        before.intersection(&after).count() as f64 / before.len() as f64
+    });
+    shares.sum::<f64>() / CHANGES as f64
+}
+
+#[test]
+fn a_small_change_to_a_fuzzers_input_leaves_most_of_its_case() {
+    let in_parts = share_kept(2000, |input| {
+        let (mix, rest) = input.split_at(80);
+        let (fields, rest) = rest.split_at(640);
+        let (values, rest) = rest.split_at(640);
+        let [fields, values] = [fields, values].map(|part| part.chunks(64).collect::<Vec<_>>().join(&FIELD_END));
+        let parts: Vec<_> = [mix, &fields, &rest[..80], &values].into_iter().chain(rest[80..].chunks(80)).collect();
+        from_fuzz_input(&parts.join(&PART_END), Sdk::Sdkv2).case
+    });
+    let whole = share_kept(600, |input| generate(&mut Unstructured::new(input), &Settings::default()).case);
+    assert!(in_parts > 0.8 && in_parts > whole + 0.05, "{in_parts} against {whole}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 3000,
@@ -196,5 +239,13 @@ proptest! {
     #[test]
     fn any_input_gives_a_sound_case(bytes in prop::collection::vec(prop_oneof![0..=u8::MAX, 225..=u8::MAX], 0..500)) {
         assert_sound(&generate(&mut Unstructured::new(&bytes), &Settings::default()));
+    }
+
+    #[test]
+    fn any_parts_give_a_sound_case(
+        parts in prop::collection::vec(prop::collection::vec(prop_oneof![0..=u8::MAX, 225..=u8::MAX], 0..90), 0..10),
+        sdk in prop::sample::select(Sdk::VARIANTS),
+    ) {
+        assert_sound(&from_fuzz_input(&parts.join(&PART_END), sdk));
     }
 }

@@ -25,6 +25,7 @@ use crate::provider::sdkv2::updates_at_random;
 use crate::schema::{Named, Schema, Sdk};
 use crate::value::{Path, Value};
 pub use calls::View;
+pub use shaped::from_terraform as as_pulumi_can_show;
 
 #[derive(serde::Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]

@@ -44,6 +44,8 @@ pub enum Reason {
     ConfiguredId,
     #[error("its SDK would refuse it {0}")]
     Refused(Problem),
+    #[error("its size limits ask for more than {0} nested elements in a config")]
+    TooLarge(usize),
     #[error("the newer release does not have it")]
     Removed,
 }

@@ -1,6 +1,7 @@
 //! `replay`, `shrink` and `generate`, which deal in single cases.
 
 use std::io;
+use std::path::PathBuf;
 
 use crate::campaign::{Judgement, Others, Progress, Standing, Target, judge, minimize};
 use crate::cli::arguments::{Generate, Replay, Shrink};
@@ -8,7 +9,9 @@ use crate::cli::input::{self, Located};
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, print, print_json};
 use crate::engine::{EngineError, Engines, Lineup, Mishap, Setup, Skipped, note};
+use crate::generate::from_fuzz_input;
 use crate::report::Replayed;
+use crate::schema::Sdk;
 
 pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
     let located = input::located(&arguments.files)?;
@@ -81,9 +84,27 @@ pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
 }
 
 pub fn generate(arguments: Generate) -> Result<Verdict, Error> {
+    if let Some(sdk) = arguments.source.sdk.filter(|_| !arguments.from_bytes.is_empty()) {
+        return generate_from_bytes(&arguments.from_bytes, sdk);
+    }
     let source = input::source(&arguments.source)?;
     for number in 0..arguments.cases {
         if !print_json(&source.case(number).case)? {
+            break;
+        }
+    }
+    Ok(Verdict::NothingNew)
+}
+
+fn generate_from_bytes(paths: &[PathBuf], sdk: Sdk) -> Result<Verdict, Error> {
+    let files = input::files(paths)?;
+    if files.is_empty() {
+        return Err(Error::Input(format!("{}: there is no file in it", paths[0].display())));
+    }
+    for file in files {
+        let mut case = from_fuzz_input(&input::read_bytes(&file)?, sdk).case;
+        case.title = Some(format!("From {}", file.display()));
+        if !print_json(&case)? {
             break;
         }
     }

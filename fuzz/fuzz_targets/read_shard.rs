@@ -1,0 +1,5 @@
+#![no_main]
+
+use bridgefuzz::harness::fuzz::Target;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| Target::ReadShard.fuzz(input));

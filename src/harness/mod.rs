@@ -1,0 +1,3 @@
+//! What the fuzz targets and benchmarks call. It is not part of the stable interface.
+
+pub mod fuzz;
