@@ -14,7 +14,7 @@ fn witness(id: &str) -> String {
     corpus().join(format!("witnesses/{id}.json")).display().to_string()
 }
 
-fn ids<'a>(findings: &'a Value, test: impl Fn(&Value) -> bool) -> Vec<&'a str> {
+fn ids(findings: &Value, test: impl Fn(&Value) -> bool) -> Vec<&str> {
     findings.as_array().unwrap().iter().filter(|one| test(one)).map(|one| one["id"].as_str().unwrap()).collect()
 }
 

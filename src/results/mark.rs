@@ -102,3 +102,22 @@ fn pulumi_path(root: Named, path: &Path) -> Path {
     });
     segments.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::case::read_cases;
+
+    #[test]
+    fn a_path_gets_pulumis_names_and_loses_the_index_of_a_flattened_list() {
+        let text = r#"{"format": 1, "sdk": "sdkv2", "steps": [{"op": "up", "config": {}}], "schemas": [{"fields": {
+            "the_spec": {"type": "list", "optional": true, "max_items": 1, "fields": {
+                "rule": {"type": "list", "optional": true, "fields": {
+                    "my_tags": {"type": "map", "optional": true, "elem": {"type": "string"}}}}}}}}]}"#;
+        let case = read_cases(text).next().unwrap().unwrap();
+        let root = Named { block: &case.schemas[0].root, naming: &crate::bridge::naming(&case.schemas[0]) };
+        let renamed = |path: &str| pulumi_path(root, &path.parse().unwrap()).to_string();
+        assert_eq!(renamed("the_spec[0].rule[1].my_tags.my_tags"), "theSpec.rules[1].myTags.my_tags");
+        assert_eq!(renamed("the_spec[0].stray.the_spec"), "theSpec.stray.the_spec");
+    }
+}

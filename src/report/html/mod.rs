@@ -65,19 +65,21 @@ fn content_policy() -> String {
     )
 }
 
-/// What is new, then the rest by severity, and last what is fixed.
+/// What is new or fixed, and then the rest by severity.
 fn sections<'a>(results: &'a Results, shared: &SharedFiles<'a>) -> Vec<Section<'a>> {
     let section = |heading: String, meaning, mut findings: Vec<&'a Finding>| {
         findings.sort_by_key(|finding| (finding.id.severity, finding.class));
         Section { heading, meaning, entries: findings.into_iter().map(|one| Entry::of(one, results, shared)).collect() }
     };
     let (new, old): (Vec<_>, Vec<_>) = results.findings.iter().partition(|finding| finding.new);
-    let mut sections = vec![section("new".into(), "Neither known nor accepted", new)];
+    let mut sections = vec![
+        section("new".into(), "Neither known nor accepted", new),
+        section("fixed".into(), "Shown only by the other bridge", results.fixed.iter().collect()),
+    ];
     for &severity in Severity::VARIANTS {
         let findings = old.iter().copied().filter(|finding| finding.id.severity == severity);
         sections.push(section(severity.to_string(), meaning(severity), findings.collect()));
     }
-    sections.push(section("fixed".into(), "Shown only by the other bridge", results.fixed.iter().collect()));
     sections.retain(|section| !section.entries.is_empty());
     sections
 }
