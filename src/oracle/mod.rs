@@ -109,6 +109,8 @@ pub struct Comparison {
     /// Each divergence's position.
     places: BTreeMap<Place, usize>,
     outcomes_differ: bool,
+    /// How the calls differ in a step where the SDK broke. That is no finding, but no all-clear either.
+    unreported: Vec<Divergence>,
 }
 
 /// A step, an oracle and a path.
@@ -164,7 +166,9 @@ impl Comparison {
             _ => false,
         };
         let looked = divergence.step < self.full_steps || (divergence.step == self.full_steps && looked_in_last_step);
-        looked && self.in_place_of(divergence).is_none_or(|other| other.severity > divergence.severity)
+        looked
+            && !self.unreported.iter().any(|other| other.is_like(divergence))
+            && self.in_place_of(divergence).is_none_or(|other| other.severity > divergence.severity)
     }
 }
 
@@ -195,7 +199,9 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
         let found = &mut comparison;
         let mut pairing = Pairing { index, step, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
         if pairing.sdk_broke() {
-            comparison.not_comparable = true;
+            let mut aside = Comparison::default();
+            calls::compare(&mut Pairing { found: &mut aside, ..pairing });
+            (comparison.not_comparable, comparison.unreported) = (true, aside.divergences);
             break;
         }
         let agreed = pairing.compare_course();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::program::Program;
 use super::secrets::{mark_by_text, mark_like};
-use super::{Change, Failure, Provider, Reading, Reply, Resource, Verdict, ignore};
+use super::{Change, Diff, Failure, Provider, Reading, Reply, Resource, Verdict, ignore};
 use crate::case::{
     Action, Case, Handover, Op, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, RESOURCE_ID, Step,
 };
@@ -165,7 +165,10 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
                 Action::None
             }
             applied => {
-                let Pass { action, entry, .. } = applied?;
+                let Pass { action, mut entry, .. } = applied?;
+                if (preview.action, action) == (Action::None, Action::None) {
+                    entry.resource = preview.entry.resource.clone();
+                }
                 self.entry = Some(entry);
                 action
             }
@@ -189,7 +192,13 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let new_inputs = inputs.without_secrets();
         let change =
             Change { resource: &resource, old_inputs: &old_inputs, new_inputs: &new_inputs, ignore_changes: ignored };
-        let diff = self.provider.diff(&change)?;
+        let diff = match self.provider.diff(&change) {
+            // Once Terraform has planned a replacement, it does not look at the old resource again.
+            Err(_) if previewed == Some(Action::Replace) && !self.switches.fires(Quirk::ApplyPlansAgain) => {
+                Diff { verdict: Verdict::Replace, paths: None, restated: None }
+            }
+            diff => diff?,
+        };
         let action = match diff.verdict {
             Verdict::Undecided if old_inputs == new_inputs => Action::None,
             Verdict::Same => Action::None,
@@ -199,6 +208,9 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let action = match previewed {
             Some(planned @ (Action::None | Action::Replace)) => {
                 self.switches.choose(Quirk::ApplyPlansAgain, action, planned)
+            }
+            Some(Action::Update) if action == Action::Replace && !self.switches.fires(Quirk::ApplyPlansAgain) => {
+                return Err(Failure::Error("an update has turned into a replacement".into()));
             }
             _ => action,
         };

@@ -11,10 +11,11 @@ use crate::value::{Path, Value};
 
 pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
     let switches = bridge.switches;
-    if let Some(changed) = of_other_kind(prior, &plan.state)
+    if let Some((old, new)) = of_other_kind(prior, &plan.state)
         && switches.fires(Quirk::DynamicTypeChangeFails)
     {
-        return Err(bridge.relay(Fault::error("values of different types cannot be compared").quoting(changed)));
+        let fault = Fault::error("values of different types cannot be compared");
+        return Err(bridge.relay(if matches!(old, Value::String(_)) { fault.quoting(new) } else { fault }));
     }
     let verdict = if equal(switches, prior, &plan.state) {
         Verdict::Same
@@ -52,8 +53,8 @@ fn changes_at(switches: &Switches, prior: &Value, planned: &Value, path: &Path) 
     }
 }
 
-/// The first part of a dynamic value that has turned into another kind of value.
-fn of_other_kind<'a>(old: &Value, new: &'a Value) -> Option<&'a Value> {
+/// The first part of a dynamic value that has turned into another kind of value, before and after.
+fn of_other_kind<'a>(old: &'a Value, new: &'a Value) -> Option<(&'a Value, &'a Value)> {
     match (old, new) {
         _ if old.is_null() || new.is_null() || new.is_unknown() => None,
         (Value::List(old) | Value::DynamicList(old), Value::List(new) | Value::DynamicList(new)) => {
@@ -62,6 +63,6 @@ fn of_other_kind<'a>(old: &Value, new: &'a Value) -> Option<&'a Value> {
         (Value::Object(entries), Value::Object(_)) => {
             entries.iter().find_map(|(key, old)| of_other_kind(old, new.get(key)))
         }
-        _ => (std::mem::discriminant(old) != std::mem::discriminant(new)).then_some(new),
+        _ => (std::mem::discriminant(old) != std::mem::discriminant(new)).then_some((old, new)),
     }
 }

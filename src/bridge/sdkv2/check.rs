@@ -158,12 +158,7 @@ impl Checker<'_> {
                 let entries = entries.map(|(key, value)| Ok((key.clone(), self.value(element, old.get(key), value)?)));
                 Property::Object(entries.collect::<Result<_, Failure>>()?)
             }
-            _ => match self.encoder.scalar(place.ty, new) {
-                Property::Number(number) => {
-                    Property::Number(self.encoder.switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number))
-                }
-                other => other,
-            },
+            _ => self.encoder.checked_scalar(place.ty, new),
         })
     }
 }

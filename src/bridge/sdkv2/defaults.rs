@@ -75,7 +75,7 @@ impl Supplier<'_> {
     fn earlier(&self, field: NamedField, old: Option<&Properties>) -> Option<Property> {
         let was_default = |names: &Property| lists(names, field.name);
         let value = old.filter(|old| old.find(DEFAULTS_KEY).is_none_or(was_default))?.find(field.name)?;
-        Some(self.encoder.scalar(&field.field.ty, value))
+        Some(self.encoder.checked_scalar(&field.field.ty, value))
     }
 
     fn or_earlier(&self, earlier: Option<Property>, current: Option<Property>) -> Option<Property> {

@@ -81,8 +81,18 @@ impl Encoder<'_> {
         }
     }
 
+    /// A scalar as Check hands it back.
+    pub fn checked_scalar(&self, ty: &Type, input: &Property) -> Property {
+        match self.scalar(ty, input) {
+            Property::Number(number) => {
+                Property::Number(self.switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number))
+            }
+            other => other,
+        }
+    }
+
     /// A scalar as the bridge bends it to a type.
-    pub fn scalar(&self, ty: &Type, input: &Property) -> Property {
+    fn scalar(&self, ty: &Type, input: &Property) -> Property {
         match (ty, input) {
             (Type::String, Property::Bool(flag)) => Property::String(flag.to_string().into()),
             (Type::String, Property::Number(number)) => Property::String(number.to_string().into()),

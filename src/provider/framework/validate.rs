@@ -7,7 +7,7 @@ use crate::value::{Content, Finder, Path, Segment, Value};
 
 pub fn validate(root: &Block, config: &Value) -> Result<(), Fault> {
     let config = for_provider(root, config);
-    Validator { root, config: &config }.object(root, &config)
+    Validator { root, config: &config, member: None }.object(root, &config)
 }
 
 /// Whether the framework's types can hold each top-level value.
@@ -52,6 +52,8 @@ fn repeat(value: &Value) -> Option<&Value> {
 struct Validator<'a> {
     root: &'a Block,
     config: &'a Value,
+    /// The outermost set element around the field. It is part of the path that a message spells out.
+    member: Option<&'a Value>,
 }
 
 impl Validator<'_> {
@@ -62,15 +64,16 @@ impl Validator<'_> {
 
     fn field(&self, field: &Field, value: &Value) -> Result<(), Fault> {
         fits(field, value)?;
-        refuse(field, own_rules(field, value).or_else(|| self.relations(field, value)))?;
+        refuse(field, (field.presence == Presence::Computed && !value.is_null()).then_some("is read-only"))?;
+        refuse(field, own_rules(field, value).or_else(|| self.relations(field, value)))
+            .map_err(|fault| self.member.into_iter().fold(fault, Fault::quoting))?;
         match (nested(field), &field.ty) {
             (None, _) => Ok(()),
             (Some(_), Type::Object(_)) if !field.is_block() && !matches!(value, Value::Object(_)) => Ok(()),
             (Some(block), Type::Object(_)) => self.object(block, value),
-            // The path to an element of a set is the element itself.
-            (Some(block), Type::Set(_)) => value
-                .children()
-                .try_for_each(|element| self.object(block, element).map_err(|fault| fault.quoting(element))),
+            (Some(block), Type::Set(_)) => value.children().try_for_each(|element| {
+                Validator { member: self.member.or(Some(element)), ..*self }.object(block, element)
+            }),
             (Some(block), _) => value.children().try_for_each(|element| self.object(block, element)),
         }
     }
@@ -114,7 +117,6 @@ impl Validator<'_> {
 fn own_rules(field: &Field, value: &Value) -> Option<&'static str> {
     match value {
         _ if value.is_null() => field.is_required().then_some("is required"),
-        _ if field.presence == Presence::Computed => Some("is read-only"),
         Value::String(text) if field.rules.non_empty && text.is_empty() => Some("must not be empty"),
         Value::List(_) | Value::Set(_) | Value::Map(_) if !field.allows_size(value.children().count()) => {
             Some("has too few or too many elements")

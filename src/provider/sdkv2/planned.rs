@@ -93,6 +93,11 @@ impl Planner<'_> {
         if is_list {
             overlay.lost_some |= items.iter().skip(size).any(Option::is_some);
             items.resize(size, None);
+            // The SDK fills the gaps in a list of strings, and in no other.
+            items
+                .iter_mut()
+                .filter(|item| item.is_none() && overlay.keeps_blanks)
+                .for_each(|gap| *gap = Some(empty_string()));
         }
         let recounted = overlay.lost_some && !self.resized_at_top(field);
         let size = if recounted { items.iter().flatten().count() } else { size };
