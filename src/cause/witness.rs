@@ -26,7 +26,9 @@ pub fn witnesses(quirk: Quirk) -> impl Iterator<Item = Witness> {
 
 /// Whether a bridge of this profile is known to have the quirk, and to do this much harm with it.
 pub fn is_known(quirk: Quirk, severity: Severity, profile: Profile) -> bool {
-    profile.quirks().contains(quirk) && witnesses(quirk).any(|witness| witness.severity == severity)
+    // A witness is a real bridge's, and there other bugs can keep an inherent loss from doing its worst.
+    let is_witnessed = || witnesses(quirk).any(|witness| witness.severity == severity);
+    profile.quirks().contains(quirk) && (profile == Profile::Ideal || is_witnessed())
 }
 
 impl Witness {

@@ -12,10 +12,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
-use super::facts;
+use super::{facts, resources};
 use super::markup::printable_lines;
 use crate::oracle::Severity;
-use crate::results::{Finding, Results};
+use crate::results::{Finding, Results, Row};
 use finding::{Entry, Status};
 use overview::{FeatureUse, Matrix, Verdict};
 use plot::Plot;
@@ -32,7 +32,8 @@ struct Page<'a> {
     matrix: Matrix,
     plot: Plot<'a>,
     sections: Vec<Section<'a>>,
-    features: Vec<FeatureUse>,
+    by_resource: Vec<Vec<&'a Row<'a>>>,
+ features: Vec<FeatureUse>,
     shared: &'a SharedFiles<'a>,
 }
 
@@ -43,14 +44,15 @@ struct Section<'a> {
 }
 
 pub fn html(results: &Results) -> String {
-    let shared = SharedFiles::of(results);
+    let (shared, rows) = (SharedFiles::of(results), results.rows());
     let page = Page {
         results,
         verdict: Verdict::of(results),
         matrix: Matrix::of(results),
         plot: Plot::of(results),
         sections: sections(results, &shared),
-        features: overview::features(results),
+        by_resource: resources::by_resource(&rows),
+ features: overview::features(results),
         shared: &shared,
     };
     // The template escapes markup, and leaves control characters as they are.
@@ -68,11 +70,12 @@ fn content_policy() -> String {
 /// What is new or fixed, and then the rest by severity.
 fn sections<'a>(results: &'a Results, shared: &SharedFiles<'a>) -> Vec<Section<'a>> {
     let section = |heading: String, meaning, mut findings: Vec<&'a Finding>| {
-        findings.sort_by_key(|finding| (finding.id.severity, finding.class));
+        findings.sort_by_key(|finding| (!finding.conditions.is_empty(), finding.id.severity, finding.class));
         Section { heading, meaning, entries: findings.into_iter().map(|one| Entry::of(one, results, shared)).collect() }
     };
     let (new, old): (Vec<_>, Vec<_>) = results.findings.iter().partition(|finding| finding.new);
-    let mut sections = vec![
+    let (conditional, old): (Vec<_>, Vec<_>) = old.into_iter().partition(|finding| !finding.conditions.is_empty());
+ let mut sections = vec![
         section("new".into(), "Neither known nor accepted", new),
         section("fixed".into(), "Shown only by the other bridge", results.fixed.iter().collect()),
     ];
@@ -80,7 +83,8 @@ fn sections<'a>(results: &'a Results, shared: &SharedFiles<'a>) -> Vec<Section<'
         let findings = old.iter().copied().filter(|finding| finding.id.severity == severity);
         sections.push(section(severity.to_string(), meaning(severity), findings.collect()));
     }
-    sections.retain(|section| !section.entries.is_empty());
+    sections.push(section("conditional".into(), "Each needs something that the provider's files do not say", conditional));
+ sections.retain(|section| !section.entries.is_empty());
     sections
 }
 
