@@ -19,7 +19,7 @@ impl<'case> Converter<'case> {
     }
 
     /// The config for inputs that hold no secret marks.
-    pub fn encode(&mut self, inputs: &Properties) -> Reply<Value> {
+    pub fn encode(&self, inputs: &Properties) -> Reply<Value> {
         self.0.config(inputs)
     }
 

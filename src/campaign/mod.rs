@@ -10,6 +10,7 @@ mod minimize;
 mod numbers;
 mod search;
 mod source;
+pub mod speed;
 mod tally;
 pub mod witness_check;
 mod workers;

@@ -40,6 +40,9 @@ pub enum Command {
     /// Measure how many generated cases it takes to find each quirk
     #[command(after_help = examples::DETECT)]
     Detect(Detect),
+    /// Time the models, the real bridge and OpenTofu on the same cases
+    #[command(after_help = examples::SPEED)]
+    Speed(Speed),
     /// Join the results of a campaign's shards
     #[command(after_help = examples::MERGE)]
     Merge(Merge),
@@ -223,6 +226,21 @@ pub struct Detect {
     pub json: bool,
     #[command(flatten)]
     pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Speed {
+    /// The number of generated cases
+    #[arg(long, value_name = "N", default_value = "300")]
+    pub cases: NonZeroU64,
+    /// The seed of those cases
+    #[arg(long, default_value_t = 7)]
+    pub seed: u64,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub pair: Pair,
 }
 
 #[derive(Args)]

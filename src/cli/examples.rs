@@ -35,6 +35,8 @@ Examples:
 
 pub const DETECT: &str = "Example:\n  bridgefuzz detect --quirk '*default*' --seeds 5";
 
+pub const SPEED: &str = "Example:\n  bridgefuzz speed --cases 600 --seed 7";
+
 pub const MERGE: &str = "Example:\n  bridgefuzz merge shards/* --out reports/nightly";
 
 pub const COMPLETIONS: &str = "\

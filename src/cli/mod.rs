@@ -69,6 +69,7 @@ fn execute(command: Command) -> Result<Verdict, Error> {
         Command::Calibrate(arguments) => commands::calibrate(arguments),
         Command::Quirks(arguments) => commands::quirks(arguments),
         Command::Detect(arguments) => commands::detect(arguments),
+        Command::Speed(arguments) => commands::speed(arguments),
         Command::Merge(arguments) => commands::merge(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

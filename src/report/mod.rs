@@ -13,6 +13,7 @@ mod markup;
 pub mod quirks;
 mod replay;
 mod resources;
+pub mod speed;
 mod summary;
 mod terminal;
 

@@ -27,7 +27,7 @@ fn values(step: &TerraformStep) -> impl Iterator<Item = &Value> {
 
 fn comes_back(schema: &Schema, value: &Value, quirks: QuirkSet) -> Law {
     let switches = Switches::new(quirks);
-    let mut converter = Converter::new(schema, &switches);
+    let converter = Converter::new(schema, &switches);
     let lost = |how: String| format!("{} {how}", json(value));
     let outputs = converter.decode(value).map_err(|failure| lost(format!("has no outputs: {failure:?}")))?;
     let back = converter.encode(&outputs.without_secrets());
