@@ -12,8 +12,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
-use super::{facts, resources};
 use super::markup::printable_lines;
+use super::{facts, resources};
 use crate::oracle::Severity;
 use crate::results::{Finding, Results, Row};
 use finding::{Entry, Status};
@@ -33,7 +33,7 @@ struct Page<'a> {
     plot: Plot<'a>,
     sections: Vec<Section<'a>>,
     by_resource: Vec<Vec<&'a Row<'a>>>,
- features: Vec<FeatureUse>,
+    features: Vec<FeatureUse>,
     shared: &'a SharedFiles<'a>,
 }
 
@@ -52,7 +52,7 @@ pub fn html(results: &Results) -> String {
         plot: Plot::of(results),
         sections: sections(results, &shared),
         by_resource: resources::by_resource(&rows),
- features: overview::features(results),
+        features: overview::features(results),
         shared: &shared,
     };
     // The template escapes markup, and leaves control characters as they are.
@@ -75,7 +75,7 @@ fn sections<'a>(results: &'a Results, shared: &SharedFiles<'a>) -> Vec<Section<'
     };
     let (new, old): (Vec<_>, Vec<_>) = results.findings.iter().partition(|finding| finding.new);
     let (conditional, old): (Vec<_>, Vec<_>) = old.into_iter().partition(|finding| !finding.conditions.is_empty());
- let mut sections = vec![
+    let mut sections = vec![
         section("new".into(), "Neither known nor accepted", new),
         section("fixed".into(), "Shown only by the other bridge", results.fixed.iter().collect()),
     ];
@@ -83,8 +83,12 @@ fn sections<'a>(results: &'a Results, shared: &SharedFiles<'a>) -> Vec<Section<'
         let findings = old.iter().copied().filter(|finding| finding.id.severity == severity);
         sections.push(section(severity.to_string(), meaning(severity), findings.collect()));
     }
-    sections.push(section("conditional".into(), "Each needs something that the provider's files do not say", conditional));
- sections.retain(|section| !section.entries.is_empty());
+    sections.push(section(
+        "conditional".into(),
+        "Each needs something that the provider's files do not say",
+        conditional,
+    ));
+    sections.retain(|section| !section.entries.is_empty());
     sections
 }
 
