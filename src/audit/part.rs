@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::bridge::plural;
 use crate::generate::is_needed;
-use crate::schema::{Block, Field, Schema, Sdk, Type};
+use crate::schema::{Block, Field, ID, Schema, Sdk, Type};
 use crate::value::Text;
 
 /// How many fields of a nested block come along when the block is picked at random.
@@ -37,7 +37,13 @@ impl Pick {
     }
 
     pub(super) fn cut(&self, whole: &Schema) -> Schema {
-        Schema { root: self.cut_block(&whole.root, whole.sdk), ..*whole }
+        let mut root = self.cut_block(&whole.root, whole.sdk);
+        // Without its declared `id`, the part would get the implicit one when its case is read back.
+        if root.find(ID).is_none() {
+            root.fields.extend(whole.root.find(ID).cloned());
+            root.fields.sort_by(|a, b| a.name.cmp(&b.name));
+        }
+        Schema { root, ..*whole }
     }
 
     fn cut_block(&self, block: &Block, sdk: Sdk) -> Block {
