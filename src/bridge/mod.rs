@@ -11,6 +11,7 @@ mod plural;
 mod reading;
 mod release;
 mod sdkv2;
+mod withheld;
 
 use std::rc::Rc;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Check: the inputs with their Pulumi-side defaults, if the framework accepts them.
 
+use crate::bridge::withheld::withheld;
 use crate::bridge::{Bridge, outputs};
-use crate::provider::relations::withheld_defaults;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Field, Named, NamedField, Place};
@@ -14,7 +14,7 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
     }
     let mut inputs = new_inputs.clone();
     if supplies_values(root) {
-        let withheld = withheld_defaults(root.block, &bridge.config(new_inputs)?);
+        let withheld = withheld(root.block, &bridge.config(new_inputs)?, switches);
         let old = old_inputs.cloned().map_or(Property::Null, Property::Object);
         inputs = Supplier { switches, withheld }.object(root, &old, new_inputs, Held::Plainly);
     }

@@ -4,8 +4,8 @@ use super::defaults::{DEFAULTS_KEY, Supplier};
 use super::encode::{Defaults, Encoder, unreadable_int};
 use crate::bridge::outputs::overflow_panic;
 use crate::bridge::pairing::partners;
+use crate::bridge::withheld::withheld;
 use crate::bridge::{Bridge, flattened};
-use crate::provider::relations::withheld_defaults;
 use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
@@ -47,7 +47,7 @@ fn checked(
     let new = without_nulls(root, new, switches);
     let encoder = Encoder { switches, defaults: Defaults::PulumiOnly };
     let withheld = match root.block.any(&|field| field.bridged.supplies_value()) {
-        true => withheld_defaults(root.block, &encoder.object(root, &new)),
+        true => withheld(root.block, &encoder.object(root, &new), switches),
         false => Vec::new(),
     };
     let mut checker = Checker { encoder, defaults: Supplier { encoder, withheld }, strays: Vec::new(), lists };
