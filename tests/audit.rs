@@ -212,11 +212,11 @@ fn an_upgrade_starts_from_the_older_releases_state() {
         campaign.summary["resources"]["left_out"],
         json!([{"name": "cloud_tape", "reason": "the newer release does not have it"}])
     );
-    let forced =
-        campaign.findings().iter().find(|finding| finding["id"] == "array-at-one-item-forces-update.action").unwrap();
-    let schemas = &read_json(&campaign.case_of(forced))["schemas"];
+    let overflow =
+        campaign.findings().iter().find(|finding| finding["id"] == "returned-overflow-panics.crash").unwrap();
+    let schemas = &read_json(&campaign.case_of(overflow))["schemas"];
     assert_eq!([0, 1].map(|index| schemas[index]["fields"]["spec"]["max_items"].clone()), [Value::Null, json!(1)]);
-    assert!(forced.get("conditions").is_none());
+    assert!(overflow.get("conditions").is_none());
 }
 
 #[test]

@@ -16,7 +16,8 @@ pub fn junit(results: &Results) -> String {
     let mut campaign = TestSuite::new("campaign");
     campaign.add_test_case(course(results));
     campaign.add_test_cases(results.course.incidents.iter().enumerate().map(incident));
-    let lines = [facts::verdict(results), facts::coverage(results), facts::warnings(results)].concat();
+    let audit = facts::resources(results).into_iter().flat_map(|(heading, details)| [vec![heading], details].concat());
+    let lines = [facts::verdict(results), facts::coverage(results), audit.collect(), facts::warnings(results)].concat();
     campaign.set_system_out(printable_lines(&lines.join("\n")));
 
     let mut report = Report::new(printable(&facts::title(results)));
