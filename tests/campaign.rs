@@ -46,7 +46,9 @@ fn a_campaign_finds_the_known_bugs_once_each_and_minimal() {
         campaign.findings().iter().map(|finding| order.iter().position(|severity| finding["severity"] == *severity));
     assert!(ranks.is_sorted());
     assert_eq!(campaign.printed.matches("  bridgefuzz replay ").count(), campaign.findings().len());
-    assert_eq!(campaign.printed.matches(", unconfirmed, ").count(), campaign.findings().len());
+    let unconfirmed =
+        ["\n  known, unconfirmed, ", "\n  NEW, unconfirmed, "].map(|line| campaign.printed.matches(line).count());
+    assert_eq!(unconfirmed[0] + unconfirmed[1], campaign.findings().len());
     assert_eq!(campaign.status == 1, campaign.findings().iter().any(|finding| finding["new"] == true));
 }
 

@@ -40,7 +40,7 @@ const HABITS: [(Feature, &str); 7] = [
     (Feature::ReorderedSet, "returns a set in another order"),
     (Feature::TooManyItems, "returns more items than the field allows"),
     (Feature::VanishingBlock, "reads a configured block as gone"),
-    (Feature::NullId, "returns a null id"),
+    (Feature::NullId, "returns a null or empty id"),
     (Feature::LeftoverUnknown, "leaves a value unknown after an apply"),
 ];
 

@@ -55,8 +55,14 @@ impl Differ<'_> {
                 self.blocks_differ(element, old, new, config)
             }
             (Type::Set(_), Some(element)) => {
+                let resized = old.items().len() != new.items().len();
                 let (old, new) = (as_shown(element, old), as_shown(element, new));
-                old != new && self.sets_differ(element.ty, &old, &new, config)
+                // Elements that show alike are still several in the outputs.
+                if old == new {
+                    resized && !self.switches.fires(Quirk::DetailedDiffHashesSets)
+                } else {
+                    self.sets_differ(element.ty, &old, &new, config)
+                }
             }
             _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
         };

@@ -137,6 +137,9 @@ impl Campaign<'_> {
     ) -> Result<(), EngineError> {
         let exposures = leads.iter_mut().flat_map(|lead| &mut lead.exposures);
         let mut untraced: Vec<_> = exposures.filter(|(_, exposure)| exposure.seen.is_empty()).collect();
+        if untraced.is_empty() {
+            return Ok(());
+        }
         progress.begin("finding the fields", Some(Limit::Cases(untraced.len() as u64)));
         let traced = workers.map(&untraced, |engines, (index, exposure)| {
             let (_, _, number) = exposure.preference;

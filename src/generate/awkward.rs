@@ -81,7 +81,7 @@ fn overfill(dice: &mut Dice, schema: &Schema, state: &mut Literals) -> Option<()
 pub fn botch_create(dice: &mut Dice, schema: &Schema, step: &mut Step) -> bool {
     let around = Around::root(schema.sdk);
     if dice.uses(Feature::NullId) {
-        step.writes.insert(ID.into(), Literal::Null);
+        step.writes.insert(ID.into(), if dice.percent(20) { "".into() } else { Literal::Null });
     }
     if dice.uses(Feature::LeftoverUnknown)
         && let Some(field) = dice.rotated(&schema.root.fields).find(|field| is_planned_unknown(field, &step.config))

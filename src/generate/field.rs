@@ -35,6 +35,7 @@ fn declared_id(dice: &mut Dice, sdk: Sdk) -> Field {
     if sdk == Sdk::Framework && dice.uses(Feature::UseStateForUnknown) {
         id.plan_modifiers.push(PlanModifier::UseStateForUnknown);
     }
+    id.sensitive = sdk == Sdk::Framework && dice.uses(Feature::Sensitive);
     id
 }
 

@@ -48,7 +48,10 @@ fn bounded(dice: &mut Dice, ty: &Type, capacity: usize, around: Around) -> Liter
         Type::List(inner) | Type::Set(inner) => {
             let length = length(dice, around).min(capacity);
             let mut items: Vec<_> = (0..length).map(|_| element(dice, inner, around)).collect();
-            if (1..capacity).contains(&length) && dice.uses(Feature::DuplicateElement) {
+            // A repeat takes no room in a set, unless the set is flattened or of blocks.
+            let has_room =
+                length < capacity || (matches!(ty, Type::Set(_)) && capacity > 1 && around.mode != Mode::Block);
+            if length > 0 && has_room && dice.uses(Feature::DuplicateElement) {
                 items.push(items[0].clone());
             }
             Literal::List(items)

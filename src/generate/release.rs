@@ -162,6 +162,8 @@ fn change_type(dice: &mut Dice, release: &mut Release) -> Option<()> {
     field.ty = match field.ty.clone() {
         Type::List(element) => Type::Set(element),
         Type::Set(element) => Type::List(element),
+        // No state holds a write-only value, so its type is free to change.
+        Type::String if field.write_only => Type::Int,
         // Upgraders pass state through, and these two changes cannot read most of it.
         scalar if dice.percent(10) => {
             release.reads_old_state = false;

@@ -2,7 +2,7 @@
 
 use super::around::Around;
 use super::dice::Dice;
-use super::validity::{capacity, drop_repeats, holds, is_needed, is_supplied, is_written, length};
+use super::validity::{capacity, drop_repeats, holds, is_needed, is_supplied, is_written, items, length};
 use super::{Feature, fresh, name, relation, scalar, slot};
 use crate::schema::{Block, Field, Schema, Type};
 use crate::value::{Literal, Literals};
@@ -13,6 +13,10 @@ const PADDING_TRIES: usize = 16;
 pub fn config(dice: &mut Dice, schema: &Schema, config: &mut Literals) {
     object(dice, &schema.root, config, Around::root(schema.sdk));
     relation::repair(dice, schema, config);
+    // A value that a relation calls for may have landed inside a secret.
+    if dice.has(Feature::Secret) && schema.root.any(&|field| field.rules.references().next().is_some()) {
+        object(dice, &schema.root, config, Around::root(schema.sdk));
+    }
 }
 
 /// A valid value that counts as setting the field.
@@ -73,8 +77,10 @@ fn field_value(dice: &mut Dice, field: &Field, value: &mut Literal, around: Arou
 fn resize(dice: &mut Dice, field: &Field, list: &mut Literal, around: Around) {
     let least = field.min_items.max(field.is_block().into());
     let distinct_enough = least <= 1 || length(&field.ty, list) >= least;
+    let fits = items(list).len() <= capacity(field)
+        || (capacity(field) > 1 && !field.is_block() && length(&field.ty, list) <= capacity(field));
     let (Literal::List(items), Some(element)) = (list, field.ty.element()) else { return };
-    if (least..=capacity(field)).contains(&items.len()) && distinct_enough {
+    if items.len() >= least && fits && distinct_enough {
         return;
     }
     let is_set = matches!(field.ty, Type::Set(_));

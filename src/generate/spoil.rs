@@ -1,4 +1,4 @@
-//! Makes a valid config invalid in one way. Both sides must then refuse it.
+//! Makes a valid config invalid in one way. Both sides must then refuse it, or convert it alike.
 
 use super::dice::Dice;
 use super::slot::Slot;
@@ -9,7 +9,7 @@ use crate::value::{Literal, Literals, Number};
 
 type Fault = fn(&mut Dice, &Schema, &mut Literals) -> Option<()>;
 
-const FAULTS: [Fault; 9] = [
+const FAULTS: [Fault; 10] = [
     omit_required,
     too_many_items,
     too_few_items,
@@ -17,6 +17,7 @@ const FAULTS: [Fault; 9] = [
     blank_text,
     set_computed,
     fraction_for_int,
+    text_for_bool,
     null_element,
     nested_unknown_argument,
 ];
@@ -88,6 +89,13 @@ fn set_computed(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Opti
 fn fraction_for_int(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
     let is_int = |field: &Field| field.ty == Type::Int && field.presence.is_settable();
     Slot::pick(dice, schema, config, |field, _| is_int(field))?.set(Literal::Number(Number::from_f64(1.5)));
+    Some(())
+}
+
+fn text_for_bool(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
+    (schema.sdk == Sdk::Framework).then_some(())?;
+    let is_bool = |field: &Field| field.ty == Type::Bool && field.presence.is_settable();
+    Slot::pick(dice, schema, config, |field, _| is_bool(field))?.set("true".into());
     Some(())
 }
 

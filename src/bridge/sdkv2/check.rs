@@ -9,7 +9,7 @@ use crate::bridge::{Bridge, flattened};
 use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, Place, Type};
+use crate::schema::{Block, Named, Place, Type};
 use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
@@ -67,13 +67,24 @@ fn validate_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
     let loose = Encoder { switches, defaults: Defaults::PulumiOnly }.object(root, inputs);
     let repeats = loose.holds(Content::SeveralItems);
     let converted = repeats.then(|| root.block.convert(&loose).ok()).flatten();
-    let shrinks = converted.as_ref().filter(|converted| size(converted) < size(&loose));
+    let shrinks = converted
+        .as_ref()
+        .filter(|converted| size(converted) < size(&loose) && !has_too_many_blocks(root.block, &loose));
     let config = shrinks.filter(|_| !switches.fires(Quirk::SetRepeatsCounted)).unwrap_or(&loose);
     let config = switches.choose(Quirk::EmptyBlockListValidated, config.clone(), root.block.with_null_blocks(config));
     let config = switches.distort(Quirk::OmittedListValidatedAsEmpty, config, |config| {
         flattened::replace(root, config, &|_, value| value.is_null().then(|| Value::List(Default::default())))
     });
     Ok(validate(root.block, &config)?)
+}
+
+/// Terraform counts blocks as they are written, before a set merges its repeats.
+fn has_too_many_blocks(block: &Block, object: &Value) -> bool {
+    block.fields.iter().enumerate().filter(|(_, field)| field.is_block()).any(|(index, field)| {
+        let items = object.field(index).items();
+        field.max_items.is_some_and(|max| items.len() > max)
+            || field.ty.nested().is_some_and(|inner| items.iter().any(|item| has_too_many_blocks(inner, item)))
+    })
 }
 
 fn size(value: &Value) -> usize {

@@ -10,7 +10,7 @@ use crate::value::{Literal, Literals};
 pub fn of_writes(schema: &Schema, step: &Step, config: &Literals) -> FeatureSet {
     // Null is how a provider says that a value is gone.
     let mut found = values::of_config(schema, &step.writes) - FeatureSet::of(&[Feature::ExplicitNull]);
-    found.insert_if(Feature::NullId, step.writes.get(ID) == Some(&Literal::Null));
+    found.insert_if(Feature::NullId, step.writes.get(ID).is_some_and(|id| *id == Literal::Null || *id == "".into()));
     for (name, written) in &step.writes {
         let Some(field) = schema.root.find(name) else { continue };
         let configured = config.get(name);
