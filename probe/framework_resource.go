@@ -78,11 +78,11 @@ func (r *frameworkResource) UpgradeState(context.Context) map[int64]resource.Sta
 }
 
 func (r *frameworkResource) upgrade(_ context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
-	recorded := call{Kind: callUpgrade}
+	var recorded call
 	if json.Valid(req.RawState.JSON) {
 		recorded.Prior = json.RawMessage(req.RawState.JSON)
 	}
-	r.script.record(recorded)
+	r.script.record(callUpgrade, func() call { return recorded })
 
 	lenient := tfprotov6.UnmarshalOpts{ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}}
 	state, err := req.RawState.UnmarshalWithOpts(r.valueType, lenient)
@@ -94,11 +94,12 @@ func (r *frameworkResource) upgrade(_ context.Context, req resource.UpgradeState
 }
 
 func (r *frameworkResource) record(kind callKind, config, plan, prior tftypes.Value) {
-	r.script.record(call{
-		Kind:   kind,
-		Config: recordedValue(r.valueType, config),
-		Plan:   recordedValue(r.valueType, plan),
-		Prior:  recordedValue(r.valueType, prior),
+	r.script.record(kind, func() call {
+		return call{
+			Config: recordedValue(r.valueType, config),
+			Plan:   recordedValue(r.valueType, plan),
+			Prior:  recordedValue(r.valueType, prior),
+		}
 	})
 }
 

@@ -131,7 +131,8 @@ func recordedValue(declared tftypes.Type, v tftypes.Value) any {
 		return nil
 	}
 
-	// A value's own type may be the dynamic one, so its content decides.
+	// A value's own type may be the dynamic one, and then its content decides.
+	mayBe := func(t tftypes.Type) bool { return v.Type().Is(t) || v.Type().Is(tftypes.DynamicPseudoType) }
 	var (
 		text    string
 		flag    bool
@@ -140,11 +141,11 @@ func recordedValue(declared tftypes.Type, v tftypes.Value) any {
 		items   []tftypes.Value
 	)
 	switch {
-	case v.As(&text) == nil:
+	case mayBe(tftypes.String) && v.As(&text) == nil:
 		return text
-	case v.As(&flag) == nil:
+	case mayBe(tftypes.Bool) && v.As(&flag) == nil:
 		return flag
-	case v.As(&number) == nil:
+	case mayBe(tftypes.Number) && v.As(&number) == nil:
 		// A whole double has fewer digits at its own precision than it will have on the wire.
 		if whole, accuracy := number.Int64(); accuracy == big.Exact {
 			return whole

@@ -38,7 +38,7 @@ func main() {
 }
 
 func serve(in io.Reader, out io.Writer) error {
-	requests, replies := json.NewDecoder(in), json.NewEncoder(out)
+	requests := json.NewDecoder(in)
 	requests.UseNumber()
 	var p probe
 	for {
@@ -48,7 +48,7 @@ func serve(in io.Reader, out io.Writer) error {
 		} else if err != nil {
 			return fmt.Errorf("reading a request: %w", err)
 		}
-		if err := replies.Encode(p.answer(req)); err != nil {
+		if err := p.answer(req).write(out); err != nil {
 			return fmt.Errorf("writing a reply: %w", err)
 		}
 	}

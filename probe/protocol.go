@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 )
 
 type op string
@@ -39,6 +40,15 @@ type reply struct {
 	Result   any      `json:"result,omitempty"`
 	Failure  *failure `json:"failure,omitempty"`
 	Messages []string `json:"messages,omitempty"`
+}
+
+// write sends the reply as one line. A result that is JSON already is not scanned again.
+func (r reply) write(out io.Writer) error {
+	if result, ok := r.Result.(json.RawMessage); ok && len(r.Messages) == 0 {
+		_, err := fmt.Fprintf(out, "{\"result\":%s}\n", []byte(result))
+		return err
+	}
+	return json.NewEncoder(out).Encode(r)
 }
 
 type failureKind string

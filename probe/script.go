@@ -60,15 +60,17 @@ func (s *script) toWrite() writes {
 	return s.writes
 }
 
-// record keeps the first call of each kind.
-func (s *script) record(c call) {
+// record keeps the first call of each kind, and has only that one described.
+func (s *script) record(kind callKind, describe func() call) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, earlier := range s.calls {
-		if earlier.Kind == c.Kind {
+		if earlier.Kind == kind {
 			return
 		}
 	}
+	c := describe()
+	c.Kind = kind
 	s.calls = append(s.calls, c)
 }
 

@@ -60,11 +60,12 @@ type rawValues interface {
 }
 
 func (r sdkv2Resource) record(kind callKind, d rawValues) {
-	r.script.record(call{
-		Kind:   kind,
-		Config: recordedCty(d.GetRawConfig()),
-		Plan:   recordedCty(d.GetRawPlan()),
-		Prior:  recordedCty(d.GetRawState()),
+	r.script.record(kind, func() call {
+		return call{
+			Config: recordedCty(d.GetRawConfig()),
+			Plan:   recordedCty(d.GetRawPlan()),
+			Prior:  recordedCty(d.GetRawState()),
+		}
 	})
 }
 
@@ -100,7 +101,7 @@ func (r sdkv2Resource) upgrade(_ context.Context, state map[string]any, _ any) (
 	if err != nil {
 		return nil, err
 	}
-	r.script.record(call{Kind: callUpgrade, Prior: json.RawMessage(prior)})
+	r.script.record(callUpgrade, func() call { return call{Prior: json.RawMessage(prior)} })
 	return state, nil
 }
 
