@@ -99,7 +99,7 @@ pub fn random_fuzz_input(seed: u64) -> Vec<u8> {
         (0..shares).map(share).collect::<Vec<_>>().join(&FIELD_END)
     };
     // The features, the fields, their bridging, the first config, and then the steps.
-    let sizes = [(1, 80), (fields, 48), (1, 32), (fields, 32), (1, 32), (1, 2), (1, 32), (1, 32), (1, 32)];
+    let sizes = [(1, 96), (fields, 48), (1, 32), (fields, 32), (1, 32), (1, 2), (1, 32), (1, 32), (1, 32)];
     sizes.map(|(shares, size)| part(shares, size)).join(&PART_END)
 }
 

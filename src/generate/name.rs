@@ -53,6 +53,10 @@ pub fn for_field(dice: &mut Dice, siblings: &[Field], around: Around) -> Option<
     special.filter(is_free).or_else(|| dice.rotated(&PLAIN).copied().find(is_free)).map(Text::new_static)
 }
 
+pub fn is_plural(name: &str) -> bool {
+    PLURALS.iter().any(|&(_, many)| many == name)
+}
+
 pub fn key(dice: &mut Dice) -> Text {
     Text::new_static(if dice.uses(Feature::OddKey) { dice.pick(&ODD_KEYS) } else { dice.pick(&PLAIN_KEYS) })
 }

@@ -132,7 +132,10 @@ fn change_max_items(dice: &mut Dice, release: &mut Release) -> Option<()> {
 
 /// Adds, removes or renames a field.
 fn change_fields(dice: &mut Dice, release: &mut Release) -> Option<()> {
-    let (block, index, around) = pick(dice, &mut release.schema, |_, _| true)?;
+    // When a plural goes, a sibling list takes over its Pulumi name.
+    let plurals_only = dice.uses(Feature::PluralSiblings);
+    let (block, index, around) =
+        pick(dice, &mut release.schema, |field, _| !plurals_only || name::is_plural(&field.name))?;
     let name = name::for_field(dice, &block.fields, around)?;
     match dice.below(3) {
         0 => {

@@ -117,7 +117,11 @@ impl Story {
 
     fn carry_on(&mut self, dice: &mut Dice, just_released: bool) {
         if dice.uses(Feature::Refresh) || dice.has(Feature::Refresh) && dice.uses(Feature::VanishingBlock) {
-            return self.refresh(dice);
+            self.refresh(dice);
+            // As `pulumi up --refresh`. What a refresh does to the inputs shows only in the next edit.
+            if !dice.percent(45) {
+                return;
+            }
         }
         // What a release or a drift does to an unchanged program is worth seeing by itself.
         let edits = !just_released && self.changed.is_empty() || dice.percent(40);

@@ -216,7 +216,7 @@ fn share_kept(input_size: usize, case_for: impl Fn(&[u8]) -> Case) -> f64 {
 #[test]
 fn a_small_change_to_a_fuzzers_input_leaves_most_of_its_case() {
     let in_parts = share_kept(2000, |input| {
-        let (mix, rest) = input.split_at(80);
+        let (mix, rest) = input.split_at(96);
         let (fields, rest) = rest.split_at(640);
         let (values, rest) = rest.split_at(640);
         let [fields, values] = [fields, values].map(|part| part.chunks(64).collect::<Vec<_>>().join(&FIELD_END));
