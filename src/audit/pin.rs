@@ -1,6 +1,6 @@
 //! The bridge that a provider's `go.mod` pins.
 
-const BRIDGE_MODULE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
+pub const BRIDGE_MODULE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Pin {

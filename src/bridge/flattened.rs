@@ -3,15 +3,13 @@
 use crate::schema::{Field, Named, Place};
 use crate::value::{Content, Value};
 
-/// Whether a flattened list holds one null. Its output is null, from which the bridge would recover
-/// an empty list.
+/// Whether a flattened list holds one null, in any number of one-item lists. Its output lacks a level,
+/// so the bridge would recover the innermost list as empty.
 pub fn holds_null_item(named: Named, object: &Value) -> bool {
-    object.holds(Content::NullElement)
-        && any(
-            named,
-            object,
-            |items| matches!(items, [item] if item.is_null() || matches!(item.items(), [Value::Null])),
-        )
+    fn is_lone_null(items: &[Value]) -> bool {
+        matches!(items, [item] if item.is_null() || is_lone_null(item.items()))
+    }
+    object.holds(Content::NullElement) && any(named, object, is_lone_null)
 }
 
 /// Whether a flattened list holds several items.

@@ -20,11 +20,13 @@ pub use converter::Converter;
 pub use names::naming;
 pub use plural::plural;
 
+use crate::proposal::is_compatible;
+use crate::provider::framework::values::normalized;
 use crate::provider::{Fault, Memory, Plan, ProviderModel, Stored};
 use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{ID, Named, Naming, Schema, Sdk};
-use crate::value::{Literals, Memo, Path, Phase, Properties, Text, Value};
+use crate::schema::{Block, ID, Named, Naming, Schema, Sdk};
+use crate::value::{Content, Literals, Memo, Path, Phase, Properties, Text, Value};
 use outputs::Origin;
 use release::Release;
 
@@ -56,6 +58,8 @@ struct Bridge<'case> {
     last_change: Option<(Properties, Planned)>,
     /// What the preview planned, which a real bridge has forgotten by the apply.
     previewed: Option<Planned>,
+    /// What the preview's inputs will be by the apply, which a real bridge is not told.
+    foreseen: Option<Properties>,
 }
 
 /// A planned change, with all that applying it needs.
@@ -87,8 +91,13 @@ impl<'case> Provider<'case> for Translator<'case> {
         let release = self.releases.recall(schema, |_| Rc::new(Release::new(schema)));
         let provider = ProviderModel::with_memory(schema, writes, self.provider_memory.clone());
         let naming = release.naming.clone();
-        self.step = Some(Bridge { switches: self.switches, provider, release, last_change: None, previewed: None });
+        let switches = self.switches;
+        self.step = Some(Bridge { switches, provider, release, last_change: None, previewed: None, foreseen: None });
         Ok(naming)
+    }
+
+    fn foresee(&mut self, inputs: &Properties) {
+        self.bridge().foreseen = Some(inputs.without_secrets());
     }
 
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
@@ -168,7 +177,7 @@ impl<'case> Bridge<'case> {
     }
 
     fn check(&self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
-        let inputs = (old_inputs.cloned(), new_inputs.clone());
+        let inputs = (old_inputs.cloned(), new_inputs.clone(), self.foresight(new_inputs).cloned());
         self.switches.recall(&self.release.checks, inputs, |_| {
             let checked = match self.schema().sdk {
                 Sdk::Sdkv2 => sdkv2::check(self, old_inputs, new_inputs)?,
@@ -176,6 +185,10 @@ impl<'case> Bridge<'case> {
             };
             Ok(outputs::with_sensitive_marked(self.root(), &checked))
         })
+    }
+
+    fn foresight(&self, inputs: &Properties) -> Option<&Properties> {
+        self.foreseen.as_ref().filter(|_| inputs.holds(Content::Unknown))
     }
 
     /// A fault as the user is told of it.
@@ -236,13 +249,30 @@ impl<'case> Bridge<'case> {
         Ok(planned)
     }
 
-    fn carry_out(&mut self, planned: Planned, phase: Phase) -> Reply<Bridged<'case>> {
-        match (self.schema().sdk, phase) {
-            (Sdk::Framework, Phase::Preview) => return framework::preview(self, planned),
-            (Sdk::Framework, Phase::Apply) => return framework::apply(self, &planned),
-            (Sdk::Sdkv2, Phase::Preview) => return self.resource(planned.plan.state, Origin::Plan),
-            (Sdk::Sdkv2, Phase::Apply) => {}
+    /// Terraform refuses a second plan that changes what the first one knew.
+    fn keep_to_preview(&self, prior: &Value, planned: &Value) -> Reply<()> {
+        let departs = |first: &Planned| match (first.prior.is_null(), prior.is_null()) {
+            // The Diff before a replacement is not the plan for the new resource.
+            (true, false) => false,
+            (false, true) => true,
+            _ => breaks(&self.schema().root, &first.plan.state, planned),
+        };
+        match self.previewed.as_ref().is_some_and(departs) && !self.switches.fires(Quirk::ApplyPlansAgain) {
+            true => Err(Failure::Error("the provider's final plan is inconsistent with its first".into())),
+            false => Ok(()),
         }
+    }
+
+    fn carry_out(&mut self, planned: Planned, phase: Phase) -> Reply<Bridged<'case>> {
+        if phase == Phase::Preview {
+            let state = planned.plan.state.clone();
+            self.previewed = Some(planned);
+            return self.resource(state, Origin::Plan);
+        }
+        if self.schema().sdk == Sdk::Framework {
+            return framework::apply(self, &planned);
+        }
+        self.keep_to_preview(&planned.prior, &planned.plan.state)?;
         match self.provider.apply(&planned.prior, &planned.plan.state, &planned.config)? {
             Value::Null => Err(Failure::Error("the provider returned no object after the apply".into())),
             // The provider only echoes a spurious element that was in its plan.
@@ -273,6 +303,11 @@ impl<'case> Bridge<'case> {
         }
         Ok(Resource { id, outputs, private: Stored { state, schema: self.schema() } })
     }
+}
+
+/// Whether a later value changes something that an earlier one knew.
+fn breaks(root: &Block, earlier: &Value, later: &Value) -> bool {
+    earlier != later && !is_compatible(root, &normalized(earlier), &normalized(later))
 }
 
 /// What a Diff decides, and the paths of its detailed diff.

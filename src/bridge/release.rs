@@ -9,10 +9,12 @@ use crate::quirk::SwitchedMemo;
 use crate::schema::{Naming, Schema};
 use crate::value::{Properties, Value};
 
+/// The old inputs, the new ones, and what is foreseen of those.
+type CheckedInputs = (Option<Properties>, Properties, Option<Properties>);
+
 pub struct Release {
     pub naming: Arc<Naming>,
-    /// By old and new inputs.
-    pub checks: SwitchedMemo<(Option<Properties>, Properties), Reply<Properties>>,
+    pub checks: SwitchedMemo<CheckedInputs, Reply<Properties>>,
     /// What SDKv2 holds against inputs that have their defaults.
     pub complaints: SwitchedMemo<Properties, Reply<Complaints>>,
     pub configs: SwitchedMemo<Properties, Reply<Value>>,

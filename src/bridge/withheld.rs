@@ -1,13 +1,22 @@
 //! The Pulumi-side defaults that a correct bridge leaves out.
 
-use crate::provider::relations::{UnknownBlock, withheld_defaults};
-use crate::quirk::{Quirk, Switches};
-use crate::schema::{Block, Field};
-use crate::value::Value;
+use super::Bridge;
+use crate::provider::relations::withheld_defaults;
+use crate::pulumi::Reply;
+use crate::quirk::Quirk;
+use crate::schema::Field;
+use crate::value::{Properties, Value};
 
-/// A preview cannot see into an unknown block, so it may supply what the apply then withholds.
-pub fn withheld<'a>(root: &'a Block, config: &Value, switches: &Switches) -> Vec<&'a Field> {
-    let [seen, foreseen] =
-        [UnknownBlock::Empty, UnknownBlock::Full].map(|unknown| withheld_defaults(root, config, unknown));
-    switches.choose(Quirk::ApplyPlansAgain, seen, foreseen)
+/// A preview cannot see what an unknown will be, so it may choose otherwise than the apply.
+pub fn withheld<'case>(
+    bridge: &Bridge<'case>,
+    inputs: &Properties,
+    config: impl Fn(&Properties) -> Reply<Value>,
+) -> Reply<Vec<&'case Field>> {
+    let root = &bridge.schema().root;
+    let seen = withheld_defaults(root, &config(inputs)?);
+    Ok(match bridge.foresight(inputs).and_then(|inputs| config(inputs).ok()) {
+        Some(config) => bridge.switches.choose(Quirk::ApplyPlansAgain, seen, withheld_defaults(root, &config)),
+        None => seen,
+    })
 }

@@ -26,6 +26,8 @@ pub struct Candidate {
     pub minimal: Minimal,
     /// False if `minimal` is still the original.
     pub shrunk: bool,
+    /// For a divergence without a cause, the least of its case that still shows any such.
+    pub trigger: Option<Case>,
     /// Whether the real bridge and real Terraform show it too, if they were asked.
     pub confirmed: Option<bool>,
     target: Target,
@@ -39,6 +41,7 @@ impl Lead {
             original: seen.case.clone(),
             minimal: seen,
             shrunk: false,
+            trigger: None,
             confirmed: None,
             target,
         };
@@ -85,7 +88,9 @@ impl Candidate {
     pub(super) fn shrunk_on(&self, source: &Source, engines: &mut Engines) -> Result<Option<Self>, EngineError> {
         let minimal =
             minimize_for(&self.original, self.resource(source).map(|(_, resource)| resource), self.target, engines)?;
-        Ok(minimal.map(|minimal| Self { minimal, shrunk: true, ..self.clone() }))
+        let Some(minimal) = minimal else { return Ok(None) };
+        let trigger = self.target.trigger_in(&minimal.case, engines)?;
+        Ok(Some(Self { minimal, shrunk: true, trigger, ..self.clone() }))
     }
 }
 

@@ -31,6 +31,8 @@ enum Origin {
         among: QuirkSet,
     },
     Unexplained(Class),
+    /// Whatever its oracle, severity and class.
+    AnyUnexplained,
 }
 
 /// A case that shows a divergence, and what each side did with it.
@@ -65,13 +67,14 @@ impl Target {
     }
 
     fn matches(&self, Sighting { standing, explained: Explained { divergence, causes } }: &Sighting) -> bool {
-        self.allows(*standing)
-            && divergence.oracle() == self.oracle
+        let same_harm = divergence.oracle() == self.oracle
             && divergence.severity == self.severity
-            && (self.terraform_may_fail || !divergence.terraform_fails())
+            && (self.terraform_may_fail || !divergence.terraform_fails());
+        self.allows(*standing)
             && match self.origin {
-                Origin::Caused { by, among } => causes.contains(by) && causes.without(among).is_empty(),
-                Origin::Unexplained(class) => causes.is_empty() && divergence.class == class,
+                Origin::Caused { by, among } => same_harm && causes.contains(by) && causes.without(among).is_empty(),
+                Origin::Unexplained(class) => same_harm && causes.is_empty() && divergence.class == class,
+                Origin::AnyUnexplained => causes.is_empty(),
             }
     }
 
@@ -97,6 +100,13 @@ impl Target {
 
     pub(super) fn is_shown_by(&self, case: &Case, engines: &mut Engines) -> Result<bool, EngineError> {
         Ok(self.first_in(std::slice::from_ref(case), engines)?.is_some())
+    }
+
+    /// What is left of a case if it may turn into any other divergence without a cause. The several
+    /// harms that one bug does tend to end in the same trigger.
+    pub(super) fn trigger_in(&self, case: &Case, engines: &mut Engines) -> Result<Option<Case>, EngineError> {
+        let any = Self { origin: Origin::AnyUnexplained, ..*self };
+        matches!(self.origin, Origin::Unexplained(_)).then(|| any.shrunk_on(case, None, engines)).transpose()
     }
 
     /// A real resource's case stays one for that resource.

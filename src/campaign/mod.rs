@@ -78,11 +78,7 @@ impl Campaign<'_> {
 
     fn search(&self, workers: &mut Workers, progress: &dyn Progress) -> Result<Harvest, EngineError> {
         let (shard, stored) = (self.shard.unwrap_or(Shard::WHOLE), self.source.stored.len() as u64);
-        let own_limit = match self.limit {
-            Limit::Cases(count) => Limit::Cases(shard.share_of(count.saturating_add(stored))),
-            time => time,
-        };
-        progress.begin("searching", Some(own_limit));
+        progress.begin("searching", Some(self.limit.of_shard(shard, stored)));
         let (started, numbers) = (Instant::now(), Numbers::of_shard(self.limit, self.jobs, shard, stored));
         let shares = workers.each(|engines| {
             let mut search = Search::new(self.source, self.referee());

@@ -26,6 +26,16 @@ pub struct Shard {
     pub count: u16,
 }
 
+impl Limit {
+    /// The `stored` cases come on top of the generated ones.
+    pub(super) fn of_shard(self, shard: Shard, stored: u64) -> Self {
+        match self {
+            Self::Cases(count) => Self::Cases(shard.share_of(count.saturating_add(stored))),
+            time => time,
+        }
+    }
+}
+
 impl Shard {
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
@@ -88,8 +98,8 @@ impl Numbers {
 
     /// The `stored` cases come first, and do not count toward the limit.
     pub(super) fn of_shard(limit: Limit, jobs: usize, shard: Shard, stored: u64) -> Self {
-        let (end, deadline) = match limit {
-            Limit::Cases(count) => (shard.share_of(count.saturating_add(stored)), None),
+        let (end, deadline) = match limit.of_shard(shard, stored) {
+            Limit::Cases(count) => (count, None),
             Limit::Time(time) => (u64::MAX, Instant::now().checked_add(time)),
         };
         Self {

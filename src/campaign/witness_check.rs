@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::cause::{Witness, analyse, witnesses};
+use crate::case::Case;
+use crate::cause::{analyse, witnesses};
 use crate::engine::{EngineError, Engines};
 use crate::oracle::{self, Divergence, Severity};
 use crate::quirk::{Quirk, QuirkSet};
@@ -30,12 +31,12 @@ pub fn check(quirks: QuirkSet, engines: &mut Engines) -> Result<Vec<Checked>, En
     let cases: Vec<_> = all.iter().map(|(_, witness)| witness.case()).collect();
     let checked = all.iter().zip(&cases).zip(engines.run(&cases)?).map(|(((quirk, witness), case), traces)| {
         let comparison = traces.ok().map(|traces| oracle::compare(case, &traces.terraform, &traces.pulumi));
-        let expected = divergences_of(*quirk, witness)?;
+        let expected = divergences_of(*quirk, witness.severity, case)?;
         let status = match comparison {
             Some(seen) if seen.divergences.iter().any(|seen| expected.iter().any(|one| seen.is_like(one))) => {
                 Status::Live
             }
-            Some(seen) if expected.iter().all(|one| seen.is_clear_of(one)) => Status::Fixed,
+            Some(seen) if !expected.is_empty() && expected.iter().all(|one| seen.is_clear_of(one)) => Status::Fixed,
             _ => Status::Unclear,
         };
         Ok(Checked { quirk: *quirk, severity: witness.severity, status })
@@ -44,10 +45,10 @@ pub fn check(quirks: QuirkSet, engines: &mut Engines) -> Result<Vec<Checked>, En
 }
 
 /// What the witness testifies to.
-fn divergences_of(quirk: Quirk, witness: &Witness) -> Result<Vec<Divergence>, EngineError> {
-    let (case, on) = (witness.case(), quirk.habitat());
-    let traces = Engines::models(on).run(std::slice::from_ref(&case))?.remove(0).expect("the models run every case");
-    let explained = analyse(&case, &traces, on).divergences.into_iter();
-    let own = explained.filter(|one| one.causes.contains(quirk) && one.divergence.severity == witness.severity);
+fn divergences_of(quirk: Quirk, severity: Severity, case: &Case) -> Result<Vec<Divergence>, EngineError> {
+    let on = quirk.habitat();
+    let traces = Engines::models(on).run(std::slice::from_ref(case))?.remove(0).expect("the models run every case");
+    let explained = analyse(case, &traces, on).divergences.into_iter();
+    let own = explained.filter(|one| one.causes.contains(quirk) && one.divergence.severity == severity);
     Ok(own.map(|explained| explained.divergence).collect())
 }

@@ -36,8 +36,11 @@ impl<'a, 'case> Search<'a, 'case> {
     pub fn causes(&mut self, divergence: &Divergence) -> QuirkSet {
         let step = divergence.step;
         let suspects = self.suspects(step);
-        if !self.comparison(suspects, step).is_clear_of(divergence) {
-            return QuirkSet::default();
+        let without_any = self.comparison(suspects, step);
+        if !without_any.is_clear_of(divergence) {
+            // A correct bridge may rightly fail, as Terraform does, before it gets to the call in question.
+            let fails_first = without_any.divergences.is_empty() && !without_any.not_comparable;
+            return if fails_first { self.sole_cause(suspects, divergence) } else { QuirkSet::default() };
         }
         let mut switch_back_on = |off: QuirkSet| {
             off.iter().fold(off, |off, quirk| {
@@ -48,6 +51,11 @@ impl<'a, 'case> Search<'a, 'case> {
         // A quirk may have stayed off only because a later one was off too.
         let causes = switch_back_on(suspects);
         if causes.len() > 1 { switch_back_on(causes) } else { causes }
+    }
+
+    fn sole_cause(&mut self, suspects: QuirkSet, divergence: &Divergence) -> QuirkSet {
+        let alone = suspects.iter().map(|quirk| QuirkSet::default().with(quirk));
+        alone.filter(|&off| self.comparison(off, divergence.step).is_clear_of(divergence)).last().unwrap_or_default()
     }
 
     /// The quirks that made a difference by a step, with those that do so once the others are off.

@@ -7,7 +7,7 @@ use fnv::FnvHashSet;
 use super::{Evidence, Pairing, Severity};
 use crate::case::{Case, Class, Op};
 use crate::schema::{Block, NamedField, Place, Schema, Type};
-use crate::value::{Literal, Literals, Path, Properties, Property, Text};
+use crate::value::{Literal, Literals, Path, Properties, Property, Text, Value};
 
 /// Shorter texts turn up in messages by chance.
 const MIN_LENGTH_IN_MESSAGE: usize = 4;
@@ -68,8 +68,10 @@ impl Watch {
             for field in root.fields() {
                 let output = outputs.get(field.name);
                 let is_own = |text: &Text| self.secrets.contains(&(field.field.name.clone(), text.clone()));
+                // What the bridge makes up in place of a null is no secret.
+                let is_null = |state: &Value| state.get(&field.field.name).is_null();
                 if output.shows(&|shown| matches!(shown, Property::String(text) if is_own(text)))
-                    || exposes(field, output)
+                    || (exposes(field, output) && !pairing.terraform.view.state.as_ref().is_some_and(is_null))
                 {
                     pairing.report(
                         Severity::Leak,

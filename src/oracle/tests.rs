@@ -113,3 +113,13 @@ fn a_secret_must_not_show() {
     );
     assert_eq!(after(UPDATE, |step| step.view.messages.push("bad token hunter2".into())), ["secret leak "]);
 }
+
+#[test]
+fn an_id_that_the_bridge_makes_up_is_no_secret() {
+    const NULL_ID: &str = r#"{"format": 1, "sdk": "framework", "steps": [{"op": "up", "config": {}}],
+      "schemas": [{"fields": {"id": {"type": "string", "optional": true, "sensitive": true}}}]}"#;
+    let case = read_cases(NULL_ID).next().unwrap().unwrap();
+    let (pulumi, _) = model::pulumi(&case, 1, QuirkSet::released());
+    let divergences = compare(&case, &terraform::run(&case), &pulumi).divergences;
+    assert_eq!(divergences.iter().map(Divergence::oracle).collect::<Vec<_>>(), [Oracle::State, Oracle::Preview]);
+}

@@ -10,21 +10,14 @@ pub fn given<'a>(config: &'a Value, path: &Path) -> Option<&'a Value> {
     config.at(path).filter(|value| !value.is_null())
 }
 
-/// What to take a block for that is unknown as a whole.
-#[derive(Clone, Copy, PartialEq)]
-pub enum UnknownBlock {
-    Empty,
-    Full,
-}
-
 /// The fields whose Pulumi-side default would break a relation if this config were given it.
 /// Only fields that a relation can name are considered, in order.
-pub fn withheld_defaults<'a>(root: &'a Block, config: &Value, unknown: UnknownBlock) -> Vec<&'a Field> {
+pub fn withheld_defaults<'a>(root: &'a Block, config: &Value) -> Vec<&'a Field> {
     if !root.any(&|field| field.rules.references().next().is_some()) {
         return Vec::new();
     }
     let mut nameable = Vec::new();
-    collect_nameable(root, &root.with_null_blocks(config), &Path::default(), unknown, &mut nameable);
+    collect_nameable(root, &root.with_null_blocks(config), &Path::default(), &mut nameable);
     let named: BTreeSet<_> = nameable.iter().flat_map(|nameable| nameable.field.rules.references()).collect();
     nameable.retain(|Nameable { path, field, .. }| named.contains(path) || field.rules.references().next().is_some());
     let mut withheld = Vec::new();
@@ -48,26 +41,13 @@ struct Nameable<'a> {
     present: bool,
 }
 
-fn collect_nameable<'a>(
-    block: &'a Block,
-    object: &Value,
-    path: &Path,
-    unknown: UnknownBlock,
-    found: &mut Vec<Nameable<'a>>,
-) {
+fn collect_nameable<'a>(block: &'a Block, object: &Value, path: &Path, found: &mut Vec<Nameable<'a>>) {
     for (index, field) in block.fields.iter().enumerate() {
-        let (path, value) = (
-            path.join(&field.name),
-            if *object == Value::Unknown && unknown == UnknownBlock::Full { object } else { object.field(index) },
-        );
+        let (path, value) = (path.join(&field.name), object.field(index));
         match (&field.ty, field.ty.nested(), value) {
-            (_, Some(inner), Value::Object(_)) => collect_nameable(inner, value, &path, unknown, found),
+            (_, Some(inner), Value::Object(_)) => collect_nameable(inner, value, &path, found),
             (Type::List(_), Some(inner), Value::List(items)) if items.len() == 1 => {
-                collect_nameable(inner, &items[0], &path.join(Segment::Index(0)), unknown, found);
-            }
-            (Type::List(_) | Type::Object(_), Some(inner), Value::Unknown) if unknown == UnknownBlock::Full => {
-                let inside = if field.ty.is_sequence() { path.join(Segment::Index(0)) } else { path.clone() };
-                collect_nameable(inner, value, &inside, unknown, found);
+                collect_nameable(inner, &items[0], &path.join(Segment::Index(0)), found);
             }
             _ => {}
         }

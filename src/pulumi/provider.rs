@@ -78,6 +78,10 @@ pub trait Provider<'case> {
     /// Starts a step on one release of the provider.
     fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>>;
 
+    /// Tells what a preview's unknown inputs will be. Pulumi's protocol has no room for this, so it
+    /// counts only while that inherent loss is switched off to find a cause.
+    fn foresee(&mut self, _inputs: &Properties) {}
+
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties>;
 
     fn diff(&mut self, change: &Change<Self::Private>) -> Reply<Diff<Self::Private>>;

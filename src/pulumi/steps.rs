@@ -151,13 +151,13 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
     fn up(&mut self, root: Named, step: &Step) -> Reply<(Action, Preview)> {
         let program = Program { phase: Phase::Preview, switches: self.switches };
         let ignored: Vec<_> = step.ignore_changes.iter().map(|path| program.path(root, path)).collect();
-        let mut written = program.object(root, &step.config);
-        let preview = self.pass(&written, &ignored, Phase::Preview, None)?;
+        let first = program.object(root, &step.config);
+        let known = has_unknown(&first).then(|| Program { phase: Phase::Apply, ..program }.object(root, &step.config));
+        known.iter().for_each(|inputs| self.provider.foresee(inputs));
+        let preview = self.pass(&first, &ignored, Phase::Preview, None)?;
 
         self.failure = Outcome::Error;
-        if has_unknown(&written) {
-            written = Program { phase: Phase::Apply, ..program }.object(root, &step.config);
-        }
+        let written = known.unwrap_or(first);
         let action = match self.pass(&written, &ignored, Phase::Apply, Some(preview.action)) {
             // Terraform has no apply in which to fail if it has planned nothing.
             Err(_) if preview.action == Action::None && !self.switches.fires(Quirk::ApplyPlansAgain) => {

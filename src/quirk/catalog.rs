@@ -231,8 +231,8 @@ catalog! {
     }
     OmittedBlocksAreNull {
         Null, bug,
-        "An omitted set of blocks is null instead of empty, so the set element around it no longer matches its prior state.",
-        "Pass [] for sets of blocks inside sets."
+        "An omitted list or set of blocks is null instead of empty, so the set element around it is matched with another prior state or none.",
+        "Pass [] for lists and sets of blocks inside sets."
     }
     UnknownListHasOneItem {
         Unknown, bug,

@@ -97,6 +97,9 @@ pub fn verdict(results: &Results) -> Vec<String> {
     let tested = count(&|finding| finding.go_test.is_some());
     let lines = [
         Some(format!("Findings: {all} ({} new){}", count(&|finding| finding.new), by_severity.collect::<String>())),
+        Some(count(&|finding| finding.same_as.is_some()))
+            .filter(|&repeats| repeats > 0)
+            .map(|repeats| format!("Of those, likely the same bug as another: {repeats}")),
         engines.against.as_ref().map(|against| format!("Fixed since {against}: {}", results.fixed.len())),
         match &results.settings.confirmed_on {
             Some(real) => Some(format!("{confirmed} confirmed on bridge {} and {}", real.bridge, real.terraform)),
@@ -163,6 +166,7 @@ pub fn status(finding: &Finding, results: &Results) -> String {
             None => "unconfirmed".into(),
         }),
         (!finding.conditions.is_empty()).then(|| format!("conditional (only if {})", finding.conditions.join(" and "))),
+        finding.same_as.as_ref().map(|worst| format!("likely the same bug as {worst}")),
         (!finding.shrunk).then(|| "not shrunk".into()),
         finding.go_test.map(|test| format!("Go test {test}")),
         Some(format!("class {}, cases: {}", finding.class, HumanCount(finding.reach.hits))),

@@ -8,7 +8,7 @@ use crate::results::{Finding, Results, json};
 /// A step summary holds 1 MiB.
 const ROWS_SHOWN: usize = 200;
 
-/// The findings that have one name, worst first.
+/// Its findings, worst first.
 type Bug<'a> = Vec<&'a Finding>;
 
 pub fn markdown(results: &Results) -> String {
@@ -54,7 +54,7 @@ pub fn markdown(results: &Results) -> String {
 fn bugs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Bug<'a>> {
     let mut bugs: Vec<Bug> = Vec::new();
     for finding in findings {
-        match bugs.iter_mut().find(|bug| bug[0].id.name() == finding.id.name()) {
+        match bugs.iter_mut().find(|bug| bug[0].bug() == finding.bug()) {
             Some(bug) => bug.push(finding),
             None => bugs.push(vec![finding]),
         }

@@ -92,6 +92,8 @@ struct FindingSummary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     accepted: Option<&'a accept::Entry>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    same_as: Option<&'a FindingId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     go_test: Option<GoTest>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     resources: Vec<&'a str>,
@@ -183,6 +185,7 @@ impl<'a> FindingSummary<'a> {
             first_case: finding.reach.first_case,
             case: case_path(finding),
             accepted: finding.accepted.as_ref(),
+            same_as: finding.same_as.as_ref(),
             go_test: finding.go_test,
             resource: results.resource_names(&finding.resource).pop(),
             conditions: &finding.conditions,

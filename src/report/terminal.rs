@@ -61,9 +61,13 @@ pub fn campaign_text(results: &Results, out: &Path) -> String {
         results.findings.iter().partition(|finding| facts::is_shown_in_full(finding, results));
     add_list(&mut page, "Not new:", listed, results);
     add_list(&mut page, "Fixed:", results.fixed.iter().collect(), results);
-    in_full.iter().for_each(|finding| add_finding(&mut page, finding, results, out));
+    let is_new_repeat = |finding: &Finding| finding.new && finding.same_as.is_some();
+    in_full
+        .iter()
+        .filter(|finding| !is_new_repeat(finding))
+        .for_each(|finding| add_finding(&mut page, finding, results, out));
     // Otherwise they would be lost among the known ones, far up the screen.
-    if in_full.iter().any(|finding| !finding.new) {
+    if in_full.iter().any(|finding| !finding.new || is_new_repeat(finding)) {
         add_list(&mut page, "New:", in_full.into_iter().filter(|finding| finding.new).collect(), results);
     }
 

@@ -123,6 +123,7 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
         confirmed: candidate.confirmed,
         shrunk: candidate.shrunk,
         rank: candidate.rank(campaign.source),
+        trigger: candidate.trigger.as_ref().map(shape),
         resource,
         conditions: candidate.conditions(campaign.source).iter().map(ToString::to_string).collect(),
         exposures: Exposures::default(),
@@ -142,6 +143,7 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
         reach: Default::default(),
         new: false,
         accepted: None,
+        same_as: None,
         go_test: None,
     }
 }

@@ -37,6 +37,9 @@ pub struct Finding {
     /// False if the campaign ended before its case was shrunk.
     pub shrunk: bool,
     pub rank: Rank,
+    /// Without a cause, the shape of the least of its case that still diverges without one.
+    #[serde(default)]
+    pub trigger: Option<String>,
     /// In an audit, the index of the resource that its case is for.
     pub resource: Option<usize>,
     /// What that case takes for granted. Each reads on from "only if".
@@ -64,6 +67,9 @@ pub struct Finding {
     pub new: bool,
     #[serde(skip)]
     pub accepted: Option<accept::Entry>,
+    /// The worst finding with the same trigger, which is likely the same bug.
+    #[serde(skip)]
+    pub same_as: Option<FindingId>,
     #[serde(skip)]
     pub go_test: Option<GoTest>,
 }
@@ -103,6 +109,11 @@ fn path_or_whole<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Pa
 impl Finding {
     pub fn is_news(&self) -> bool {
         self.new && self.confirmed != Some(false)
+    }
+
+    /// The name that the findings of one bug have in common.
+    pub fn bug(&self) -> &str {
+        self.same_as.as_ref().unwrap_or(&self.id).name()
     }
 
     /// The cause that it is named after.

@@ -17,7 +17,8 @@ impl From<Record> for Results {
         // Where the bridge is real, only the Terraform model can have been wrong, and that is no finding.
         let is_mistake = |finding: &Finding| settings.engines.bridge_is_real && finding.confirmed == Some(false);
         let (refuted, held): (Vec<_>, Vec<_>) = distinct.into_iter().partition(is_mistake);
-        let (fixed, mut findings): (Vec<_>, Vec<_>) = held.into_iter().partition(|one| one.standing == Standing::Fixed);
+        let (mut fixed, mut findings): (Vec<_>, Vec<_>) =
+            held.into_iter().partition(|one| one.standing == Standing::Fixed);
         // A quirk that has spread is reported by the cases that it has spread to.
         findings.dedup_by(|later, earlier| later.id == earlier.id);
         findings.sort_by_key(|finding| !finding.conditions.is_empty());
@@ -30,6 +31,8 @@ impl From<Record> for Results {
             };
             finding.new = unforeseen && finding.accepted.is_none();
         }
+        link_by_trigger(&mut findings);
+        link_by_trigger(&mut fixed);
         let unused = settings.accept.iter().filter(|entry| findings.iter().all(|finding| finding.id != entry.id));
         let unused_accepts = unused.cloned().collect();
         Self { settings, shard, course, findings, fixed, refuted: refuted.len(), unrepeatable, unused_accepts }
@@ -75,4 +78,15 @@ fn without_bystanders(mut findings: Vec<Finding>) -> Vec<Finding> {
         finding.causes.len() < 2 || !sole.iter().any(reported)
     });
     findings
+}
+
+/// A trigger is only a hint, so each finding keeps its ID, and news never hides behind what is accepted or refuted.
+fn link_by_trigger(findings: &mut [Finding]) {
+    let mut worst = BTreeMap::new();
+    for finding in findings {
+        let Some(trigger) = finding.trigger.clone() else { continue };
+        let first =
+            worst.entry((trigger, finding.standing, finding.new, finding.is_news())).or_insert(finding.id.clone());
+        finding.same_as = (*first != finding.id).then(|| first.clone());
+    }
 }

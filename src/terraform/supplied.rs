@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::case::{Case, Op};
-use crate::provider::relations::{UnknownBlock, withheld_defaults};
+use crate::provider::relations::withheld_defaults;
 use crate::schema::{Block, Field, Type, shape_object};
 use crate::value::{Literal, Literals};
 
@@ -24,7 +24,7 @@ pub fn completed<'a>(root: &Block, config: &'a Literals) -> Cow<'a, Literals> {
     if !supplies_values(root) {
         return Cow::Borrowed(config);
     }
-    let withheld = withheld_defaults(root, &shape_object(root, config), UnknownBlock::Empty);
+    let withheld = withheld_defaults(root, &shape_object(root, config));
     let mut config = config.clone();
     supply(root, &mut config, &withheld);
     Cow::Owned(config)

@@ -14,7 +14,7 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
     }
     let mut inputs = new_inputs.clone();
     if supplies_values(root) {
-        let withheld = withheld(root.block, &bridge.config(new_inputs)?, switches);
+        let withheld = withheld(bridge, new_inputs, |inputs| bridge.config(inputs))?;
         let old = old_inputs.cloned().map_or(Property::Null, Property::Object);
         inputs = Supplier { switches, withheld }.object(root, &old, new_inputs, Held::Plainly);
     }

@@ -29,8 +29,8 @@ impl<'a> Encoder<'a> {
     }
 
     fn omitted(self, NamedField { field, place, .. }: NamedField) -> Value {
-        // The framework takes null for no blocks too, so only the matching of set elements can tell.
-        let is_matched = self.in_set && field.is_block() && matches!(field.ty, Type::Set(_));
+        // The framework takes null for no blocks too, so only the order and matching of set elements can tell.
+        let is_matched = self.in_set && field.is_block() && field.ty.is_sequence();
         match place.flattened {
             true if field.is_block() || self.switches.fires(Quirk::OmittedOneItemListIsEmpty) => field.ty.empty(),
             false if is_matched && self.switches.fires(Quirk::OmittedBlocksAreNull) => Value::Null,

@@ -13,14 +13,12 @@ pub use diff::judge;
 pub use import::survey_import;
 pub use state::{doomed, prior};
 
-use super::outputs::Origin;
-use super::{Bridge, Bridged, Planned};
-use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, proposed_state};
+use super::{Bridge, Bridged, Planned, breaks};
+use crate::proposal::{ignore_changes, is_valid_plan, proposed_state};
 use crate::provider::framework::values::{Types, for_caller, normalized, same, with_proper_sets};
 use crate::provider::{PlanRequest, Stored};
 use crate::pulumi::{Change, Failure, Reply};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::Block;
 use crate::value::{Content, Properties, Value};
 use encode::Encoder;
 use state::Source;
@@ -73,27 +71,8 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
     {
         return Err(Failure::Error("the provider's plan does not follow its config".into()));
     }
-    let departs = |first: &Planned| match (first.prior.is_null(), prior.is_null()) {
-        // The Diff before a replacement is not the plan for the new resource.
-        (true, false) => false,
-        (false, true) => true,
-        _ => breaks(root, &first.plan.state, &plan.state),
-    };
-    if bridge.previewed.as_ref().is_some_and(departs) && !bridge.switches.fires(Quirk::ApplyPlansAgain) {
-        return Err(Failure::Error("the provider's final plan is inconsistent with its first".into()));
-    }
+    bridge.keep_to_preview(&prior, &plan.state)?;
     Ok(Planned { prior, config, plan })
-}
-
-/// Whether a later value changes something that an earlier one knew.
-fn breaks(root: &Block, earlier: &Value, later: &Value) -> bool {
-    earlier != later && !is_compatible(root, &normalized(earlier), &normalized(later))
-}
-
-pub fn preview<'case>(bridge: &mut Bridge<'case>, planned: Planned) -> Reply<Bridged<'case>> {
-    let state = planned.plan.state.clone();
-    bridge.previewed = Some(planned);
-    bridge.resource(state, Origin::Plan)
 }
 
 pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }: &Planned) -> Reply<Bridged<'case>> {

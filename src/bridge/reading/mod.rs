@@ -22,7 +22,8 @@ pub fn refreshed<'case>(
 ) -> Reading<Stored<'case>> {
     let derived = without_conflicts(bridge, refresh::follow(bridge, old_inputs, &resource.outputs));
     let rewritten = derived.without_secrets().visible() != old_inputs.visible();
-    let drifted = !equivalent(prior, &resource.private.state);
+    // SDKv2 rounds long numbers as it reads the stored state, and to find them whole again is no drift.
+    let drifted = [prior, &stored.state].iter().all(|before| !equivalent(before, &resource.private.state));
     let needless = rewritten && !drifted;
     let inputs =
         if needless && !bridge.switches.fires(Quirk::RefreshRewritesInputs) { old_inputs.clone() } else { derived };

@@ -41,7 +41,14 @@ fn value(bridge: &Bridge, place: Option<Place>, old: &Property, output: &Propert
         (Property::Array(inputs), Property::Array(outputs)) => {
             let ty = held.map_or(&Type::Dynamic, |held| held.ty);
             let pairs = inputs.iter().zip(partners(ty, inputs, outputs, bridge.switches));
-            Property::Array(pairs.filter_map(|(input, output)| Some(value(bridge, element, input, output?))).collect())
+            let paired = pairs.filter_map(|(input, output)| Some(value(bridge, element, input, output?))).collect();
+            match ty {
+                // These pair by position, so one is cut to the length of another.
+                Type::Set(element) if element.is_sequence() && inputs.len().max(outputs.len()) > 1 => {
+                    bridge.switches.choose(Quirk::RefreshRewritesInputs, Property::Array(paired), output.clone())
+                }
+                _ => Property::Array(paired),
+            }
         }
         (Property::Object(inputs), Property::Object(outputs)) => Property::Object(match held.and_then(Place::object) {
             Some(named) => {

@@ -44,14 +44,13 @@ fn checked(
     lists: Lists,
 ) -> Reply<(Properties, Vec<Text>)> {
     let (root, switches) = (bridge.root(), bridge.switches);
-    let new = without_nulls(root, new, switches);
     let encoder = Encoder { switches, defaults: Defaults::PulumiOnly };
     let withheld = match root.block.any(&|field| field.bridged.supplies_value()) {
-        true => withheld(root.block, &encoder.object(root, &new), switches),
+        true => withheld(bridge, new, |inputs| Ok(encoder.object(root, &without_nulls(root, inputs, switches))))?,
         false => Vec::new(),
     };
     let mut checker = Checker { encoder, defaults: Supplier { encoder, withheld }, strays: Vec::new(), lists };
-    Ok((checker.object(root, old, &new)?, checker.strays))
+    Ok((checker.object(root, old, &without_nulls(root, new, switches))?, checker.strays))
 }
 
 fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Complaints> {

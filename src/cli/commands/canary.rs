@@ -60,3 +60,41 @@ fn verify(results: &Results, folder: &Folder) -> Result<(), String> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{BridgeChoice, Pair, Setup, TerraformChoice};
+    use crate::quirk::Profile;
+    use crate::results::{Record, accept};
+
+    fn one_fault() -> Record {
+        let models = Pair { bridge: BridgeChoice::model(Profile::Ideal), terraform: TerraformChoice::Model };
+        let settings = Settings { sdk: Some(Sdk::Sdkv2), focus: None, features: FeatureSet::EMPTY };
+        let campaign = Campaign {
+            source: &Source { settings, ..Source::default() },
+            limit: Limit::Cases(100),
+            shard: None,
+            jobs: 1,
+            setup: &Setup::prepare(models).unwrap().sabotaged(),
+            confirm_on: None,
+        };
+        describe(&campaign, &Plan::default(), campaign.run(&Bar::new()).unwrap())
+    }
+
+    #[test]
+    fn the_harms_of_one_fault_are_shown_as_one_bug() {
+        let mut record = one_fault();
+        let results = Results::from(record.clone());
+        let repeat = results.findings.iter().find(|finding| finding.same_as.is_some()).unwrap();
+        let worst = repeat.same_as.clone().unwrap();
+        assert!(repeat.new && worst.severity <= repeat.id.severity);
+        let printed = report::campaign_text(&results, "out".as_ref());
+        assert!(printed.contains(&format!("\n  {}: NEW, unconfirmed, likely the same bug as {worst}", repeat.id)));
+        assert!(!printed.contains(&format!("] {}", repeat.id)) && printed.contains(&format!("] {worst}")));
+
+        record.settings.accept = vec![accept::Entry { id: worst.clone(), reason: "Known.".into(), link: "-".into() }];
+        let results = Results::from(record);
+        assert!(results.has_news() && results.findings.iter().all(|finding| finding.same_as.as_ref() != Some(&worst)));
+    }
+}

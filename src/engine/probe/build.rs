@@ -11,7 +11,8 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::go::Go;
-use super::module::{BRIDGE_MODULE, BridgeModule, Origin, build_tags, go_mod};
+use super::module::{BridgeModule, Origin, build_tags, go_mod};
+use crate::audit::pin::BRIDGE_MODULE;
 use crate::engine::{EngineError, interrupt, note};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/probe");

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-pub(super) const BRIDGE_MODULE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
+use crate::audit::pin::BRIDGE_MODULE;
 
 /// The bridge's own `go.mod`, as `go mod edit -json` prints it.
 #[derive(Deserialize)]

@@ -123,6 +123,7 @@ fn finish(
     phase: Phase,
 ) -> Result<Value, Fault> {
     let root = &provider.schema.root;
+    let mut gives_up = false;
     for (name, literal) in provider.writes {
         // Untyped, since the order in which a set is written decides between colliding elements.
         let value = untyped(literal, Phase::Apply);
@@ -130,16 +131,16 @@ fn finish(
             id = value;
             continue;
         };
-        if holds_map_of_collections(&root.fields[index].ty, &value) {
-            // The SDK cannot store that, and gives up on the whole state.
-            return Ok(Value::Null);
-        }
         let ty = &root.fields[index].ty;
-        fields[index] = intake::from_write(ty, &value)?.reread(ty).into_owned();
+        match map_of_collections(ty, &value) {
+            Some(Unstorable::InSet) => return Err(Fault::error("the SDK cannot hash a map of collections")),
+            Some(Unstorable::Elsewhere) => gives_up = true,
+            None => fields[index] = intake::from_write(ty, &value)?.reread(ty).into_owned(),
+        }
     }
     let state =
         root.object(|index, field| if field.name == ID { id.clone() } else { fields[index].to_value(&field.ty) });
-    Ok(if intake::has_id(&state) {
+    Ok(if intake::has_id(&state) && !gives_up {
         root.without_write_only(&repair::restore(&state.normalized(), intended, phase))
     } else {
         Value::Null
@@ -158,14 +159,23 @@ pub fn same_elements(element: &Type, a: &Value, b: &Value) -> bool {
     identities(a) == identities(b)
 }
 
-fn holds_map_of_collections(ty: &Type, value: &Value) -> bool {
+/// Where a write holds a map of collections.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Unstorable {
+    /// The SDK notices only at the end, and gives up on the whole state.
+    Elsewhere,
+    /// The write itself fails.
+    InSet,
+}
+
+fn map_of_collections(ty: &Type, value: &Value) -> Option<Unstorable> {
+    let inside = |element| value.children().filter_map(|child| map_of_collections(element, child)).max();
     match (ty, ty.element()) {
         (Type::Object(block), _) => {
-            block.fields.iter().any(|field| holds_map_of_collections(&field.ty, value.get(&field.name)))
+            block.fields.iter().filter_map(|field| map_of_collections(&field.ty, value.get(&field.name))).max()
         }
-        (Type::Map(_), Some(Type::List(_) | Type::Map(_))) => value.children().next().is_some(),
-        (_, element) => {
-            element.is_some_and(|element| value.children().any(|child| holds_map_of_collections(element, child)))
-        }
+        (Type::Map(_), Some(Type::List(_) | Type::Map(_))) => value.children().next().map(|_| Unstorable::Elsewhere),
+        (Type::Set(element), _) => inside(element).map(|_| Unstorable::InSet),
+        (_, element) => inside(element?),
     }
 }
