@@ -50,7 +50,18 @@ impl<'a, 'case> Search<'a, 'case> {
         };
         // A quirk may have stayed off only because a later one was off too.
         let causes = switch_back_on(suspects);
-        if causes.len() > 1 { switch_back_on(causes) } else { causes }
+        let causes = if causes.len() > 1 { switch_back_on(causes) } else { causes };
+        if causes.len() > 1 { self.doing_this_harm(causes, divergence) } else { causes }
+    }
+
+    /// Leaves out those that had to be off only because they would do another harm in its place.
+    fn doing_this_harm(&mut self, causes: QuirkSet, divergence: &Divergence) -> QuirkSet {
+        let culprits = causes.iter().filter(|&quirk| {
+            let with_it = self.comparison(causes.without(QuirkSet::default().with(quirk)), divergence.step);
+            with_it.in_place_of(divergence).is_some_and(|other| other.severity == divergence.severity)
+        });
+        let culprits = culprits.fold(QuirkSet::default(), QuirkSet::with);
+        if culprits.is_empty() { causes } else { culprits }
     }
 
     fn sole_cause(&mut self, suspects: QuirkSet, divergence: &Divergence) -> QuirkSet {

@@ -63,6 +63,10 @@ impl Mix {
         for feature in (needed & settings.features).iter() {
             mix.rates[feature as usize] = mix.rate(feature).max(usual_share_and_rate(feature).1 as u8);
         }
+        // What the SDK panics on is a kind of map.
+        if mix.rate(Feature::SdkPanic) > 0 {
+            mix.weights.map += 10;
+        }
         if settings.sdk.is_some() {
             mix.rates[Feature::SdkMove as usize] = 0;
         }
@@ -97,7 +101,8 @@ fn usual_share_and_rate(feature: Feature) -> (u32, u32) {
     use Feature::*;
     match feature {
         MaxItemsOne => (700, 48),
-        NestedCollection | UseStateForUnknown => (400, 45),
+        UseStateForUnknown => (400, 45),
+        NestedCollection => (350, 45),
         AttributeMode | ForceNew => (500, 35),
         Computed | Default | Fraction => (350, 35),
         PlainObject | SizeLimit => (200, 30),
@@ -128,6 +133,7 @@ fn companions(feature: Feature) -> &'static [Feature] {
     match feature {
         NestedCollection => &[ForceNew],
         LargeNumber => &[Writes],
+        SdkPanic => &[InvalidConfig, NestedCollection],
         Default => &[Refresh],
         Unknown => &[AccuratePreview, Default, AttributeMode],
         TypedNull => &[Unknown, Writes, ForceNew],

@@ -158,7 +158,7 @@ impl Story {
         let mut step = self.step(Op::Up, self.config.clone(), Literals::new());
         let schema = self.schema();
         if dice.uses(Feature::Unknown) {
-            (0..=dice.below(2)).for_each(|_| marker::add_unknown(dice, schema, &mut step.config));
+            (0..=dice.below(2)).for_each(|_| self.add_unknown(dice, &mut step.config));
         }
         if dice.uses(Feature::Writes) {
             step.writes = answer::after_up(dice, schema, &self.config, &self.ignored, creates);
@@ -167,6 +167,16 @@ impl Story {
             self.meant_valid = false;
         }
         self.steps.push(step);
+    }
+
+    /// Seldom in a field that stays as it was, since that mostly ends the comparison, and always alike.
+    fn add_unknown(&self, dice: &mut Dice, config: &mut Literals) {
+        let mut marked = config.clone();
+        marker::add_unknown(dice, self.schema(), &mut marked);
+        let is_edited = |name: &Text| self.differences(&self.last_configured().config).contains(name);
+        if self.steps.is_empty() || self.differences(&marked).iter().any(is_edited) || dice.percent(35) {
+            *config = marked;
+        }
     }
 
     fn refresh(&mut self, dice: &mut Dice) {

@@ -152,6 +152,11 @@ catalog! {
         "Any ForceNew entry in the SDKv2 diff replaces the resource, though Terraform first checks that the value changed.",
         "Avoid empty blocks and empty strings in ForceNew sets, or give the set a hash function that is stable for them."
     }
+    MalformedInputsReachSdk {
+        Other, bug,
+        "Check hands SDKv2 inputs that do not fit the schema, so a panic in its validation hides the error that Terraform reports.",
+        "Correct the inputs. A map of collections makes the SDK panic under Terraform too, so avoid it in the provider."
+    }
     ConfigOverflowPanics {
         Cardinality, bug,
         "Check panics, instead of reporting a failure, when a flattened list is given several items.",

@@ -54,8 +54,16 @@ fn checked(
 }
 
 fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Complaints> {
-    let mut complaints =
-        bridge.switches.recall(&bridge.release.complaints, inputs.clone(), |inputs| validate_inputs(bridge, inputs))?;
+    let switches = bridge.switches;
+    let validated =
+        switches.recall(&bridge.release.complaints, inputs.clone(), |inputs| validate_inputs(bridge, inputs));
+    if matches!(validated, Err(Failure::Panic(_)))
+        && (!strays.is_empty() || is_malformed(bridge, inputs))
+        && !switches.fires(Quirk::MalformedInputsReachSdk)
+    {
+        return Err(Failure::Error("the inputs do not fit the schema".into()));
+    }
+    let mut complaints = validated?;
     complaints.0.extend(strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
     Ok(complaints)
 }
@@ -75,6 +83,23 @@ fn validate_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
         flattened::replace(root, config, &|_, value| value.is_null().then(|| Value::List(Default::default())))
     });
     Ok(validate(root.block, &config)?)
+}
+
+/// Whether Terraform would refuse these as it decodes them, before it asks the provider.
+fn is_malformed(bridge: &Bridge, inputs: &Properties) -> bool {
+    let root = bridge.root();
+    let loose = Encoder { switches: bridge.switches, defaults: Defaults::PulumiOnly }.object(root, inputs);
+    root.block.convert(&loose).is_err() || lacks_required(root.block, &loose) || has_too_many_blocks(root.block, &loose)
+}
+
+fn lacks_required(block: &Block, object: &Value) -> bool {
+    block.fields.iter().zip(object.children()).any(|(field, value)| match field.ty.nested() {
+        Some(inner) if field.is_block() && !value.is_unknown() => {
+            field.is_required() && value.items().len() < field.min_items.max(1)
+                || value.items().iter().any(|item| lacks_required(inner, item))
+        }
+        _ => field.is_required() && value.is_null(),
+    })
 }
 
 /// Terraform counts blocks as they are written, before a set merges its repeats.
