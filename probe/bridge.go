@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 
@@ -11,40 +10,24 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// bridge holds the bridged provider of the current step.
+// bridge holds one bridged provider at a time.
 type bridge struct {
 	engine stubEngine
 	script script
 
-	schema json.RawMessage // what server was built from; nil if it must not be reused
 	server pulumirpc.ResourceProviderServer
-	names  names
 }
 
-// begin starts a step, and returns the bridge's names for the schema's fields.
-func (b *bridge) begin(schema json.RawMessage, w writes) (names, error) {
-	b.script.begin(w)
-	if b.schema == nil || !bytes.Equal(schema, b.schema) {
-		b.schema, b.server = nil, nil
-		if err := b.build(schema); err != nil {
-			return nil, err
-		}
-		b.schema = schema
-	}
-	return b.names, nil
-}
-
-// discard keeps a provider that panicked, perhaps holding a lock, out of later steps.
-func (b *bridge) discard() { b.schema = nil }
-
-func (b *bridge) build(schema json.RawMessage) error {
+// build replaces the provider, and returns the bridge's names for the schema's fields.
+func (b *bridge) build(schema json.RawMessage) (names, error) {
+	b.server = nil
 	var spec schemaSpec
 	if err := decodeExact(schema, &spec); err != nil {
-		return fail(failureProbe, "reading the schema: %v", err)
+		return nil, fail(failureProbe, "reading the schema: %v", err)
 	}
 	host, err := b.engine.connect()
 	if err != nil {
-		return fail(failureProbe, "starting the stub engine: %v", err)
+		return nil, fail(failureProbe, "starting the stub engine: %v", err)
 	}
 
 	var server pulumirpc.ResourceProviderServer
@@ -58,16 +41,15 @@ func (b *bridge) build(schema json.RawMessage) error {
 		err = unsupportedSDK(spec.SDK)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 
 	configure := pulumirpc.ConfigureRequest{Args: &structpb.Struct{}, AcceptSecrets: true}
 	if _, err := server.Configure(context.Background(), &configure); err != nil {
-		return err
+		return nil, err
 	}
 	b.server = server
-	b.names = nameFields(info.P.ResourcesMap().Get(bridgedType).Schema(), info.Resources[bridgedType].Fields)
-	return nil
+	return nameFields(info.P.ResourcesMap().Get(bridgedType).Schema(), info.Resources[bridgedType].Fields), nil
 }
 
 func unsupportedSDK(s sdk) *failure {
@@ -76,7 +58,7 @@ func unsupportedSDK(s sdk) *failure {
 
 func (b *bridge) forward(method op, request pulumiRequest) (json.RawMessage, error) {
 	if b.server == nil {
-		return nil, fail(failureProbe, "%q came before a step began", method)
+		return nil, fail(failureProbe, "%q came before a provider was built", method)
 	}
 	switch method {
 	case opCheck:

@@ -60,6 +60,9 @@ type probe struct {
 }
 
 func (p *probe) answer(req request) reply {
+	if req.Writes != nil {
+		p.bridge.script.begin(req.Writes)
+	}
 	var r reply
 	r.Failure = guard(func() (err error) {
 		r.Result, err = p.dispatch(req)
@@ -67,20 +70,16 @@ func (p *probe) answer(req request) reply {
 	})
 	if r.Failure != nil {
 		r.Result = nil
-		if r.Failure.Kind == failurePanic {
-			p.bridge.discard()
-		}
 	}
+	r.Calls = p.bridge.script.takeNewCalls()
 	r.Messages = p.bridge.engine.takeMessages()
 	return r
 }
 
 func (p *probe) dispatch(req request) (any, error) {
 	switch req.Op {
-	case opBegin:
-		return p.bridge.begin(req.Schema, req.Writes)
-	case opCalls:
-		return p.bridge.script.recorded(), nil
+	case opBuild:
+		return p.bridge.build(req.Schema)
 	case opListen:
 		return p.batch.listen()
 	case opServe:

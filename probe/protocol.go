@@ -10,9 +10,8 @@ import (
 type op string
 
 const (
-	// One step of a case, through the bridge.
-	opBegin op = "begin"
-	opCalls op = "calls"
+	// Bridges a provider, for all the calls that follow.
+	opBuild op = "build"
 
 	// Pulumi's calls.
 	opCheck  op = "check"
@@ -30,25 +29,36 @@ const (
 
 type request struct {
 	Op        op              `json:"op"`
-	Schema    json.RawMessage `json:"schema"`    // begin
-	Writes    writes          `json:"writes"`    // begin
+	Schema    json.RawMessage `json:"schema"`    // build
+	Writes    writes          `json:"writes"`    // the first of Pulumi's calls in a step, and no other
 	Request   pulumiRequest   `json:"request"`   // Pulumi's calls
 	Resources []resourceSpec  `json:"resources"` // serve
 }
 
 type reply struct {
-	Result   any      `json:"result,omitempty"`
-	Failure  *failure `json:"failure,omitempty"`
+	Result  any      `json:"result,omitempty"`
+	Failure *failure `json:"failure,omitempty"`
+	// What the bridged provider was asked, and what the bridge logged, since the last reply.
+	Calls    []call   `json:"calls,omitempty"`
 	Messages []string `json:"messages,omitempty"`
 }
 
 // write sends the reply as one line. A result that is JSON already is not scanned again.
 func (r reply) write(out io.Writer) error {
-	if result, ok := r.Result.(json.RawMessage); ok && len(r.Messages) == 0 {
-		_, err := fmt.Fprintf(out, "{\"result\":%s}\n", []byte(result))
+	result, ok := r.Result.(json.RawMessage)
+	if !ok {
+		return json.NewEncoder(out).Encode(r)
+	}
+	r.Result = nil
+	line, err := json.Marshal(r)
+	if err != nil {
 		return err
 	}
-	return json.NewEncoder(out).Encode(r)
+	if line = line[:len(line)-1]; len(line) > 1 {
+		line = append(line, ',')
+	}
+	_, err = out.Write(append(append(append(line, `"result":`...), result...), "}\n"...))
+	return err
 }
 
 type failureKind string

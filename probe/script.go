@@ -46,12 +46,13 @@ type script struct {
 	mu     sync.Mutex
 	writes writes
 	calls  []call
+	taken  int
 }
 
 func (s *script) begin(w writes) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.writes, s.calls = w, nil
+	s.writes, s.calls, s.taken = w, nil, 0
 }
 
 func (s *script) toWrite() writes {
@@ -78,6 +79,14 @@ func (s *script) recorded() []call {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return append([]call{}, s.calls...)
+}
+
+func (s *script) takeNewCalls() []call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	calls := s.calls[s.taken:]
+	s.taken = len(s.calls)
+	return calls
 }
 
 const (

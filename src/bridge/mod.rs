@@ -162,8 +162,8 @@ impl<'case> Provider<'case> for Translator<'case> {
         Ok(Some(reading::imported(bridge, resource)))
     }
 
-    fn finish(&mut self) -> Reply<Record> {
-        Ok(Record { calls: std::mem::take(&mut self.bridge().provider.calls), messages: Vec::new() })
+    fn finish(&mut self) -> Record {
+        Record { calls: std::mem::take(&mut self.bridge().provider.calls), messages: Vec::new() }
     }
 }
 

@@ -109,5 +109,5 @@ pub trait Provider<'case> {
     }
 
     /// Ends the step.
-    fn finish(&mut self) -> Reply<Record>;
+    fn finish(&mut self) -> Record;
 }

@@ -110,13 +110,10 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let mut view = PulumiView::default();
         self.failure = if step.op == Op::Up { Outcome::Rejected } else { Outcome::Error };
         let result = self.operate(case, step, &mut view);
-        let record = match (&result, self.provider.finish()) {
-            (Err(Failure::Lost(reason)), _) => return Err(Lost(reason.clone())),
-            (_, Err(Failure::Lost(reason) | Failure::Error(reason) | Failure::Panic(reason))) => {
-                return Err(Lost(reason));
-            }
-            (_, Ok(record)) => record,
-        };
+        if let Err(Failure::Lost(reason)) = result {
+            return Err(Lost(reason));
+        }
+        let record = self.provider.finish();
         view.messages = record.messages;
         Ok(match result {
             Ok(action) => {

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::recorded::RecordedCalls;
 use super::wire::PulumiRequest;
 use super::{ProbeBinary, Served};
 use crate::engine::EngineError;
@@ -30,8 +31,7 @@ const SDK_LOGS: [&str; 4] = ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_HELPE
 #[derive(Serialize)]
 #[serde(tag = "op", rename_all = "lowercase")]
 pub(super) enum Request<'a> {
-    Begin { schema: SchemaJson, writes: &'a Literals },
-    Calls,
+    Build { schema: SchemaJson },
     Check { request: PulumiRequest },
     Diff { request: PulumiRequest },
     Create { request: PulumiRequest },
@@ -43,11 +43,23 @@ pub(super) enum Request<'a> {
     Collect,
 }
 
+/// Every exchange costs two context switches, so a step begins with its first call and not with one of its own.
+#[derive(Serialize)]
+pub(super) struct InStep<'a> {
+    #[serde(flatten)]
+    pub request: Request<'a>,
+    /// Only in that first call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes: Option<Literals>,
+}
+
 #[derive(Deserialize)]
 pub(super) struct Response<T> {
     result: Option<T>,
     failure: Option<Fault>,
-    /// What the bridge logged for the user since the last response.
+    /// What the provider was asked, and what the bridge logged for the user, since the last response.
+    #[serde(default)]
+    pub calls: RecordedCalls,
     #[serde(default)]
     pub messages: Vec<String>,
 }
@@ -131,12 +143,15 @@ impl Process {
         self.broken.is_some()
     }
 
-    pub(super) fn exchange<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Response<T>, EngineError> {
+    pub(super) fn exchange<T: DeserializeOwned>(
+        &mut self,
+        request: &impl Serialize,
+    ) -> Result<Response<T>, EngineError> {
         let exchanged = self.broken.clone().map_or_else(|| self.send_and_receive(request), Err);
         exchanged.map_err(|cause| EngineError(self.broken.insert(cause).clone()))
     }
 
-    fn send_and_receive<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Response<T>, String> {
+    fn send_and_receive<T: DeserializeOwned>(&mut self, request: &impl Serialize) -> Result<Response<T>, String> {
         let mut line = serde_json::to_vec(request).expect("requests have only string keys");
         line.push(b'\n');
         self.child.expect_answer(1.0 + line.len() as f64 / BYTES_PER_PATIENCE);
@@ -205,7 +220,7 @@ mod tests {
         // A shell stands in for the probe.
         let mut process = Process::spawn(Path::new("/bin/sh")).unwrap();
         process.requests.write_all(b"echo last words >&2; exit 3\n").unwrap();
-        let error = process.exchange::<serde_json::Value>(&Request::Calls).err().unwrap();
+        let error = process.exchange::<serde_json::Value>(&Request::Collect).err().unwrap();
         assert!(error.0.starts_with("the probe stopped") && error.0.ends_with("last words"), "{error}");
     }
 }

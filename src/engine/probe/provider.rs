@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::process::{Fault, FaultKind, Process, Request};
+use super::process::{Fault, FaultKind, InStep, Process, Request};
 use super::property_json::Struct;
 use super::recorded::RecordedCalls;
 use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, whole_state};
@@ -19,8 +19,13 @@ use crate::value::{Literals, Phase, Properties, Text};
 
 pub(crate) struct Probe {
     process: Process,
-    /// The fields of the current step, which give the recorded calls their types.
-    root: Block,
+    /// The latest schema, which gives the recorded calls their types.
+    schema: Option<Schema>,
+    /// Its names, as long as the probe has a provider for it that a new step may use.
+    naming: Option<Arc<Naming>>,
+    /// Those of a step that has begun, until its first call takes them along.
+    writes: Option<Literals>,
+    calls: RecordedCalls,
     messages: Vec<String>,
 }
 
@@ -32,6 +37,9 @@ pub(crate) enum Refusal {
     /// This release of the bridge is too old for it.
     Unsupported(String),
 }
+
+/// The outer error is the pipe's, and the inner one what the probe says.
+type Answer<T> = Result<Result<T, Fault>, EngineError>;
 
 /// The bridge's names for an object's fields, by Terraform name.
 type Names = HashMap<Text, Name>;
@@ -46,31 +54,47 @@ struct Name {
 
 impl Probe {
     pub(crate) fn start(binary: &ProbeBinary) -> Result<Self, EngineError> {
-        Ok(Self { process: Process::start(binary)?, root: Block::default(), messages: Vec::new() })
+        let (process, calls) = (Process::start(binary)?, RecordedCalls::default());
+        Ok(Self { process, schema: None, naming: None, writes: None, calls, messages: Vec::new() })
     }
 
     pub(crate) fn restart_if_broken(&mut self) -> Result<bool, EngineError> {
+        self.naming = None;
         self.process.restart_if_broken()
     }
 
     /// Asks ahead of a case, since within one a refused schema can only be [`Failure::Lost`].
     pub(crate) fn refusal(&mut self, schema: &Schema) -> Result<Option<Refusal>, EngineError> {
-        let request = Request::Begin { schema: schema.into(), writes: &Literals::new() };
-        Ok(match self.process.exchange::<IgnoredAny>(&request)?.into_result() {
+        Ok(match self.build(schema)? {
             Err(Fault { kind: FaultKind::InvalidSchema, text }) => Some(Refusal::InvalidSchema(text)),
             Err(Fault { kind: FaultKind::Unsupported, text }) => Some(Refusal::Unsupported(text)),
             _ => None,
         })
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, request: Request) -> Reply<T> {
-        let mut response = self.process.exchange(&request).map_err(|error| Failure::Lost(error.0))?;
+    fn build(&mut self, schema: &Schema) -> Answer<Arc<Naming>> {
+        if let Some(naming) = self.naming.as_ref().filter(|_| self.schema.as_ref() == Some(schema)) {
+            return Ok(Ok(naming.clone()));
+        }
+        (self.schema, self.naming, self.writes) = (Some(schema.clone()), None, None);
+        let names = self.exchange::<Names>(Request::Build { schema: schema.into() })?;
+        Ok(names.map(|names| self.naming.insert(Arc::new(naming(&schema.root, &names))).clone()))
+    }
+
+    fn exchange<T: DeserializeOwned>(&mut self, request: Request) -> Answer<T> {
+        let mut response = self.process.exchange(&InStep { request, writes: self.writes.take() })?;
+        self.calls.append(&mut response.calls);
         self.messages.append(&mut response.messages);
-        response.into_result().map_err(|fault| match fault.kind {
-            FaultKind::Error => Failure::Error(fault.text),
-            FaultKind::Panic => Failure::Panic(fault.text),
-            _ => Failure::Lost(EngineError::from(fault).0),
-        })
+        let result = response.into_result();
+        // A provider that panicked may still hold a lock.
+        if matches!(result, Err(Fault { kind: FaultKind::Panic, .. })) {
+            self.naming = None;
+        }
+        Ok(result)
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, request: Request) -> Reply<T> {
+        reply(self.exchange(request))
     }
 
     /// `None` if the resource is gone.
@@ -85,12 +109,10 @@ impl<'case> Provider<'case> for Probe {
     type Private = Properties;
 
     fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>> {
-        if self.root != schema.root {
-            self.root = schema.root.clone();
-        }
-        self.messages.clear();
-        let names: Names = self.ask(Request::Begin { schema: schema.into(), writes })?;
-        Ok(Arc::new(naming(&schema.root, &names)))
+        (self.calls, self.messages) = Default::default();
+        let naming = reply(self.build(schema))?;
+        self.writes = Some(writes.clone());
+        Ok(naming)
     }
 
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
@@ -143,10 +165,18 @@ impl<'case> Provider<'case> for Probe {
         whole_state(resource)
     }
 
-    fn finish(&mut self) -> Reply<Record> {
-        let calls: RecordedCalls = self.ask(Request::Calls)?;
-        Ok(Record { calls: calls.typed(&self.root), messages: mem::take(&mut self.messages) })
+    fn finish(&mut self) -> Record {
+        let calls = self.schema.as_ref().map(|schema| self.calls.typed(&schema.root)).unwrap_or_default();
+        Record { calls, messages: mem::take(&mut self.messages) }
     }
+}
+
+fn reply<T>(answer: Answer<T>) -> Reply<T> {
+    answer.map_err(|error| Failure::Lost(error.0))?.map_err(|fault| match fault.kind {
+        FaultKind::Error => Failure::Error(fault.text),
+        FaultKind::Panic => Failure::Panic(fault.text),
+        _ => Failure::Lost(EngineError::from(fault).0),
+    })
 }
 
 fn sent(properties: &Properties) -> Option<Struct> {

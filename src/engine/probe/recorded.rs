@@ -18,6 +18,10 @@ struct RecordedCall {
 }
 
 impl RecordedCalls {
+    pub(super) fn append(&mut self, later: &mut Self) {
+        self.0.append(&mut later.0);
+    }
+
     pub(crate) fn typed(&self, root: &Block) -> Calls {
         let mut calls = Calls::default();
         for RecordedCall { call, config, plan, prior } in &self.0 {
