@@ -11,11 +11,11 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
+	"bufio"
 	"fmt"
 	"io"
 	"log"
+	"math"
 	"os"
 	"runtime/pprof"
 )
@@ -38,20 +38,19 @@ func main() {
 }
 
 func serve(in io.Reader, out io.Writer) error {
-	requests := json.NewDecoder(in)
-	requests.UseNumber()
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, math.MaxInt)
 	var p probe
-	for {
-		var req request
-		if err := requests.Decode(&req); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+	for lines.Scan() {
+		req, err := readRequest(lines.Bytes())
+		if err != nil {
 			return fmt.Errorf("reading a request: %w", err)
 		}
 		if err := p.answer(req).write(out); err != nil {
 			return fmt.Errorf("writing a reply: %w", err)
 		}
 	}
+	return lines.Err()
 }
 
 type probe struct {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	jsoniter "github.com/json-iterator/go"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -16,8 +17,8 @@ import (
 // Pulumi's messages travel in protobuf's JSON form. Their bulk is property values, which are
 // converted here directly, since protojson takes several times as long over them.
 
-// pulumiRequest holds a request's fields as decoded JSON.
-type pulumiRequest map[string]any
+// pulumiRequest holds a request's fields by their names in JSON.
+type pulumiRequest map[string]*structpb.Value
 
 func (r pulumiRequest) fill(message protoreflect.Message) error {
 	for name, value := range r {
@@ -25,51 +26,54 @@ func (r pulumiRequest) fill(message protoreflect.Message) error {
 		if field == nil {
 			continue // Older releases lack some of the fields that today's engine sends.
 		}
-		switch value := value.(type) {
-		case string, bool:
-			message.Set(field, protoreflect.ValueOf(value))
-		case map[string]any:
-			message.Set(field, protoreflect.ValueOfMessage(toStruct(value).ProtoReflect()))
-		case []any:
-			for _, item := range value {
-				message.Mutable(field).List().Append(protoreflect.ValueOf(item))
+		switch kind := value.Kind.(type) {
+		case *structpb.Value_StringValue, *structpb.Value_BoolValue:
+			message.Set(field, protoreflect.ValueOf(value.AsInterface()))
+		case *structpb.Value_StructValue:
+			message.Set(field, protoreflect.ValueOfMessage(kind.StructValue.ProtoReflect()))
+		case *structpb.Value_ListValue:
+			for _, item := range kind.ListValue.Values {
+				message.Mutable(field).List().Append(protoreflect.ValueOf(item.AsInterface()))
 			}
 		default:
-			return fmt.Errorf("%s cannot be a %T", name, value)
+			return fmt.Errorf("%s cannot be a %T", name, kind)
 		}
 	}
 	return nil
 }
 
-func toStruct(entries map[string]any) *structpb.Struct {
-	fields := make(map[string]*structpb.Value, len(entries))
-	for key, entry := range entries {
-		fields[key] = toValue(entry)
-	}
-	return &structpb.Struct{Fields: fields}
+func readFields(in *jsoniter.Iterator) map[string]*structpb.Value {
+	fields := map[string]*structpb.Value{}
+	in.ReadMapCB(func(in *jsoniter.Iterator, key string) bool {
+		fields[key] = readValue(in)
+		return true
+	})
+	return fields
 }
 
-func toValue(decoded any) *structpb.Value {
-	switch decoded := decoded.(type) {
-	case bool:
-		return structpb.NewBoolValue(decoded)
-	case string:
-		return structpb.NewStringValue(decoded)
-	case json.Number:
-		double, err := decoded.Float64()
+func readValue(in *jsoniter.Iterator) *structpb.Value {
+	switch in.WhatIsNext() {
+	case jsoniter.BoolValue:
+		return structpb.NewBoolValue(in.ReadBool())
+	case jsoniter.StringValue:
+		return structpb.NewStringValue(in.ReadString())
+	case jsoniter.NumberValue:
+		// The iterator's own conversion rounds long numbers twice.
+		double, err := in.ReadNumber().Float64()
 		if err != nil {
-			refuse(failureProbe, "reading the request: %v", err)
+			in.ReportError("reading a number", err.Error())
 		}
 		return structpb.NewNumberValue(double)
-	case []any:
-		items := make([]*structpb.Value, len(decoded))
-		for i, item := range decoded {
-			items[i] = toValue(item)
+	case jsoniter.ArrayValue:
+		var list structpb.ListValue
+		for in.ReadArray() {
+			list.Values = append(list.Values, readValue(in))
 		}
-		return structpb.NewListValue(&structpb.ListValue{Values: items})
-	case map[string]any:
-		return structpb.NewStructValue(toStruct(decoded))
+		return structpb.NewListValue(&list)
+	case jsoniter.ObjectValue:
+		return structpb.NewStructValue(&structpb.Struct{Fields: readFields(in)})
 	default:
+		in.Skip()
 		return structpb.NewNullValue()
 	}
 }

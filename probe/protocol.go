@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	jsoniter "github.com/json-iterator/go"
 )
 
 type op string
@@ -28,11 +30,37 @@ const (
 )
 
 type request struct {
-	Op        op              `json:"op"`
-	Schema    json.RawMessage `json:"schema"`    // build
-	Writes    writes          `json:"writes"`    // the first of Pulumi's calls in a step, and no other
-	Request   pulumiRequest   `json:"request"`   // Pulumi's calls
-	Resources []resourceSpec  `json:"resources"` // serve
+	Op        op
+	Schema    json.RawMessage // build
+	Writes    writes          // the first of Pulumi's calls in a step, and no other
+	Request   pulumiRequest   // Pulumi's calls
+	Resources []resourceSpec  // serve
+}
+
+// readRequest goes through a line once, with the JSON library that the bridge links anyway.
+func readRequest(line []byte) (req request, err error) {
+	in := jsoniter.ParseBytes(jsoniter.ConfigDefault, line)
+	in.ReadMapCB(func(in *jsoniter.Iterator, key string) bool {
+		switch key {
+		case "op":
+			req.Op = op(in.ReadString())
+		case "schema":
+			req.Schema = in.SkipAndReturnBytes()
+		case "writes":
+			err = decodeExact(in.SkipAndReturnBytes(), &req.Writes)
+		case "request":
+			req.Request = readFields(in)
+		case "resources":
+			err = decodeExact(in.SkipAndReturnBytes(), &req.Resources)
+		default:
+			err = fmt.Errorf("a request has no %q", key)
+		}
+		return err == nil
+	})
+	if err == nil {
+		err = in.Error
+	}
+	return req, err
 }
 
 type reply struct {
