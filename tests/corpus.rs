@@ -34,6 +34,34 @@ fn every_divergence_in_the_corpus_has_a_cause() {
 }
 
 #[test]
+fn a_quirk_that_would_do_another_harm_in_the_same_place_is_no_cause() {
+    for (case, severity, cause) in [
+        ("lost-inner-list-replaces", "replace", "one-item-list-not-wrapped"),
+        ("empty-list-withholds-auto-name", "action", "pulumi-default-ignores-relations"),
+    ] {
+        let line = replay(&[corpus().join(format!("cases/{case}.json"))], &[]).remove(0);
+        let divergence = line["divergences"].as_array().unwrap().iter().find(|one| one["severity"] == severity);
+        assert_eq!(divergence.unwrap()["causes"], serde_json::json!([cause]), "{case}");
+    }
+}
+
+#[test]
+fn a_leak_that_lasts_keeps_its_cause() {
+    let line = replay(&[corpus().join("cases/leak-outlasts-its-step.json")], &[]).remove(0);
+    let leaks = line["divergences"].as_array().unwrap().iter().filter(|one| one["severity"] == "leak");
+    let causes: Vec<_> = leaks.map(|leak| leak["causes"].clone()).collect();
+    assert_eq!(causes, vec![serde_json::json!(["secret-lost-while-absent"]); 2]);
+}
+
+#[test]
+fn an_invented_value_is_no_leak() {
+    let line = replay(&[corpus().join("cases/invented-id-is-no-secret.json")], &[]).remove(0);
+    let severities: Vec<_> =
+        line["divergences"].as_array().unwrap().iter().map(|one| one["severity"].clone()).collect();
+    assert_eq!(severities, ["value", "action"]);
+}
+
+#[test]
 fn each_witness_shows_its_quirk_and_severity() {
     let mut checked = 0;
     for (habitat, files) in witnesses_by_habitat() {

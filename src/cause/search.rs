@@ -2,7 +2,7 @@
 
 use crate::case::{Case, PulumiTrace, TerraformTrace};
 use crate::engine::model::Models;
-use crate::oracle::{self, Comparison, Divergence};
+use crate::oracle::{self, Comparison, Divergence, Oracle};
 use crate::quirk::{Answers, QuirkSet};
 
 pub struct Search<'a, 'case> {
@@ -12,6 +12,8 @@ pub struct Search<'a, 'case> {
     quirks: QuirkSet,
     /// A step's divergences mostly need the same few runs.
     trials: Vec<Trial>,
+    /// The leaks so far, with their causes.
+    leaks: Vec<(Divergence, QuirkSet)>,
 }
 
 /// One run of the translator, up to a step.
@@ -25,7 +27,7 @@ struct Trial {
 
 impl<'a, 'case> Search<'a, 'case> {
     pub fn new(case: &'a Case, models: Models<'case>, terraform: &'a TerraformTrace, quirks: QuirkSet) -> Self {
-        Self { case, models, terraform, quirks, trials: Vec::new() }
+        Self { case, models, terraform, quirks, trials: Vec::new(), leaks: Vec::new() }
     }
 
     /// Whether the translator shows this very divergence.
@@ -33,7 +35,18 @@ impl<'a, 'case> Search<'a, 'case> {
         self.comparison(QuirkSet::default(), divergence.step).in_place_of(divergence) == Some(divergence)
     }
 
+    /// Divergences are to be asked about in the order of their steps.
     pub fn causes(&mut self, divergence: &Divergence) -> QuirkSet {
+        // A leak that lasts is not the fault of each quirk that fails to undo it.
+        let lasting = self.leaks.iter().find(|(earlier, _)| divergence.continues(earlier)).map(|&(_, causes)| causes);
+        let causes = lasting.unwrap_or_else(|| self.fresh_causes(divergence));
+        if divergence.oracle() == Oracle::Secret && !causes.is_empty() {
+            self.leaks.push((divergence.clone(), causes));
+        }
+        causes
+    }
+
+    fn fresh_causes(&mut self, divergence: &Divergence) -> QuirkSet {
         let step = divergence.step;
         let suspects = self.suspects(step);
         let without_any = self.comparison(suspects, step);

@@ -145,6 +145,12 @@ impl Divergence {
         self.same_place(other) && self.severity == other.severity
     }
 
+    /// Whether it is the leak of the step before, still there.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let leaks = |divergence: &Self| divergence.evidence == Evidence::SecretInOutputs;
+        leaks(self) && leaks(earlier) && self.step == earlier.step + 1 && self.path == earlier.path
+    }
+
     fn same_place(&self, other: &Self) -> bool {
         self.step == other.step && self.oracle() == other.oracle() && self.path == other.path
     }

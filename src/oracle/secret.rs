@@ -1,6 +1,7 @@
 //! The `secret` oracle: a secret or sensitive value shows in plain outputs or in a message.
 
 use std::collections::BTreeSet;
+use std::mem;
 
 use fnv::FnvHashSet;
 
@@ -21,6 +22,7 @@ pub struct Watch {
     public: FnvHashSet<Text>,
     /// After the step before.
     outputs: Option<Properties>,
+    terraform_state: Option<Value>,
 }
 
 impl Watch {
@@ -55,7 +57,8 @@ impl Watch {
         self.secrets.retain(|(_, text)| !self.public.contains(text));
 
         let view = &pairing.pulumi.view;
-        self.outputs.clone_from(&view.state);
+        let old_outputs = mem::replace(&mut self.outputs, view.state.clone());
+        let old_state = mem::replace(&mut self.terraform_state, pairing.terraform.view.state.clone());
         let mut messages = view.messages.iter().chain(&pairing.pulumi.error);
         let quotable = || self.secrets.iter().map(|(_, text)| text).filter(|text| text.len() >= MIN_LENGTH_IN_MESSAGE);
         if messages.any(|message| quotable().any(|text| message.contains(text.as_str()))) {
@@ -68,10 +71,15 @@ impl Watch {
             for field in root.fields() {
                 let output = outputs.get(field.name);
                 let is_own = |text: &Text| self.secrets.contains(&(field.field.name.clone(), text.clone()));
-                // What the bridge makes up in place of a null is no secret.
+                // What the bridge makes up in place of a null is no secret, nor in the next step if it stays.
                 let is_null = |state: &Value| state.get(&field.field.name).is_null();
+                let stays = || old_outputs.as_ref().is_some_and(|old| old.get(field.name) == output);
+                let is_made_up = || {
+                    self.terraform_state.as_ref().is_some_and(is_null)
+                        || (old_state.as_ref().is_some_and(is_null) && stays())
+                };
                 if output.shows(&|shown| matches!(shown, Property::String(text) if is_own(text)))
-                    || (exposes(field, output) && !pairing.terraform.view.state.as_ref().is_some_and(is_null))
+                    || (exposes(field, output) && !is_made_up())
                 {
                     pairing.report(
                         Severity::Leak,

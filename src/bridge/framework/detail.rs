@@ -59,7 +59,8 @@ impl Differ<'_> {
             _ if *place.ty == Type::Dynamic && old != new && is_hollow(old) && is_hollow(new) => {
                 !self.switches.fires(Quirk::DetailedDiffSkipsNulls)
             }
-            _ => old != new && !(pairing::same(old, new) && self.switches.fires(Quirk::DetailedDiffSkipsNulls)),
+            _ if alike(place, old, new) => false,
+            _ => !(pairing::same(old, new) && self.switches.fires(Quirk::DetailedDiffSkipsNulls)),
         };
         self.found.extend(changed.then(|| path.clone()));
         Ok(())
@@ -86,7 +87,7 @@ impl Differ<'_> {
             return Err(Failure::Panic("the framework's schema cannot make a set".into()));
         }
         Ok(match (old.last(), new.last()) {
-            _ if old == new => false,
+            _ if old.len() == new.len() && old.iter().zip(new).all(|(old, new)| alike(element, old, new)) => false,
             (Some(_), Some(_)) => !self.switches.fires(Quirk::DetailedDiffSkipsSets),
             (Some(last), None) | (None, Some(last)) => {
                 !(last.is_null() && self.switches.fires(Quirk::DetailedDiffSkipsNulls))
@@ -94,6 +95,17 @@ impl Differ<'_> {
             (None, None) => false,
         })
     }
+}
+
+/// A sensitive field can be output as null where another would be left out, and that is no change.
+fn alike(place: Place, old: &Property, new: &Property) -> bool {
+    fn set_fields(named: Named, object: &Properties) -> Properties {
+        object.filter_map(|name, value| {
+            let field = named.by_pulumi_name(name).filter(|_| !value.is_null())?;
+            Some(field.place.map_objects(value, &mut set_fields))
+        })
+    }
+    old == new || place.map_objects(old, &mut set_fields) == place.map_objects(new, &mut set_fields)
 }
 
 fn is_hollow(value: &Property) -> bool {
