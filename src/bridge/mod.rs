@@ -296,7 +296,7 @@ impl<'case> Bridge<'case> {
         let outputs = outputs::outputs(self, &state, origin)?;
         if self.schema().sdk == Sdk::Sdkv2
             && state.is_wholly_known()
-            && flattened::holds_null_item(self.root(), &state)
+            && flattened::holds_null_item(Sdk::Sdkv2, self.root(), &state)
             && self.switches.fires(Quirk::NullOneItemFails)
         {
             return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));

@@ -3,14 +3,14 @@
 use super::encode::{Encoder, sent};
 use super::taken_in;
 use crate::bridge::outputs::{Origin, outputs};
-use crate::bridge::{Bridge, Bridged};
+use crate::bridge::{Bridge, Bridged, flattened};
 use crate::provider::Stored;
 use crate::provider::framework::numbers::map_long_numbers;
 use crate::provider::framework::values::transform;
 use crate::provider::framework::{DynamicNull, NullState, Precision, has_inexact_default, state_json, upgrade_json};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Block, ID, Named, NamedField, Type};
+use crate::schema::{Block, ID, Named, NamedField, Sdk, Type};
 use crate::value::{NullType, Properties, Property, Text, Value};
 
 const TIMEOUTS: &str = "timeouts";
@@ -35,6 +35,8 @@ pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> 
     let misread = |field| is_misread_as_timeouts(field, &outputs);
     if state.is_wholly_known()
         && ((bridge.root().fields().any(misread) && bridge.switches.fires(Quirk::TimeoutsNameReserved))
+            || (flattened::holds_null_item(Sdk::Framework, bridge.root(), &state)
+                && bridge.switches.fires(Quirk::NullOneItemFails))
             || (has_unusual_timeout(bridge.root(), &state) && bridge.switches.fires(Quirk::PartialTimeoutsFail)))
     {
         return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));

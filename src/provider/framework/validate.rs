@@ -15,6 +15,18 @@ pub fn representable(root: &Block, object: &Value) -> Result<(), Fault> {
     root.fields.iter().zip(object.children()).try_for_each(|(field, value)| fits(field, value))
 }
 
+/// The first fault. The framework reports every one, so it spells out whatever any of them does.
+fn all(results: impl Iterator<Item = Result<(), Fault>>) -> Result<(), Fault> {
+    let joined = results.filter_map(Result::err).reduce(|first, later| match (first, later) {
+        (Fault::Error(message), Fault::Quoting { quoted, .. }) => Fault::Quoting { message, quoted },
+        (Fault::Quoting { message, quoted }, Fault::Quoting { quoted: more, .. }) => {
+            Fault::Quoting { message, quoted: quoted + ", " + &more }
+        }
+        (first, _) => first,
+    });
+    joined.map_or(Ok(()), Err)
+}
+
 fn refuse(field: &Field, complaint: Option<&str>) -> Result<(), Fault> {
     complaint.map_or(Ok(()), |complaint| Err(Fault::Error(format!("{} {complaint}", field.name))))
 }
@@ -59,7 +71,7 @@ struct Validator<'a> {
 impl Validator<'_> {
     /// The fields of a null or unknown object are validated too, as nulls.
     fn object(&self, block: &Block, object: &Value) -> Result<(), Fault> {
-        block.fields.iter().enumerate().try_for_each(|(index, field)| self.field(field, object.field(index)))
+        all(block.fields.iter().enumerate().map(|(index, field)| self.field(field, object.field(index))))
     }
 
     fn field(&self, field: &Field, value: &Value) -> Result<(), Fault> {
@@ -71,10 +83,10 @@ impl Validator<'_> {
             (None, _) => Ok(()),
             (Some(_), Type::Object(_)) if !field.is_block() && !matches!(value, Value::Object(_)) => Ok(()),
             (Some(block), Type::Object(_)) => self.object(block, value),
-            (Some(block), Type::Set(_)) => value.children().try_for_each(|element| {
-                Validator { member: self.member.or(Some(element)), ..*self }.object(block, element)
-            }),
-            (Some(block), _) => value.children().try_for_each(|element| self.object(block, element)),
+            (Some(block), Type::Set(_)) => all(value
+                .children()
+                .map(|element| Validator { member: self.member.or(Some(element)), ..*self }.object(block, element))),
+            (Some(block), _) => all(value.children().map(|element| self.object(block, element))),
         }
     }
 
