@@ -18,6 +18,8 @@ const MIN_LENGTH_IN_MESSAGE: usize = 4;
 pub struct Watch {
     /// Each with its top-level field.
     secrets: BTreeSet<(Text, Text)>,
+    /// Those that the step before took out of the config.
+    unconfigured: BTreeSet<(Text, Text)>,
     /// Texts that were out in the open before anything made them secret.
     public: FnvHashSet<Text>,
     /// After the step before.
@@ -37,21 +39,18 @@ impl Watch {
 
     pub fn compare(&mut self, pairing: &mut Pairing) {
         let (root, step) = (pairing.root, pairing.step);
+        // A secret stays one for as long as the config or the resource holds it.
         if step.op == Op::Up {
-            // A secret stays one for as long as the resource holds it.
-            if !self.secrets.is_empty() {
-                let held = self
-                    .outputs
-                    .clone()
-                    .map(Property::Object)
-                    .iter()
-                    .flat_map(Property::texts)
-                    .collect::<FnvHashSet<_>>();
-                self.secrets.retain(|(_, text)| held.contains(text));
-            }
+            let earlier = mem::take(&mut self.secrets);
             for (name, literal) in &step.config {
                 self.note_field(root.block, name, name, literal, false);
             }
+            self.unconfigured = earlier.difference(&self.secrets).cloned().collect();
+            self.secrets.extend(self.held_of(&self.unconfigured));
+        } else {
+            let unconfigured = mem::take(&mut self.unconfigured);
+            self.secrets.retain(|secret| !unconfigured.contains(secret));
+            self.secrets.extend(self.held_of(&unconfigured));
         }
         self.note_writes(&step.writes);
         self.secrets.retain(|(_, text)| !self.public.contains(text));
@@ -90,6 +89,12 @@ impl Watch {
                 }
             }
         }
+    }
+
+    fn held_of(&self, secrets: &BTreeSet<(Text, Text)>) -> Vec<(Text, Text)> {
+        let Some(outputs) = self.outputs.as_ref().filter(|_| !secrets.is_empty()) else { return Vec::new() };
+        let held: FnvHashSet<_> = Property::Object(outputs.clone()).texts().into_iter().collect();
+        secrets.iter().filter(|(_, text)| held.contains(text)).cloned().collect()
     }
 
     fn note_field(&mut self, block: &Block, top: &Text, name: &str, literal: &Literal, secret: bool) {

@@ -1,7 +1,7 @@
 //! The Pulumi program that a user would write for a Terraform config.
 
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, NamedField, Place};
+use crate::schema::{Named, NamedField, Place, fit};
 use crate::value::{Literal, Literals, Path, Phase, Properties, Property, Segment};
 
 pub struct Program<'a> {
@@ -35,6 +35,9 @@ impl Program<'_> {
             [] | [Property::Null] => (Quirk::EmptyOneItemList, Property::Null),
             [item] if *item.bare() == Property::Unknown => (Quirk::UnknownOneItem, item.clone()),
             [item] => return item.clone(),
+            several if is_an_item(field.place, flat) => {
+                (Quirk::OverflowReadsAsOneItem, Property::Array(several.to_vec().into()))
+            }
             _ => return Property::Array(items.into()),
         };
         if self.switches.fires(loss) { flattened } else { Property::Unflattened(items.into()) }
@@ -93,4 +96,9 @@ impl Program<'_> {
             });
         segments.collect()
     }
+}
+
+/// Whether a whole list has the type of one of its own elements.
+fn is_an_item(place: Place, list: &Literal) -> bool {
+    place.ty.element().is_some_and(|element| element.is_sequence() && fit(element, list, &mut Path::default()).is_ok())
 }

@@ -22,6 +22,11 @@ catalog! {
         "A one-item list whose element is unknown is, once flattened, a list that is unknown as a whole.",
         "Read a preview of such a field as a worst case; the apply uses the real value."
     }
+    OverflowReadsAsOneItem {
+        Cardinality, inherent,
+        "Several items for a flattened list of lists can also be read as its one item, and are.",
+        "Set MaxItemsOne to false on lists of lists."
+    }
     NumbersAsDoubles {
         Number, inherent,
         "Pulumi holds numbers as doubles, so digits beyond 2^53 are lost.",
