@@ -191,14 +191,8 @@ impl<'case> Bridge<'case> {
         self.foreseen.as_ref().filter(|_| inputs.holds(Content::Unknown))
     }
 
-    /// A fault as the user is told of it.
     fn relay(&self, fault: Fault) -> Failure {
-        match fault {
-            Fault::Quoting { message, quoted } if self.switches.fires(Quirk::ErrorsQuoteSecrets) => {
-                Failure::Error(format!("{message}: {quoted}"))
-            }
-            other => other.into(),
-        }
+        relay(self.switches, fault)
     }
 
     /// How much Check holds against these inputs.
@@ -302,6 +296,16 @@ impl<'case> Bridge<'case> {
             return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
         }
         Ok(Resource { id, outputs, private: Stored { state, schema: self.schema() } })
+    }
+}
+
+/// A fault as the user is told of it.
+fn relay(switches: &Switches, fault: Fault) -> Failure {
+    match fault {
+        Fault::Quoting { message, quoted } if switches.fires(Quirk::ErrorsQuoteSecrets) => {
+            Failure::Error(format!("{message}: {quoted}"))
+        }
+        other => other.into(),
     }
 }
 

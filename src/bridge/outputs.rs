@@ -1,6 +1,7 @@
 //! From a provider's state to Pulumi's outputs.
 
-use super::Bridge;
+use super::{Bridge, relay};
+use crate::provider::Fault;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Sdk};
@@ -27,7 +28,10 @@ impl Projection<'_> {
     fn object(&self, named: Named, object: &Value) -> Reply<Properties> {
         let mut entries = Vec::with_capacity(named.block.fields.len());
         for (field, value) in named.fields().zip(object.children()) {
-            let output = self.value(Some(field.place), value)?;
+            let output = self.value(Some(field.place), value).map_err(|failure| match failure {
+                Failure::Error(message) => relay(self.switches, Fault::Error(message).quoting(value)),
+                panic => panic,
+            })?;
             // Only the SDKv2 bridge keeps nulls, and marks what it does not know yet.
             let secret = field.field.sensitive && (self.sdk == Sdk::Sdkv2 || !(value.is_unknown() || value.is_null()));
             if self.sdk == Sdk::Sdkv2 || secret || !output.is_null() {

@@ -6,13 +6,17 @@ use super::{Block, Field, Type};
 use crate::value::{Content, Number, Text, Value};
 
 #[derive(Debug, thiserror::Error)]
-#[error("a value cannot be converted to type {0}")]
-pub struct Mismatch(super::json::TypeName);
+#[error("a value cannot be converted to type {ty}")]
+pub struct Mismatch {
+    ty: super::json::TypeName,
+    /// The innermost value that does not fit.
+    pub value: Value,
+}
 
 /// Scalars convert through their text, which is normalised to NFC. Sets lose their repeats.
 /// Objects lose the attributes that the type lacks, and get nulls for those that it adds.
 pub fn convert(ty: &Type, value: &Value) -> Result<Value, Mismatch> {
-    let mismatch = || Mismatch(super::json::type_name(ty));
+    let mismatch = || Mismatch { ty: super::json::type_name(ty), value: value.clone() };
     Ok(match (ty, value) {
         (Type::Dynamic, _) => value.normalized(),
         (_, Value::Null | Value::TypedNull(_)) => Value::Null,

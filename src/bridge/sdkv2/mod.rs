@@ -24,7 +24,12 @@ use encode::{Defaults, Encoder};
 pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let root = bridge.root();
     let loose = Encoder { switches: bridge.switches, defaults: Defaults::All }.object(root, inputs);
-    let config = root.block.with_empty_blocks(&root.block.convert(&loose).map_err(Fault::from)?);
+    let converted = root.block.convert(&loose).map_err(|mismatch| {
+        // The real bridge spells out a collection that is out of place.
+        let collection = mismatch.value.children().next().map(|_| mismatch.value.clone());
+        bridge.relay(collection.iter().fold(mismatch.into(), Fault::quoting))
+    });
+    let config = root.block.with_empty_blocks(&converted?);
     Ok(bridge.switches.distort(Quirk::OmittedBlockSentAsNull, config, |config| {
         flattened::replace(root, config, &|field, value| {
             (field.is_block() && !value.is_unknown() && value.items().is_empty()).then_some(Value::Null)
