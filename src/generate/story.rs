@@ -173,8 +173,11 @@ impl Story {
     fn add_unknown(&self, dice: &mut Dice, config: &mut Literals) {
         let mut marked = config.clone();
         marker::add_unknown(dice, self.schema(), &mut marked);
-        let is_edited = |name: &Text| self.differences(&self.last_configured().config).contains(name);
-        if self.steps.is_empty() || self.differences(&marked).iter().any(is_edited) || dice.percent(35) {
+        let marks_an_edit = || {
+            let edited = self.differences(&self.last_configured().config);
+            self.differences(&marked).iter().any(|name| edited.contains(name))
+        };
+        if self.steps.is_empty() || marks_an_edit() || dice.percent(35) {
             *config = marked;
         }
     }

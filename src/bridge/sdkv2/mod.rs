@@ -26,8 +26,9 @@ pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let loose = Encoder { switches: bridge.switches, defaults: Defaults::All }.object(root, inputs);
     let converted = root.block.convert(&loose).map_err(|mismatch| {
         // The real bridge spells out a collection that is out of place.
-        let collection = mismatch.value.children().next().map(|_| mismatch.value.clone());
-        bridge.relay(collection.iter().fold(mismatch.into(), Fault::quoting))
+        let value = mismatch.value.clone();
+        let fault = Fault::from(mismatch);
+        bridge.relay(if value.children().next().is_some() { fault.quoting(&value) } else { fault })
     });
     let config = root.block.with_empty_blocks(&converted?);
     Ok(bridge.switches.distort(Quirk::OmittedBlockSentAsNull, config, |config| {
