@@ -8,6 +8,7 @@ mod names;
 mod outputs;
 mod pairing;
 mod plural;
+mod raw_state;
 mod reading;
 mod release;
 mod sdkv2;
@@ -27,6 +28,7 @@ use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Res
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, Named, Naming, Schema, Sdk};
 use crate::value::{Content, Literals, Memo, Path, Phase, Properties, Text, Value};
+use framework::Source;
 use outputs::Origin;
 use release::Release;
 
@@ -151,15 +153,14 @@ impl<'case> Provider<'case> for Translator<'case> {
         if bridge.schema().sdk == Sdk::Sdkv2 {
             sdkv2::survey_stored_inputs(bridge, inputs)?;
         }
-        let Some(read) = bridge.read(&prior)? else { return Ok(None) };
+        let Some(read) = bridge.read(&prior, Source::Refresh)? else { return Ok(None) };
         Ok(Some(reading::refreshed(bridge, inputs, &resource.private, &prior, read)))
     }
 
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>> {
         let bridge = self.bridge();
-        let Some(resource) = bridge.read(&bridge.provider.import(id))? else { return Ok(None) };
-        framework::survey_import(bridge, &resource.outputs)?;
-        Ok(Some(reading::imported(bridge, resource)))
+        let resource = bridge.read(&bridge.provider.import(id), Source::Import)?;
+        Ok(resource.map(|resource| reading::imported(bridge, resource)))
     }
 
     fn finish(&mut self) -> Record {
@@ -275,9 +276,9 @@ impl<'case> Bridge<'case> {
         }
     }
 
-    fn read(&mut self, prior: &Value) -> Reply<Option<Bridged<'case>>> {
+    fn read(&mut self, prior: &Value, source: Source) -> Reply<Option<Bridged<'case>>> {
         if self.schema().sdk == Sdk::Framework {
-            return framework::read(self, prior);
+            return framework::read(self, prior, source);
         }
         match self.provider.read(prior)? {
             Value::Null => Ok(None),
@@ -288,12 +289,9 @@ impl<'case> Bridge<'case> {
     fn resource(&self, state: Value, origin: Origin) -> Reply<Bridged<'case>> {
         let id = if let Value::String(id) = state.get(ID) { id.clone() } else { Text::default() };
         let outputs = outputs::outputs(self, &state, origin)?;
-        if self.schema().sdk == Sdk::Sdkv2
-            && state.is_wholly_known()
-            && flattened::holds_null_item(Sdk::Sdkv2, self.root(), &state)
-            && self.switches.fires(Quirk::NullOneItemFails)
-        {
-            return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
+        // The framework's half stores no raw state for a preview.
+        if self.schema().sdk == Sdk::Sdkv2 {
+            raw_state::check_recovery(self, &state, &outputs)?;
         }
         Ok(Resource { id, outputs, private: Stored { state, schema: self.schema() } })
     }

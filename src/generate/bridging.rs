@@ -25,7 +25,7 @@ fn add_to_block(dice: &mut Dice, block: &mut Block, around: Around) {
             field.bridged.name = unused.next().copied().map(Text::new_static);
         }
         if field.ty.is_sequence() && dice.uses(Feature::MaxItemsOverride) {
-            let may_flatten = field.max_items != Some(1) && field.min_items <= 1 && field.default.is_none();
+            let may_flatten = !field.is_flattened(around.sdk) && field.min_items <= 1 && field.default.is_none();
             field.bridged.max_items_one = Some(may_flatten);
         }
         if field.ty.is_scalar() && field.presence.is_settable() && !field.write_only && around.mode == Mode::Block {

@@ -134,6 +134,8 @@ fn companions(feature: Feature) -> &'static [Feature] {
         NestedCollection => &[ForceNew],
         LargeNumber => &[Writes],
         SdkPanic => &[InvalidConfig, NestedCollection],
+        InvalidConfig => &[MaxItemsOverride, NestedCollection],
+        WriteOnly => &[Unknown, AttributeMode],
         Default => &[Refresh],
         Unknown => &[AccuratePreview, Default, AttributeMode],
         TypedNull => &[Unknown, Writes, ForceNew],

@@ -9,9 +9,10 @@ use crate::value::{Literal, Literals, Number};
 
 type Fault = fn(&mut Dice, &Schema, &mut Literals) -> Option<()>;
 
-const FAULTS: [Fault; 10] = [
+const FAULTS: [Fault; 11] = [
     omit_required,
     too_many_items,
+    blank_items,
     too_few_items,
     break_relation,
     blank_text,
@@ -43,12 +44,21 @@ fn omit_required(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Opt
 
 fn too_many_items(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
     let mut slot = Slot::pick(dice, schema, config, |field, _| {
-        field.ty.is_sequence()
-            && field.max_items.is_some_and(|max| max <= 3)
-            && field.bridged.max_items_one != Some(true)
+        field.ty.is_sequence() && field.max_items.is_some_and(|max| max <= 3)
     })?;
     let (element, inside) = (slot.field.ty.element()?, slot.inside());
     slot.set(Literal::List((0..=slot.field.max_items?).map(|_| repair::new_element(dice, element, inside)).collect()));
+    Some(())
+}
+
+/// Too many items for a list of lists, with nothing in them to show at which level they belong.
+fn blank_items(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
+    let mut slot = Slot::pick(dice, schema, config, |field, _| {
+        field.max_items == Some(1) && field.ty.element().is_some_and(Type::is_sequence)
+    })?;
+    let nulls = schema.sdk == Sdk::Framework && dice.percent(70);
+    let blank = if nulls { Literal::Null } else { Literal::List(Vec::new()) };
+    slot.set(Literal::List(vec![blank; 2]));
     Some(())
 }
 

@@ -4,10 +4,12 @@
 mod compatible;
 mod ignore;
 mod valid;
+mod write_only;
 
 pub use compatible::is_compatible;
 pub use ignore::ignore_changes;
 pub use valid::is_valid_plan;
+pub use write_only::hides_write_only;
 
 use crate::provider::{Fault, Plan};
 use crate::schema::{Block, Field, Mode, Schema, Sdk, Type};

@@ -289,6 +289,11 @@ catalog! {
         "A default such as 0.1 is a double, which equals Pulumi's state but never the decimal in Terraform's.",
         "Nothing: it is Terraform that plans a needless update."
     }
+    UnknownElementHidesWriteOnly {
+        Unknown, inherent,
+        "A plan may hold an unknown element that has a write-only attribute, which OpenTofu takes for a value and refuses.",
+        "Nothing: it is OpenTofu that refuses a sound plan."
+    }
     DetailedDiffSkipsSets {
         Set, bug,
         "A framework resource's detailed diff cannot hash set elements, so it shows no change between two sets that have any.",

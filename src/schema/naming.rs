@@ -1,7 +1,7 @@
 //! What a bridge calls a schema's fields, and which lists it flattens.
 
 use super::{Block, Field, Type};
-use crate::value::{Path, Properties, Property, Segment, Text, compare_names, position_of};
+use crate::value::{Path, Properties, Property, Segment, Text, compare_names, is_bridge_key, position_of};
 
 /// One entry for each field of a block, in the block's order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -69,9 +69,11 @@ impl<'a> Named<'a> {
         (0..self.block.fields.len()).map(move |index| self.field(index))
     }
 
-    /// Whether a field or element at any depth passes the test, in a value without secret marks.
+    /// Whether a field or element at any depth passes the test, in a value without secret marks. Another
+    /// release may have named the value, so names are read as by [`Self::by_input_name`].
     pub fn any_place(self, properties: &Properties, test: &impl Fn(Place, &Property) -> bool) -> bool {
-        self.fields().any(|field| properties.find(field.name).is_some_and(|value| field.place.any(value, test)))
+        let mut entries = properties.iter().filter(|(name, _)| !is_bridge_key(name));
+        entries.any(|(name, value)| self.by_input_name(name).is_some_and(|field| field.place.any(value, test)))
     }
 
     pub fn by_pulumi_name(self, name: &str) -> Option<NamedField<'a>> {

@@ -8,7 +8,9 @@ use std::rc::Rc;
 pub use supplied::with_supplied_values;
 
 use crate::case::{Action, Case, Op, Outcome, RESOURCE_ID, Step, TerraformStep, TerraformTrace, TerraformView};
-use crate::proposal::{ignore_changes, is_compatible, is_valid_plan, needs_replacement, proposed_state};
+use crate::proposal::{
+    hides_write_only, ignore_changes, is_compatible, is_valid_plan, needs_replacement, proposed_state,
+};
 use crate::provider::framework::values::normalized;
 use crate::provider::{Fault, Memory, PlanRequest, ProviderModel, Stored};
 use crate::schema::Sdk;
@@ -165,6 +167,9 @@ impl Run<'_, '_> {
             dropped: Vec::new(),
         })?;
         let offered = self.received(plan.state);
+        if hides_write_only(&schema.root, &offered) {
+            return Err(Fault::error("the provider's plan has a value for a write-only attribute"));
+        }
         plan.state = offered.clone();
         let follows_config = self.is_legacy() || is_valid_plan(&schema.root, prior, &kept, &plan.state);
         if self.is_legacy() {

@@ -10,18 +10,16 @@ mod state;
 
 pub use check::check;
 pub use diff::judge;
-pub use import::survey_import;
-pub use state::{doomed, prior};
+pub use state::{Source, doomed, prior};
 
 use super::{Bridge, Bridged, Planned, breaks};
-use crate::proposal::{ignore_changes, is_valid_plan, proposed_state};
+use crate::proposal::{hides_write_only, ignore_changes, is_valid_plan, proposed_state};
 use crate::provider::framework::values::{Types, for_caller, normalized, same, with_proper_sets};
 use crate::provider::{PlanRequest, Stored};
 use crate::pulumi::{Change, Failure, Reply};
 use crate::quirk::{Quirk, Switches};
 use crate::value::{Content, Properties, Value};
 use encode::Encoder;
-use state::Source;
 
 pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let config = Encoder::new(bridge.switches).object(bridge.root(), inputs).map_err(|fault| bridge.relay(fault))?;
@@ -66,6 +64,9 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
     let request = PlanRequest { prior: prior.clone(), proposed, config: config.clone(), dropped: Vec::new() };
     let mut plan = bridge.provider.plan(request).map_err(|fault| bridge.relay(fault))?;
     plan.state = taken_in(bridge.switches, plan.state);
+    if hides_write_only(root, &plan.state) && !bridge.switches.fires(Quirk::UnknownElementHidesWriteOnly) {
+        return Err(Failure::Error("the provider's plan has a value for a write-only attribute".into()));
+    }
     if !is_valid_plan(root, &known, &for_caller(root, &wanted), &normalized(&plan.state))
         && !bridge.switches.fires(Quirk::PlanNotChecked)
     {
@@ -81,11 +82,11 @@ pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }:
     if breaks(&bridge.schema().root, &plan.state, &state) && !bridge.switches.fires(Quirk::ResultNotChecked) {
         return Err(Failure::Error("the provider's result is inconsistent with its plan".into()));
     }
-    state::resource(bridge, state, if prior.is_null() { Source::Identifying } else { Source::Update })
+    state::resource(bridge, state, if prior.is_null() { Source::Create } else { Source::Update })
 }
 
 /// `None` if the resource is gone.
-pub fn read<'case>(bridge: &mut Bridge<'case>, prior: &Value) -> Reply<Option<Bridged<'case>>> {
+pub fn read<'case>(bridge: &mut Bridge<'case>, prior: &Value, source: Source) -> Reply<Option<Bridged<'case>>> {
     let state = taken_in(bridge.switches, bridge.provider.read(prior).map_err(|fault| bridge.relay(fault))?);
-    Ok(Some(state::resource(bridge, state, Source::Identifying)?).filter(|resource| !resource.id.is_empty()))
+    Ok(Some(state::resource(bridge, state, source)?).filter(|resource| !resource.id.is_empty()))
 }

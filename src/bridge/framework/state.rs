@@ -1,46 +1,42 @@
 //! A provider's state on its way into Pulumi's, and back.
 
 use super::encode::{Encoder, sent};
+use super::import::survey_import;
 use super::taken_in;
 use crate::bridge::outputs::{Origin, outputs};
-use crate::bridge::{Bridge, Bridged, flattened};
+use crate::bridge::raw_state::{TIMEOUTS, check_recovery};
+use crate::bridge::{Bridge, Bridged};
 use crate::provider::Stored;
 use crate::provider::framework::numbers::map_long_numbers;
 use crate::provider::framework::values::transform;
 use crate::provider::framework::{DynamicNull, NullState, Precision, has_inexact_default, state_json, upgrade_json};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Block, ID, Named, NamedField, Sdk, Type};
+use crate::schema::{Block, ID, Type};
 use crate::value::{NullType, Properties, Property, Text, Value};
 
-const TIMEOUTS: &str = "timeouts";
-
-/// The call that a state comes from.
+/// The operation that a state comes from.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
-    /// Create and Read also have to give an ID.
-    Identifying,
+    Create,
     Update,
+    Refresh,
+    Import,
 }
 
 pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> Reply<Bridged<'case>> {
     let mut outputs = outputs(bridge, &state, Origin::State)?;
     let id = match source {
-        Source::Identifying => identify(bridge.switches, &mut outputs)?,
+        Source::Create | Source::Refresh | Source::Import => identify(bridge.switches, &mut outputs)?,
         Source::Update => Text::default(),
     };
     if !state.is_wholly_known() && bridge.switches.fires(Quirk::UnknownResultPanics) {
         return Err(Failure::Panic("the raw state cannot hold an unknown".into()));
     }
-    let misread = |field| is_misread_as_timeouts(field, &outputs);
-    if state.is_wholly_known()
-        && ((bridge.root().fields().any(misread) && bridge.switches.fires(Quirk::TimeoutsNameReserved))
-            || (flattened::holds_null_item(Sdk::Framework, bridge.root(), &state)
-                && bridge.switches.fires(Quirk::NullOneItemFails))
-            || (has_unusual_timeout(bridge.root(), &state) && bridge.switches.fires(Quirk::PartialTimeoutsFail)))
-    {
-        return Err(Failure::Error("the raw state cannot be recovered from the outputs".into()));
+    if source == Source::Import {
+        survey_import(bridge, &outputs)?;
     }
+    check_recovery(bridge, &state, &outputs)?;
     Ok(Resource { id, outputs, private: Stored { state, schema: bridge.schema() } })
 }
 
@@ -57,22 +53,6 @@ fn identify(switches: &Switches, outputs: &mut Properties) -> Reply<Text> {
         }
         _ => Ok(PLACEHOLDER.into()),
     }
-}
-
-/// The bridge takes whatever is called `timeouts`, on either side, for a block of timeouts.
-fn is_misread_as_timeouts(field: NamedField, outputs: &Properties) -> bool {
-    match (field.field.name == TIMEOUTS, field.name == TIMEOUTS, outputs.find(field.name)) {
-        (true, true, Some(_)) => !matches!(field.field.ty, Type::Object(_) | Type::Map(_) | Type::Dynamic),
-        (true, false, _) | (false, true, None) => true,
-        _ => false,
-    }
-}
-
-/// Whether a timeout is left out or renamed, so that its output alone does not give its state.
-fn has_unusual_timeout(root: Named, state: &Value) -> bool {
-    let timeouts = root.by_terraform_name(TIMEOUTS).and_then(|timeouts| timeouts.place.object());
-    let mut timeouts = timeouts.into_iter().flat_map(Named::fields).zip(state.get(TIMEOUTS).children());
-    timeouts.any(|(timeout, value)| value.is_null() || timeout.field.bridged.name.is_some())
 }
 
 /// The stored state, as this release of the provider reads it.

@@ -4,20 +4,47 @@
 //! element there is no match, and then every default applies and nothing becomes unknown.
 
 use super::numbers::{Blur, blur, with_doubles};
+use super::validate;
 use super::values::{Types, map_in_order, nested, same, written};
+use crate::provider::Fault;
 use crate::schema::{Block, Field, Type};
-use crate::value::{Finder, Value};
+use crate::value::{Content, Finder, Value};
 
 /// The plan with its defaults, and the worst blur among them.
 pub fn defaults(root: &Block, plan: &Value, config: &Value) -> (Value, Blur) {
     let mut worst = Blur::Exact;
-    let wanted = |field: &Field| field.default.is_some();
-    let filled = fill(root, plan, Some(config), &wanted, &mut |field, config| {
-        let default = config.is_none_or(Value::is_null).then(|| default(field))??;
-        worst = worst.max(blur(&default));
-        Some(default)
-    });
+    let filled = fill(root, plan, Some(config), &has_default, &mut |field, config| supply(field, config, &mut worst));
     (filled, worst)
+}
+
+/// The worst blur among the defaults in one field's plan.
+pub fn blur_of_defaults(field: &Field, plan: &Value, config: &Value) -> Blur {
+    let mut worst = Blur::Exact;
+    fill_field(field, plan, Some(config), &has_default, &mut |field, config| supply(field, config, &mut worst));
+    worst
+}
+
+fn has_default(field: &Field) -> bool {
+    field.default.is_some()
+}
+
+fn supply(field: &Field, config: Option<&Value>, worst: &mut Blur) -> Option<Value> {
+    let default = config.is_none_or(Value::is_null).then(|| default(field))??;
+    *worst = blur(&default).max(*worst);
+    Some(default)
+}
+
+/// To see whether a default is due, the framework reads the config of every planned attribute at any
+/// depth. That fails on a set with repeats, which only a config that was never validated can have.
+pub fn read_config(root: &Block, plan: &Value, config: &Value) -> Result<(), Fault> {
+    let mut results = Vec::new();
+    if config.holds(Content::OrderedSet) {
+        fill(root, plan, Some(config), &|field| !field.is_block(), &mut |field, config| {
+            results.extend(config.map(|config| validate::without_repeats(field, config)).filter(Result::is_err));
+            None
+        });
+    }
+    validate::all(results.into_iter())
 }
 
 pub fn default(field: &Field) -> Option<Value> {
@@ -42,24 +69,33 @@ fn fill(
         return plan.clone();
     }
     plan.map_children(|index, _, plan| {
-        let field = &block.fields[index];
         let config = config.filter(|config| !config.is_unknown()).map(|config| config.field(index));
-        if let Some(filled) = wanted(field).then(|| value(field, config)).flatten() {
-            return filled;
-        }
-        match (nested(field), &field.ty) {
-            (None, _) => plan.clone(),
-            (Some(inner), Type::Object(_)) => fill(inner, plan, config, wanted, value),
-            (Some(inner), _) if !inner.any(wanted) => plan.clone(),
-            (Some(inner), _) => {
-                let counterpart = config.map(counterparts);
-                map_in_order(plan, |index, key, element| {
-                    let config = counterpart.as_ref().and_then(|counterpart| counterpart(index, key, element));
-                    fill(inner, element, config, wanted, value)
-                })
-            }
-        }
+        fill_field(&block.fields[index], plan, config, wanted, value)
     })
+}
+
+fn fill_field(
+    field: &Field,
+    plan: &Value,
+    config: Option<&Value>,
+    wanted: &impl Fn(&Field) -> bool,
+    value: &mut impl FnMut(&Field, Option<&Value>) -> Option<Value>,
+) -> Value {
+    if let Some(filled) = wanted(field).then(|| value(field, config)).flatten() {
+        return filled;
+    }
+    match (nested(field), &field.ty) {
+        (None, _) => plan.clone(),
+        (Some(inner), Type::Object(_)) => fill(inner, plan, config, wanted, value),
+        (Some(inner), _) if !inner.any(wanted) => plan.clone(),
+        (Some(inner), _) => {
+            let counterpart = config.map(counterparts);
+            map_in_order(plan, |index, key, element| {
+                let config = counterpart.as_ref().and_then(|counterpart| counterpart(index, key, element));
+                fill(inner, element, config, wanted, value)
+            })
+        }
+    }
 }
 
 /// Finds the config of a planned element from its position, key and value.

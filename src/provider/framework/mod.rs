@@ -30,6 +30,13 @@ pub enum Precision {
     Double,
 }
 
+impl Precision {
+    /// Whether a default so blurred differs from what it has become in the prior state.
+    fn unsettles(self, blur: Blur) -> bool {
+        blur == Blur::OnWire || (blur == Blur::InState && self == Self::Decimal)
+    }
+}
+
 pub(super) fn upgrade(provider: &mut ProviderModel, stored: &Stored) -> Result<Value, Fault> {
     if std::ptr::eq(stored.schema, provider.schema) {
         return Ok(stored.state.clone());
@@ -40,13 +47,14 @@ pub(super) fn upgrade(provider: &mut ProviderModel, stored: &Stored) -> Result<V
 pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {
     let root = &provider.schema.root;
     let (prior, config) = (for_provider(root, &request.prior), for_provider(root, &request.config));
-    let (defaulted, blur) = fill::defaults(root, &for_provider(root, &request.proposed), &config);
+    let proposed = for_provider(root, &request.proposed);
+    fill::read_config(root, &proposed, &config)?;
+    let (defaulted, blur) = fill::defaults(root, &proposed, &config);
     let mut state = without_write_only(root, &defaulted);
-    let blurred = blur == Blur::OnWire || (blur == Blur::InState && provider.precision == Precision::Decimal);
-    if blurred || !same(&state, &prior, Types::Ignored) {
+    if provider.precision.unsettles(blur) || !same(&state, &prior, Types::Ignored) {
         state = fill::unknowns(root, &state, &config);
     }
-    let Plan { state, replace } = modifiers::run(root, &state, &config, &prior, provider.null_state);
+    let Plan { state, replace } = modifiers::run(provider, &state, &config, &prior);
     for object in [&config, &prior, &state] {
         validate::representable(root, object)?;
     }

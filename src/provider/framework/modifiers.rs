@@ -1,7 +1,9 @@
 //! Plan modifiers: a field's own in order, and then those of its nested fields.
 
+use super::Precision;
+use super::fill::blur_of_defaults;
 use super::values::{Types, map_in_order, nested, same};
-use crate::provider::Plan;
+use crate::provider::{Plan, ProviderModel};
 use crate::schema::{Block, Field, PlanModifier, Type};
 use crate::value::{Path, Segment, Value};
 
@@ -14,9 +16,10 @@ pub enum NullState {
     PassedOver,
 }
 
-pub fn run(root: &Block, plan: &Value, config: &Value, prior: &Value, null_state: NullState) -> Plan {
-    let mut walk = Walk { updating: !prior.is_null(), null_state, outermost_set: None, replace: Vec::new() };
-    let state = walk.object(root, Triple { plan, config, prior }, &mut Path::default());
+pub fn run(provider: &ProviderModel, plan: &Value, config: &Value, prior: &Value) -> Plan {
+    let (null_state, precision) = (provider.null_state, provider.precision);
+    let mut walk = Walk { updating: !prior.is_null(), null_state, precision, outermost_set: None, replace: Vec::new() };
+    let state = walk.object(&provider.schema.root, Triple { plan, config, prior }, &mut Path::default());
     Plan { state, replace: walk.replace }
 }
 
@@ -38,6 +41,7 @@ impl<'a> Triple<'a> {
 struct Walk {
     updating: bool,
     null_state: NullState,
+    precision: Precision,
     /// The protocol has no paths into sets, so a replacement inside one names the set.
     outermost_set: Option<Path>,
     replace: Vec<Path>,
@@ -62,7 +66,7 @@ impl Walk {
                 PlanModifier::UseStateForUnknown if values.plan.is_unknown() && !values.config.is_unknown() => {
                     values.plan = values.prior;
                 }
-                PlanModifier::RequiresReplace if !same(values.plan, values.prior, Types::Compared) => {
+                PlanModifier::RequiresReplace if self.changes(field, values) => {
                     self.replace.push(self.outermost_set.as_ref().unwrap_or(path).clone());
                 }
                 _ => {}
@@ -80,6 +84,11 @@ impl Walk {
             }
             (Some(block), _) => self.elements(field, block, values, path),
         }
+    }
+
+    fn changes(&self, field: &Field, values: Triple) -> bool {
+        !same(values.plan, values.prior, Types::Compared)
+            || self.precision.unsettles(blur_of_defaults(field, values.plan, values.config))
     }
 
     /// Even a set's elements are paired by position.

@@ -16,7 +16,7 @@ pub fn representable(root: &Block, object: &Value) -> Result<(), Fault> {
 }
 
 /// The first fault. The framework reports every one, so it spells out whatever any of them does.
-fn all(results: impl Iterator<Item = Result<(), Fault>>) -> Result<(), Fault> {
+pub fn all(results: impl Iterator<Item = Result<(), Fault>>) -> Result<(), Fault> {
     let joined = results.filter_map(Result::err).reduce(|first, later| match (first, later) {
         (Fault::Error(message), Fault::Quoting { quoted, .. }) => Fault::Quoting { message, quoted },
         (Fault::Quoting { message, quoted }, Fault::Quoting { quoted: more, .. }) => {
@@ -33,6 +33,10 @@ fn refuse(field: &Field, complaint: Option<&str>) -> Result<(), Fault> {
 
 fn fits(field: &Field, value: &Value) -> Result<(), Fault> {
     refuse(field, has_fraction(&field.ty, value).then_some("is not a 64-bit integer"))?;
+    without_repeats(field, value)
+}
+
+pub fn without_repeats(field: &Field, value: &Value) -> Result<(), Fault> {
     repeat(value)
         .map_or(Ok(()), |item| Err(Fault::Error(format!("{} has a repeated set element", field.name)).quoting(item)))
 }
