@@ -67,6 +67,10 @@ impl Mix {
         if mix.rate(Feature::SdkPanic) > 0 {
             mix.weights.map += 10;
         }
+        // Flattening is at its most ambiguous on a list of lists that is given too much.
+        if mix.rate(Feature::InvalidConfig) > 0 && mix.rate(Feature::MaxItemsOverride) > 0 {
+            mix.weights.list += 10;
+        }
         if settings.sdk.is_some() {
             mix.rates[Feature::SdkMove as usize] = 0;
         }

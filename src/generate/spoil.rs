@@ -9,10 +9,9 @@ use crate::value::{Literal, Literals, Number};
 
 type Fault = fn(&mut Dice, &Schema, &mut Literals) -> Option<()>;
 
-const FAULTS: [Fault; 11] = [
+const FAULTS: [Fault; 10] = [
     omit_required,
     too_many_items,
-    blank_items,
     too_few_items,
     break_relation,
     blank_text,
@@ -25,10 +24,11 @@ const FAULTS: [Fault; 11] = [
 const UNKNOWN_ARGUMENT: &str = "no_such_argument";
 
 pub fn spoiled(dice: &mut Dice, schema: &Schema, valid: &Literals) -> Literals {
-    // Most faults suit few schemas, so those are tried before the one that suits all.
-    for _ in 0..FAULTS.len() {
+    // Most faults suit few schemas, so the rarest is tried first, and the one that suits all last.
+    for attempt in 0..=FAULTS.len() {
         let mut config = valid.clone();
-        if dice.pick(&FAULTS)(dice, schema, &mut config).is_some() && !is_valid(schema, &config) {
+        let fault = if attempt == 0 && dice.percent(60) { blank_items } else { dice.pick(&FAULTS) };
+        if fault(dice, schema, &mut config).is_some() && !is_valid(schema, &config) {
             return config;
         }
     }
@@ -56,7 +56,8 @@ fn blank_items(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Optio
     let mut slot = Slot::pick(dice, schema, config, |field, _| {
         field.max_items == Some(1) && field.ty.element().is_some_and(Type::is_sequence)
     })?;
-    let nulls = schema.sdk == Sdk::Framework && dice.percent(70);
+    let has_third_level = slot.field.ty.element()?.element()?.is_sequence();
+    let nulls = schema.sdk == Sdk::Framework && !(has_third_level && dice.percent(50));
     let blank = if nulls { Literal::Null } else { Literal::List(Vec::new()) };
     slot.set(Literal::List(vec![blank; 2]));
     Some(())

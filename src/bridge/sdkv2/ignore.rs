@@ -12,7 +12,7 @@ use crate::value::{Path, Properties, Property, Segment, is_bridge_key};
 
 pub fn plan(bridge: &mut Bridge, request: PlanRequest, change: &Change<Stored>, ignored: &[Path]) -> Reply<Plan> {
     let (root, switches) = (bridge.root(), bridge.switches);
-    if ignored.is_empty() {
+    if change.ignore_changes.is_empty() {
         return Ok(bridge.provider.plan(request)?);
     }
     if switches.fires(Quirk::IgnoreChangesKeepsOldInputs) && switches.fires(Quirk::IgnoreChangesFiltersDiff) {
