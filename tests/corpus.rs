@@ -54,6 +54,13 @@ fn a_leak_that_lasts_keeps_its_cause() {
 }
 
 #[test]
+fn a_set_element_that_an_error_spells_out_leaks() {
+    let line = replay(&[corpus().join("cases/fraction-in-set-element-is-quoted.json")], &[]).remove(0);
+    let leak = &line["divergences"][0];
+    assert_eq!((&leak["severity"], &leak["causes"]), (&"leak".into(), &serde_json::json!(["errors-quote-secrets"])));
+}
+
+#[test]
 fn an_invented_value_is_no_leak() {
     let line = replay(&[corpus().join("cases/invented-id-is-no-secret.json")], &[]).remove(0);
     let severities: Vec<_> =

@@ -199,7 +199,8 @@ impl<'case> Bridge<'case> {
     /// How much Check holds against these inputs.
     fn fault_count(&self, inputs: &Properties) -> usize {
         match self.schema().sdk {
-            Sdk::Sdkv2 => sdkv2::complaints(self, inputs).map_or(usize::MAX, |complaints| complaints.0.len()),
+            Sdk::Sdkv2 => sdkv2::complaints(self, inputs, sdkv2::Nulls::Dropped)
+                .map_or(usize::MAX, |complaints| complaints.0.len()),
             Sdk::Framework => usize::from(self.check(Some(inputs), inputs).is_err()),
         }
     }

@@ -71,6 +71,10 @@ impl Mix {
         if mix.rate(Feature::InvalidConfig) > 0 && mix.rate(Feature::MaxItemsOverride) > 0 {
             mix.weights.list += 10;
         }
+        // A number that turns into a string shows how each side spells it.
+        if mix.rate(Feature::ChangedType) > 0 && mix.rate(Feature::Fraction) > 0 {
+            mix.weights.number += 3;
+        }
         if settings.sdk.is_some() {
             mix.rates[Feature::SdkMove as usize] = 0;
         }
@@ -144,7 +148,7 @@ fn companions(feature: Feature) -> &'static [Feature] {
         Unknown => &[AccuratePreview, Default, AttributeMode],
         TypedNull => &[Unknown, Writes, ForceNew],
         ChangedFields => &[PluralSiblings, Refresh],
-        ChangedType => &[WriteOnly, Refresh],
+        ChangedType => &[WriteOnly, Refresh, ChangedFields, Fraction],
         ConflictsWith | ExactlyOneOf => &[Import],
         ZeroForUnset => &[NonEmpty, Drift],
         VanishingBlock => &[NonEmpty, ZeroForUnset, IgnoreChanges],

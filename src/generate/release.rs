@@ -158,8 +158,10 @@ fn change_fields(dice: &mut Dice, release: &mut Release) -> Option<()> {
 }
 
 fn change_type(dice: &mut Dice, release: &mut Release) -> Option<()> {
+    let is_float = |field: &Field| field.ty == Type::Float;
+    let floats_only = dice.has(Feature::Fraction) && release.schema.root.any(&is_float) && dice.percent(70);
     let (block, index, _) = pick(dice, &mut release.schema, |field, _| {
-        field.ty.is_scalar() || field.ty.is_sequence() && field.min_items <= 1
+        is_float(field) || !floats_only && (field.ty.is_scalar() || field.ty.is_sequence() && field.min_items <= 1)
     })?;
     let field = &mut block.fields[index];
     field.ty = match field.ty.clone() {

@@ -12,7 +12,7 @@ const ACCENTED: [&str; 4] = ["e\u{301}", "\u{e9}", "e\u{301}", "\u{212b}"];
 pub const SECRETS: [&str; 4] = ["s3cret-d", "hunter2", "s3cret-b", "s3cret-c"];
 const SMALL: [i64; 6] = [1, 2, 1, 3, -1, 80];
 const LARGE: [i64; 6] = [(1 << 53) + 1, (1 << 53) + 1, 1 << 53, (1 << 53) - 1, -(1 << 53) - 1, (1 << 62) + 1];
-const FRACTIONS: [f64; 5] = [0.5, 0.1, -1.5, 1e-7, 1234.567890123];
+const FRACTIONS: [f64; 6] = [0.5, 0.1, -1.5, 1e-7, 1234.567890123, -2.5e-9];
 const BEYOND_DOUBLES: [&str; 2] = ["0.10000000000000000001", "123456789012345678901234567890"];
 
 pub fn any(dice: &mut Dice, ty: &Type) -> Literal {

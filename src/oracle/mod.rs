@@ -21,7 +21,7 @@ use crate::case::{
     Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, Step, TerraformStep, TerraformTrace,
 };
 use crate::provider::ProviderModel;
-use crate::provider::sdkv2::updates_at_random;
+use crate::provider::sdkv2::{reads_at_random, updates_at_random};
 use crate::schema::{Named, Schema, Sdk};
 use crate::value::{Path, Value};
 pub use calls::View;
@@ -109,7 +109,7 @@ pub struct Comparison {
     /// Each divergence's position.
     places: BTreeMap<Place, usize>,
     outcomes_differ: bool,
-    /// How the calls differ in a step where the SDK broke. That is no finding, but no all-clear either.
+    /// How the calls differ in a step where the SDK broke or read at random. That is no finding, but no all-clear either.
     unreported: Vec<Divergence>,
 }
 
@@ -204,13 +204,14 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
         let root = Named { block: &schema.root, naming: &bridged.view.naming };
         let found = &mut comparison;
         let mut pairing = Pairing { index, step, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
-        if pairing.sdk_broke() {
+        let broke = pairing.sdk_broke();
+        let agreed = !broke && pairing.compare_course();
+        if broke || (agreed && pairing.sdk_reads_at_random()) {
             let mut aside = Comparison::default();
             calls::compare(&mut Pairing { found: &mut aside, ..pairing });
             (comparison.not_comparable, comparison.unreported) = (true, aside.divergences);
             break;
         }
-        let agreed = pairing.compare_course();
         if index >= first {
             calls::compare(&mut pairing);
         }
@@ -247,6 +248,12 @@ impl Pairing<'_> {
                 self.sdk == Sdk::Sdkv2 && self.pulumi.outcome == Outcome::Ok && past_validation()
             }
         }
+    }
+
+    /// Even the calls of such a step vary from run to run.
+    fn sdk_reads_at_random(&self) -> bool {
+        let first_call = || self.terraform.calls.get(CallKind::Plan).or(self.terraform.calls.get(CallKind::Read));
+        self.sdk == Sdk::Sdkv2 && first_call().is_some_and(|call| reads_at_random(self.root.block, &call.prior))
     }
 
     /// Two runs of such an update differ even on the same side, so its result shows nothing.

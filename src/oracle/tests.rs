@@ -123,3 +123,25 @@ fn an_id_that_the_bridge_makes_up_is_no_secret() {
     let divergences = compare(&case, &terraform::run(&case), &pulumi).divergences;
     assert_eq!(divergences.iter().map(Divergence::oracle).collect::<Vec<_>>(), [Oracle::State, Oracle::Preview]);
 }
+
+#[test]
+fn a_stored_set_that_the_sdk_reads_at_random_ends_the_comparison() {
+    let compared = |second_arn: &str| {
+        let rule = |fields| {
+            format!(r#"{{"fields": {{"rule": {{"type": "set", "optional": true, "fields": {{{fields}}}}}}}}}"#)
+        };
+        let kept = r#""arn": {"type": "string", "computed": true}, "port": {"type": "int", "optional": true}"#;
+        let [old, new] = [format!(r#"{kept}, "name": {{"type": "string", "optional": true}}"#), kept.into()].map(rule);
+        let text = format!(
+            r#"{{"format": 1, "sdk": "sdkv2", "schemas": [{old}, {new}], "steps": [
+                {{"op": "up", "config": {{"rule": [{{"name": "a"}}, {{"name": "b"}}]}},
+                  "writes": {{"rule": [{{"name": "a", "arn": "x"}}, {{"name": "b", "arn": "{second_arn}"}}]}}}},
+                {{"op": "refresh", "schema": 1}}]}}"#
+        );
+        let case = read_cases(&text).next().unwrap().unwrap();
+        let comparison = compare(&case, &terraform::run(&case), &model::pulumi(&case, 2, QuirkSet::inherent()).0);
+        (comparison.full_steps, comparison.not_comparable)
+    };
+    assert_eq!(compared("x"), (2, false));
+    assert_eq!(compared("y"), (1, true));
+}

@@ -2,12 +2,14 @@
 //! plan and then applies the step's writes.
 
 pub mod framework;
+mod json;
 mod memory;
 pub mod relations;
 pub mod sdkv2;
 
 use std::rc::Rc;
 
+pub use json::as_json;
 pub use memory::Memory;
 
 use crate::case::{CallKind, Calls};
@@ -125,7 +127,10 @@ impl<'case> ProviderModel<'case> {
         if stored.schema.version < self.schema.version {
             self.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &as_json(&raw));
         }
-        let state = if std::ptr::eq(stored.schema, self.schema) { raw } else { root.convert(&raw)? };
+        let state = match std::ptr::eq(stored.schema, self.schema) {
+            true => raw,
+            false => root.convert(&json::with_exponents(root, &raw))?,
+        };
         Ok(root.without_write_only(&root.with_empty_blocks(&state)))
     }
 
@@ -178,16 +183,5 @@ impl<'case> ProviderModel<'case> {
     /// The stub that an import starts from, and then reads.
     pub fn import(&self, id: &str) -> Value {
         self.schema.root.object(|_, field| if field.name == ID { Value::String(id.into()) } else { field.omitted() })
-    }
-}
-
-/// The value as it is once its types are forgotten.
-pub fn as_json(value: &Value) -> Value {
-    match value {
-        Value::List(items) | Value::Set(items) => Value::List(items.iter().map(as_json).collect()),
-        Value::Map(entries) | Value::Object(entries) => {
-            Value::Object(entries.iter().map(|(key, value)| (key.clone(), as_json(value))).collect())
-        }
-        scalar => scalar.clone(),
     }
 }

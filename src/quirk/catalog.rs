@@ -289,6 +289,11 @@ catalog! {
         "A default such as 0.1 is a double, which equals Pulumi's state but never the decimal in Terraform's.",
         "Nothing: it is Terraform that plans a needless update."
     }
+    StoredNumberKeepsSpelling {
+        Number, inherent,
+        "When a framework release drops a field and makes a float a string, it reads 0.0000001 as that, but under Terraform as 1e-7.",
+        "Raise the schema version, and spell the number in an upgrader."
+    }
     UnknownElementHidesWriteOnly {
         Unknown, inherent,
         "A plan may hold an unknown element that has a write-only attribute, which OpenTofu takes for a value and refuses.",

@@ -86,6 +86,11 @@ impl<'a> Encoder<'a> {
                 Err(Fault::panic("a list's element does not have the list's element type"))
             }
             (Type::Dynamic, _) | (Type::String, Value::String(_)) => Ok(value),
+            // The text is the double's shortest, which may have other digits than the number that would be sent.
+            (Type::String, Value::Number(number)) => {
+                let spelt = self.switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone());
+                Ok(Value::String(spelt.to_string().into()))
+            }
             (Type::Int | Type::Float, Value::String(text))
                 if text.is_empty() && self.switches.fires(Quirk::StringsConvertDifferently) =>
             {

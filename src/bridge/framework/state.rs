@@ -9,7 +9,9 @@ use crate::bridge::{Bridge, Bridged};
 use crate::provider::Stored;
 use crate::provider::framework::numbers::map_long_numbers;
 use crate::provider::framework::values::transform;
-use crate::provider::framework::{DynamicNull, NullState, Precision, has_inexact_default, state_json, upgrade_json};
+use crate::provider::framework::{
+    DynamicNull, NullState, Precision, has_inexact_default, respelt, state_json, upgrade_json,
+};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, Type};
@@ -72,6 +74,8 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
         {
             json = Value::Object(json.entries().iter().filter(|(name, _)| name != TIMEOUTS).cloned().collect());
         }
+        let respelt = respelt(&bridge.provider, schema.version, &json);
+        json = switches.choose(Quirk::StoredNumberKeepsSpelling, json, respelt);
         let upgraded = upgrade_json(&mut bridge.provider, schema.version, &json);
         state = taken_in(switches, upgraded.map_err(|fault| bridge.relay(fault))?);
     }

@@ -86,8 +86,8 @@ fn without_conflicts(bridge: &Bridge, inputs: Properties) -> Properties {
 /// Drops the top-level optional, computed inputs that the SDK complains of.
 fn without_refused(bridge: &Bridge, inputs: Properties) -> Properties {
     let refused = |inputs: &Properties| {
-        let complaints = sdkv2::complaints(bridge, &inputs.without_secrets()).unwrap_or_default().0;
-        // The bridge validates here with the nulls left in, so nothing counts as missing.
+        let complaints = sdkv2::complaints(bridge, &inputs.without_secrets(), sdkv2::Nulls::Kept).unwrap_or_default().0;
+        // With the nulls left in, nothing counts as missing.
         let fields = complaints.into_iter().filter(|(_, rule)| *rule != MISSING).filter_map(|(path, _)| {
             let [Segment::Key(name)] = path.segments() else { return None };
             bridge.root().by_terraform_name(name).filter(|field| field.field.presence == Presence::OptionalComputed)

@@ -15,8 +15,9 @@ use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_k
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
     // Flattening a list of lists can change its meaning, and happens only after validation.
     let in_one_pass = !bridge.root().block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
-    let (inputs, strays) = checked(bridge, old_inputs, new_inputs, Lists::Flattened)?;
-    let whole = if in_one_pass { inputs.clone() } else { checked(bridge, old_inputs, new_inputs, Lists::Kept)?.0 };
+    let pass = |lists| checked(bridge, old_inputs, new_inputs, lists, Nulls::Dropped);
+    let (inputs, strays) = pass(Lists::Flattened)?;
+    let whole = if in_one_pass { inputs.clone() } else { pass(Lists::Kept)?.0 };
     if let Err(fault) = examine(bridge, &whole, &strays)?.verdict() {
         return Err(bridge.relay(unreadable_int(bridge.root(), new_inputs).unwrap_or(fault)));
     }
@@ -24,8 +25,8 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
 }
 
 /// What the SDK would hold against inputs that came from a read.
-pub fn complaints(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
-    let (whole, strays) = checked(bridge, Some(inputs), inputs, Lists::Kept)?;
+pub fn complaints(bridge: &Bridge, inputs: &Properties, nulls: Nulls) -> Reply<Complaints> {
+    let (whole, strays) = checked(bridge, Some(inputs), inputs, Lists::Kept, nulls)?;
     examine(bridge, &whole, &strays)
 }
 
@@ -36,12 +37,20 @@ enum Lists {
     Kept,
 }
 
+/// What becomes of null entries. One that is kept at a flattened list stands for an empty list.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Nulls {
+    Dropped,
+    Kept,
+}
+
 /// The inputs with their defaults, and the names among them that the schema lacks.
 fn checked(
     bridge: &Bridge,
     old: Option<&Properties>,
     new: &Properties,
     lists: Lists,
+    nulls: Nulls,
 ) -> Reply<(Properties, Vec<Text>)> {
     let (root, switches) = (bridge.root(), bridge.switches);
     let encoder = Encoder { switches, defaults: Defaults::PulumiOnly };
@@ -50,7 +59,8 @@ fn checked(
         false => Vec::new(),
     };
     let mut checker = Checker { encoder, defaults: Supplier { encoder, withheld }, strays: Vec::new(), lists };
-    Ok((checker.object(root, old, &without_nulls(root, new, switches))?, checker.strays))
+    let given = if nulls == Nulls::Kept { new.clone() } else { without_nulls(root, new, switches) };
+    Ok((checker.object(root, old, &given)?, checker.strays))
 }
 
 fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Complaints> {

@@ -11,7 +11,7 @@ mod validate;
 pub mod values;
 
 pub use modifiers::NullState;
-pub use stored::{DynamicNull, state_json, upgrade_json};
+pub use stored::{DynamicNull, respelt, state_json, upgrade_json};
 pub use validate::validate;
 
 use super::{Fault, Plan, PlanRequest, ProviderModel, Stored};
@@ -41,7 +41,8 @@ pub(super) fn upgrade(provider: &mut ProviderModel, stored: &Stored) -> Result<V
     if std::ptr::eq(stored.schema, provider.schema) {
         return Ok(stored.state.clone());
     }
-    upgrade_json(provider, stored.schema.version, &state_json(&stored.schema.root, &stored.state, DynamicNull::Bare))
+    let (version, json) = (stored.schema.version, state_json(&stored.schema.root, &stored.state, DynamicNull::Bare));
+    upgrade_json(provider, version, &respelt(provider, version, &json))
 }
 
 pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {

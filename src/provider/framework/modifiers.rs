@@ -2,7 +2,7 @@
 
 use super::Precision;
 use super::fill::blur_of_defaults;
-use super::values::{Types, map_in_order, nested, same};
+use super::values::{map_in_order, nested, passes_for};
 use crate::provider::{Plan, ProviderModel};
 use crate::schema::{Block, Field, PlanModifier, Type};
 use crate::value::{Path, Segment, Value};
@@ -87,7 +87,7 @@ impl Walk {
     }
 
     fn changes(&self, field: &Field, values: Triple) -> bool {
-        !same(values.plan, values.prior, Types::Compared)
+        !passes_for(values.plan, values.prior)
             || self.precision.unsettles(blur_of_defaults(field, values.plan, values.config))
     }
 

@@ -3,6 +3,7 @@
 use super::numbers::map_long_numbers;
 use super::values::{for_caller, without_write_only};
 use crate::case::CallKind;
+use crate::provider::json::with_exponents;
 use crate::provider::{Fault, ProviderModel, as_json};
 use crate::schema::{Block, Type, convert, untyped};
 use crate::value::{Literal, NullType, Number, Phase, Value};
@@ -33,12 +34,21 @@ pub fn upgrade_json(provider: &mut ProviderModel, version: u32, json: &Value) ->
     if upgrading {
         provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, json);
     }
-    // Terraform strips removed attributes itself, and the JSON that it rewrites holds doubles.
-    let state = match !upgrading && has_removed_field(root, json) {
+    let state = match is_stripped(provider, version, json) {
         true => read_object(root, &map_long_numbers(json, Number::rounded))?,
         false => read_object(root, json)?,
     };
     Ok(for_caller(root, &if upgrading { without_write_only(root, &state) } else { state }))
+}
+
+/// The JSON with its numbers spelt as Terraform hands them to the provider.
+pub fn respelt(provider: &ProviderModel, version: u32, json: &Value) -> Value {
+    if is_stripped(provider, version, json) { with_exponents(&provider.schema.root, json) } else { json.clone() }
+}
+
+/// Terraform strips removed attributes itself, and the JSON that it rewrites holds doubles.
+fn is_stripped(provider: &ProviderModel, version: u32, json: &Value) -> bool {
+    version >= provider.schema.version && has_removed_field(&provider.schema.root, json)
 }
 
 fn has_removed_field(block: &Block, json: &Value) -> bool {

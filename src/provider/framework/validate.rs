@@ -7,12 +7,31 @@ use crate::value::{Content, Finder, Path, Segment, Value};
 
 pub fn validate(root: &Block, config: &Value) -> Result<(), Fault> {
     let config = for_provider(root, config);
-    Validator { root, config: &config, member: None }.object(root, &config)
+    let verdict = Validator { root, config: &config, member: None }.object(root, &config);
+    verdict.or_else(|fault| addressable(root, &config).and(Err(fault)))
 }
 
 /// Whether the framework's types can hold each top-level value.
 pub fn representable(root: &Block, object: &Value) -> Result<(), Fault> {
-    root.fields.iter().zip(object.children()).try_for_each(|(field, value)| fits(field, value))
+    let verdict = root.fields.iter().zip(object.children()).try_for_each(|(field, value)| fits(field, value));
+    verdict.or_else(|fault| addressable(root, object).and(Err(fault)))
+}
+
+/// Before all else the framework makes a path to each value. A set element is a step of its path, so
+/// one that its type cannot hold fails there, and is spelt out.
+fn addressable(block: &Block, object: &Value) -> Result<(), Fault> {
+    fn inside(ty: &Type, value: &Value) -> Result<(), Fault> {
+        match (ty, ty.element()) {
+            (Type::Object(block), _) => addressable(block, value),
+            (Type::Set(element), _) => all(value
+                .children()
+                .filter(|item| has_fraction(element, item))
+                .map(|item| Err(Fault::error("a set element cannot be a step of a path").quoting(item)))),
+            (_, Some(element)) => all(value.children().map(|item| inside(element, item))),
+            (_, None) => Ok(()),
+        }
+    }
+    all(block.fields.iter().zip(object.children()).map(|(field, value)| inside(&field.ty, value)))
 }
 
 /// The first fault. The framework reports every one, so it spells out whatever any of them does.

@@ -27,6 +27,29 @@ pub fn same(a: &Value, b: &Value, types: Types) -> bool {
     }
 }
 
+/// The framework's own equality. It looks for each element of one set in the other, and the other way
+/// round a level further in. So a set with repeats can pass for one that has more in it.
+pub fn passes_for(a: &Value, b: &Value) -> bool {
+    fn one_way(a: &Value, b: &Value) -> bool {
+        let in_order = || a.children().zip(b.children()).all(|(a, b)| one_way(a, b));
+        match (a, b) {
+            (Value::Set(a), Value::Set(b)) => a.len() == b.len() && a.iter().all(|a| b.iter().any(|b| one_way(b, a))),
+            (Value::List(a), Value::List(b)) => a.len() == b.len() && in_order(),
+            (Value::Map(a), Value::Map(b)) | (Value::Object(a), Value::Object(b)) => {
+                a.iter().map(|(key, _)| key).eq(b.iter().map(|(key, _)| key)) && in_order()
+            }
+            _ => same(a, b, Types::Compared),
+        }
+    }
+    let has_repeats = |value: &Value| {
+        value.holds(Content::OrderedSet)
+            && value.any(
+                &mut |inner| matches!(inner, Value::Set(items) if with_proper_sets(inner).items().len() < items.len()),
+            )
+    };
+    same(a, b, Types::Compared) || ((has_repeats(a) || has_repeats(b)) && one_way(a, b))
+}
+
 /// [`Value::map_children`], leaving a set's order and repeats alone.
 pub fn map_in_order(value: &Value, mut change: impl FnMut(usize, &str, &Value) -> Value) -> Value {
     match value {

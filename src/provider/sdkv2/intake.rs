@@ -113,21 +113,22 @@ fn wanted(ty: &Type, value: &Value, phase: Phase) -> Result<Data, Fault> {
         Type::Set(element) => wanted_set(element, value, phase)?,
         _ => {
             let element = ty.element().unwrap_or(ty);
-            // A null that a plan has left in a list is there all the same, and reads as a zero.
-            let item = |item: &Value| match item.is_null() && element.is_scalar() {
-                true => Ok(Data::zero(element)),
-                false => wanted(element, item, phase),
-            };
-            Data::List(value.items().iter().map(item).collect::<Result<_, _>>()?)
+            Data::List(value.items().iter().map(|item| wanted_item(element, item, phase)).collect::<Result<_, _>>()?)
         }
     })
+}
+
+/// A null scalar or map that a plan has left in a list or set is there all the same, and reads as a zero.
+fn wanted_item(element: &Type, item: &Value, phase: Phase) -> Result<Data, Fault> {
+    let is_there = element.is_scalar() || matches!(element, Type::Map(_));
+    if item.is_null() && is_there { Ok(Data::zero(element)) } else { wanted(element, item, phase) }
 }
 
 fn wanted_set(element: &Type, set: &Value, phase: Phase) -> Result<Data, Fault> {
     let mut members = Vec::with_capacity(set.items().len());
     // Of elements with one identity the SDK reads the last, so that one goes first.
     for (index, item) in set.items().iter().enumerate().rev() {
-        let data = wanted(element, item, phase)?;
+        let data = wanted_item(element, item, phase)?;
         let identity = identify(element, &data, Source::Config)?;
         let tentative = phase == Phase::Preview && matches!(element, Type::Object(_)) && !item.is_wholly_known();
         members.push((if tentative { identity.tentative(index) } else { identity }, data));

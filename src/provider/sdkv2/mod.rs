@@ -16,15 +16,17 @@ mod diff;
 mod identity;
 mod intake;
 mod planned;
+mod random;
 mod repair;
 mod validate;
 
+pub use random::{reads_at_random, updates_at_random};
 pub use repair::equivalent;
 pub use validate::{Complaints, MISSING, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, RESOURCE_ID};
-use crate::schema::{Block, ID, Type, untyped};
+use crate::schema::{ID, Type, untyped};
 use crate::value::{Content, Phase, Value};
 use applied::Order;
 use data::Data;
@@ -72,24 +74,6 @@ pub(super) fn apply(
     provider.calls.record(if creating { CallKind::Create } else { CallKind::Update }, config, planned, prior);
     let id = if creating { Value::String(RESOURCE_ID.into()) } else { prior.get(ID).clone() };
     finish(provider, applied::state(root, &stored, &change, Order::Forward)?, id, planned, Phase::Apply)
-}
-
-/// Whether the result of this update depends on the order in which the SDK walks its maps. That
-/// takes set elements which differ, but only in what their hash leaves out.
-pub fn updates_at_random(provider: &ProviderModel, prior: &Value, planned: &Value) -> bool {
-    let root = &provider.schema.root;
-    let unhashed = |block: &Block| block.any(&|field| !field.presence.is_settable());
-    let results = || {
-        let stored = intake::from_state(root, prior)?;
-        let change = diff::between(root, &stored, &intake::from_config(root, planned, Phase::Apply)?, false);
-        let result = |order| {
-            let fields = applied::state(root, &stored, &change, order)?;
-            finish(provider, fields, prior.get(ID).clone(), planned, Phase::Apply)
-        };
-        Ok::<_, Fault>((result(Order::Forward)?, result(Order::Backward)?))
-    };
-    root.any(&|field| matches!(field.ty, Type::Set(_)) && field.ty.innermost_block().is_some_and(unhashed))
-        && results().is_ok_and(|(forward, backward)| forward != backward)
 }
 
 pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value, Fault> {
