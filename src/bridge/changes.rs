@@ -32,7 +32,7 @@ impl Differ<'_> {
         if place.flattened && old.items().len().max(new.items().len()) < 2 {
             // A flattened list's set is hashed with the list's schema, which gives all elements one hash.
             let is_filled_set = |list| matches!(flat(list), Value::Set(items) if !items.is_empty());
-            let unhashable = matches!(place.ty, Type::List(_)) && is_filled_set(old) && is_filled_set(new);
+            let unhashable = is_filled_set(old) && is_filled_set(new);
             if unhashable && self.switches.fires(Quirk::DetailedDiffHashesSets) {
                 return;
             }
@@ -55,14 +55,10 @@ impl Differ<'_> {
                 self.blocks_differ(element, old, new, config)
             }
             (Type::Set(_), Some(element)) => {
-                let resized = old.items().len() != new.items().len();
-                let (old, new) = (as_shown(element, old), as_shown(element, new));
-                // Elements that show alike are still several in the outputs.
-                if old == new {
-                    resized && !self.switches.fires(Quirk::DetailedDiffHashesSets)
-                } else {
-                    self.sets_differ(element.ty, &old, &new, config)
-                }
+                // A block that is just as its input is compared field by field with the one whose place it takes.
+                let is_paired = element.object().is_some() && old.items().len() == 1 && new.items().len() == 1;
+                self.sets_differ(element, old, new, config)
+                    && !(is_paired && new == config && !self.blocks_differ(element, old, new, config))
             }
             _ => !(old.rounded() == new.rounded() && self.switches.fires(Quirk::NumbersAsDoubles)),
         };
@@ -76,16 +72,35 @@ impl Differ<'_> {
                 && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
     }
 
-    fn sets_differ(&self, element: &Type, old: &Value, new: &Value, config: &Value) -> bool {
-        let same = |old: &Value, new: &Value| same_elements(element, &old.rounded(), &new.rounded());
+    fn sets_differ(&self, element: Place, old: &Value, new: &Value, config: &Value) -> bool {
+        let resized = old.items().len() != new.items().len();
+        let (old, new) = (&self.as_hashed(element, old), &self.as_hashed(element, new));
+        // Elements that show alike are still several in the outputs.
+        if old == new {
+            return resized && !self.switches.fires(Quirk::DetailedDiffHashesSets);
+        }
+        let same = |old: &Value, new: &Value| same_elements(element.ty, &old.rounded(), &new.rounded());
         if same(old, new) {
             return !self.switches.fires(Quirk::DetailedDiffHashesSets);
         }
-        // Elements are shown one by one if each has an input to go by, and then empty ones vanish.
-        let itemised =
-            element.is_sequence() && !old.items().is_empty() && (1..=config.items().len()).contains(&new.items().len());
-        let shown = |set: &Value| Value::set(set.items().iter().filter(|item| !is_empty_sequence(item)).cloned());
-        !(itemised && same(&shown(old), &shown(new)) && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
+        // Elements are shown one by one if each has an input to go by, and then null and empty ones vanish.
+        let itemised = !old.items().is_empty() && (1..=config.items().len()).contains(&new.items().len());
+        let vanishes = |item: &Value| item.is_null() || is_empty_sequence(item);
+        let shown = |set: &Value| Value::set(set.items().iter().filter(|item| !vanishes(item)).cloned());
+        !(itemised
+            && old.items().iter().chain(new.items()).any(vanishes)
+            && same(&shown(old), &shown(new))
+            && self.switches.fires(Quirk::DetailedDiffEquatesEmpty))
+    }
+
+    /// A set that has been to outputs and back, so that a flattened list without an item is null.
+    fn as_hashed(&self, element: Place, set: &Value) -> Value {
+        let Some(named) = element.object() else { return set.clone() };
+        let is_lost = |item: &Value| {
+            item.is_null() || (is_empty_sequence(item) && self.switches.fires(Quirk::OneItemListNotWrapped))
+        };
+        let is_void = |list: &Value| !list.is_unknown() && list.items().iter().all(is_lost);
+        set.map_children(|_, _, item| flattened::replace(named, item, &|_, list| is_void(list).then_some(Value::Null)))
     }
 
     fn blocks_differ(&self, element: Place, old: &Value, new: &Value, config: &Value) -> bool {
@@ -95,13 +110,6 @@ impl Differ<'_> {
         }
         old.items().len() != new.items().len() || !inner.found.is_empty()
     }
-}
-
-/// A set as the outputs show it, where a flattened list without an item is null.
-fn as_shown(element: Place, set: &Value) -> Value {
-    let Some(named) = element.object() else { return set.clone() };
-    let is_void = |list: &Value| !list.is_unknown() && list.items().iter().all(Value::is_null);
-    set.map_children(|_, _, item| flattened::replace(named, item, &|_, list| is_void(list).then_some(Value::Null)))
 }
 
 fn flat(list: &Value) -> &Value {
