@@ -14,6 +14,14 @@ pub enum Segment {
     Index(usize),
 }
 
+impl Segment {
+    /// Whether this is a key that a Pulumi program has to write as `["key"]`.
+    pub fn is_quoted_in_pulumi(&self) -> bool {
+        let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        matches!(self, Self::Key(key) if key.is_empty() || !key.bytes().all(is_bare))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Path(Vec<Segment>);

@@ -33,11 +33,13 @@ pub fn plan(bridge: &mut Bridge, request: PlanRequest, change: &Change<Stored>, 
 }
 
 /// The bridge looks for an ignored path in the outputs and the new inputs, and passes over one
-/// that indexes an element the outputs lack.
+/// that indexes an element the outputs lack. It compares paths as text, and its own spelling of a
+/// quoted key is not the program's.
 fn is_found(path: &[Segment], change: &Change<Stored>, switches: &Switches) -> bool {
     let (old, new) = (Property::Object(change.resource.outputs.clone()), Property::Object(change.new_inputs.clone()));
     let indexed = path.iter().rposition(|segment| matches!(segment, Segment::Index(_))).map_or(0, |last| last + 1);
-    (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some())
+    !path.iter().any(Segment::is_quoted_in_pulumi)
+        && (old.at(path).is_some_and(|value| !value.is_null()) || new.at(path).is_some())
         && (old.at(&path[..indexed]).is_some() || switches.fires(Quirk::MissingIndexIgnored))
 }
 

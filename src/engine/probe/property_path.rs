@@ -3,10 +3,9 @@
 use crate::value::{Path, Segment};
 
 pub(crate) fn write(path: &Path) -> String {
-    let is_bare = |key: &str| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let segments = path.segments().iter().enumerate().map(|(position, segment)| match segment {
         Segment::Index(index) => format!("[{index}]"),
-        Segment::Key(key) if !is_bare(key) => format!("[\"{}\"]", key.replace('"', "\\\"")),
+        Segment::Key(key) if segment.is_quoted_in_pulumi() => format!("[\"{}\"]", key.replace('"', "\\\"")),
         Segment::Key(key) if position == 0 => key.to_string(),
         Segment::Key(key) => format!(".{key}"),
     });
