@@ -46,6 +46,27 @@ fn a_quirk_that_would_do_another_harm_in_the_same_place_is_no_cause() {
 }
 
 #[test]
+fn unrelated_fields_do_not_change_the_cause_of_invalid_imported_inputs() {
+    let directory = tempfile::tempdir().unwrap();
+    let narrow = case_file("import-zeros-in-exactly-one-of");
+    let mut files = vec![narrow.clone()];
+    for (prefix, count) in [("a", 40), ("z", 40), ("a", 600), ("z", 600)] {
+        let mut case = read_json(&narrow);
+        for name in (0..count).map(|number| format!("{prefix}{number}")) {
+            case["schemas"][0]["fields"][&name] = serde_json::json!({"type": "string", "optional": true});
+            case["steps"][0]["writes"][&name] = "a".into();
+        }
+        let file = directory.path().join(format!("{prefix}{count}.json"));
+        fs::write(&file, case.to_string()).unwrap();
+        files.push(file);
+    }
+    for (file, line) in files.iter().zip(replay(&files, &[])) {
+        let causes = &line["divergences"][0]["causes"];
+        assert_eq!(causes, &serde_json::json!(["import-inputs-unchecked"]), "{}", file.display());
+    }
+}
+
+#[test]
 fn a_leak_that_lasts_keeps_its_cause() {
     let line = replay(&[corpus().join("cases/leak-outlasts-its-step.json")], &[]).remove(0);
     let leaks = line["divergences"].as_array().unwrap().iter().filter(|one| one["severity"] == "leak");

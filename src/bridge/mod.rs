@@ -196,15 +196,6 @@ impl<'case> Bridge<'case> {
         relay(self.switches, fault)
     }
 
-    /// How much Check holds against these inputs.
-    fn fault_count(&self, inputs: &Properties) -> usize {
-        match self.schema().sdk {
-            Sdk::Sdkv2 => sdkv2::complaints(self, inputs, sdkv2::Nulls::Dropped)
-                .map_or(usize::MAX, |complaints| complaints.0.len()),
-            Sdk::Framework => usize::from(self.check(Some(inputs), inputs).is_err()),
-        }
-    }
-
     /// The Terraform config for checked inputs.
     fn config(&self, inputs: &Properties) -> Reply<Value> {
         self.switches.recall(&self.release.configs, inputs.clone(), |inputs| match self.schema().sdk {

@@ -2,12 +2,25 @@
 
 use crate::bridge::withheld::withheld;
 use crate::bridge::{Bridge, outputs};
+use crate::provider::framework::offenders;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Field, Named, NamedField, Place};
-use crate::value::{Properties, Property, is_bridge_key};
+use crate::value::{Path, Properties, Property, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
+    let inputs = supplied(bridge, old_inputs, new_inputs)?;
+    bridge.provider.validate(&bridge.config(&inputs)?).map_err(|fault| bridge.relay(fault))?;
+    Ok(inputs)
+}
+
+/// The fields that Check would refuse in inputs that came from a read. `None` if it fails before it validates.
+pub fn blamed(bridge: &Bridge, inputs: &Properties) -> Option<Vec<Path>> {
+    let config = bridge.config(&supplied(bridge, Some(inputs), inputs).ok()?).ok()?;
+    Some(offenders(bridge.root().block, &config))
+}
+
+fn supplied(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
     let (root, switches) = (bridge.root(), bridge.switches);
     if has_stray(root, new_inputs) && !switches.fires(Quirk::StrayInputsIgnored) {
         return Err(Failure::Error("the resource has no such argument".into()));
@@ -18,7 +31,6 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
         let old = old_inputs.cloned().map_or(Property::Null, Property::Object);
         inputs = Supplier { switches, withheld }.object(root, &old, new_inputs, Held::Plainly);
     }
-    bridge.provider.validate(&bridge.config(&inputs)?).map_err(|fault| bridge.relay(fault))?;
     Ok(inputs)
 }
 

@@ -8,7 +8,7 @@ mod ignore;
 mod import;
 mod state;
 
-pub use check::check;
+pub use check::{blamed, check};
 pub use diff::judge;
 pub use state::{Source, doomed, prior};
 

@@ -3,15 +3,17 @@
 mod conflicts;
 mod import;
 mod refresh;
+mod repair;
 
 use super::{Bridge, Bridged, sdkv2};
 use crate::provider::Stored;
 use crate::provider::sdkv2::{MISSING, equivalent};
 use crate::pulumi::Reading;
 use crate::quirk::Quirk;
-use crate::schema::{NamedField, Presence, Sdk};
-use crate::value::{Properties, Property, Segment, Value};
+use crate::schema::{Presence, Sdk};
+use crate::value::{Properties, Segment, Value};
 use import::Zeros;
+use repair::acceptable;
 
 pub fn refreshed<'case>(
     bridge: &Bridge,
@@ -104,59 +106,4 @@ fn without_refused(bridge: &Bridge, inputs: Properties) -> Properties {
         one_by_one = one_by_one.with(name, None);
     }
     bridge.switches.choose(Quirk::ImportDropsWholeGroup, at_once, one_by_one)
-}
-
-/// What a correct bridge would derive: inputs that pass Check, found by leaving entries out.
-fn acceptable(bridge: &Bridge, outputs: &Properties) -> Option<Properties> {
-    const MAX_TRIES: usize = 500;
-    let unread = |field: NamedField| {
-        field.field.is_required() && outputs.get(field.name).bare().is_null() && !field.field.bridged.supplies_value()
-    };
-    if bridge.root().fields().any(unread) {
-        return None;
-    }
-    let starts = [Zeros::Dropped, Zeros::Kept].map(|zeros| import::settable(bridge, bridge.root(), outputs, zeros));
-    let faults = |inputs: &Properties| bridge.fault_count(&inputs.without_secrets());
-    let mut frontier: std::collections::BTreeSet<_> =
-        starts.into_iter().map(|inputs| (faults(&inputs), inputs)).collect();
-    let mut tries = 0;
-    while let Some((count, inputs)) = frontier.pop_first().filter(|_| tries < MAX_TRIES) {
-        if count == 0 {
-            return Some(inputs);
-        }
-        for smaller in one_entry_less(&Property::Object(inputs)).iter().filter_map(Property::as_object) {
-            frontier.insert((faults(smaller), smaller.clone()));
-            tries += 1;
-        }
-    }
-    None
-}
-
-fn one_entry_less(value: &Property) -> Vec<Property> {
-    match value {
-        Property::Secret(inner) => one_entry_less(inner).into_iter().map(Property::secret).collect(),
-        Property::Object(entries) => {
-            let variants = entries.iter().filter(|(key, _)| *key != sdkv2::DEFAULTS_KEY).flat_map(|(key, inner)| {
-                let inside = one_entry_less(inner).into_iter().map(Some);
-                inside.chain([None]).map(|inner| Property::Object(entries.with(key, inner)))
-            });
-            variants.collect()
-        }
-        Property::Array(items) => {
-            let variants = items.iter().enumerate().flat_map(|(index, item)| {
-                one_entry_less(item).into_iter().map(move |smaller| {
-                    Property::Array(
-                        items[..index]
-                            .iter()
-                            .cloned()
-                            .chain([smaller])
-                            .chain(items[index + 1..].iter().cloned())
-                            .collect(),
-                    )
-                })
-            });
-            variants.collect()
-        }
-        _ => Vec::new(),
-    }
 }

@@ -12,7 +12,7 @@ pub mod values;
 
 pub use modifiers::NullState;
 pub use stored::{DynamicNull, respelt, state_json, upgrade_json};
-pub use validate::validate;
+pub use validate::{offenders, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel, Stored};
 use crate::case::{CallKind, RESOURCE_ID};

@@ -11,6 +11,15 @@ pub fn validate(root: &Block, config: &Value) -> Result<(), Fault> {
     verdict.or_else(|fault| addressable(root, &config).and(Err(fault)))
 }
 
+/// The top-level fields in which `validate` finds a fault.
+pub fn offenders(root: &Block, config: &Value) -> Vec<Path> {
+    let config = for_provider(root, config);
+    let validator = Validator { root, config: &config, member: None };
+    let fields = root.fields.iter().enumerate();
+    let refused = fields.filter(|(index, field)| validator.field(field, config.field(*index)).is_err());
+    refused.map(|(_, field)| Path::key(&field.name)).collect()
+}
+
 /// Whether the framework's types can hold each top-level value.
 pub fn representable(root: &Block, object: &Value) -> Result<(), Fault> {
     let verdict = root.fields.iter().zip(object.children()).try_for_each(|(field, value)| fits(field, value));
