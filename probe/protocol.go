@@ -106,12 +106,14 @@ const (
 type failure struct {
 	Kind failureKind `json:"kind"`
 	Text string      `json:"text"`
+	// Only a panic has one.
+	Stack []frame `json:"stack,omitempty"`
 }
 
 func (f *failure) Error() string { return f.Text }
 
 func fail(kind failureKind, format string, args ...any) *failure {
-	return &failure{kind, fmt.Sprintf(format, args...)}
+	return &failure{Kind: kind, Text: fmt.Sprintf(format, args...)}
 }
 
 // refuse abandons a schema from deep inside its builder. It must run under guard.
@@ -128,6 +130,7 @@ func guard(f func() error) (result *failure) {
 			result = cause
 		default:
 			result = fail(failurePanic, "%v", cause)
+			result.Stack = panicStack()
 		}
 	}()
 	if err := f(); err != nil && !errors.As(err, &result) {

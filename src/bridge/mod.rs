@@ -62,6 +62,8 @@ struct Bridge<'case> {
     previewed: Option<Planned>,
     /// What the preview's inputs will be by the apply, which a real bridge is not told.
     foreseen: Option<Properties>,
+    /// What Check was last given.
+    checked: Option<Properties>,
 }
 
 /// A planned change, with all that applying it needs.
@@ -94,7 +96,7 @@ impl<'case> Provider<'case> for Translator<'case> {
         let provider = ProviderModel::with_memory(schema, writes, self.provider_memory.clone());
         let naming = release.naming.clone();
         let switches = self.switches;
-        self.step = Some(Bridge { switches, provider, release, last_change: None, previewed: None, foreseen: None });
+        self.step = Some(Bridge::new(switches, provider, release));
         Ok(naming)
     }
 
@@ -103,7 +105,9 @@ impl<'case> Provider<'case> for Translator<'case> {
     }
 
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
-        self.bridge().check(old_inputs, new_inputs)
+        let bridge = self.bridge();
+        bridge.checked = Some(new_inputs.clone());
+        bridge.check(old_inputs, new_inputs)
     }
 
     fn diff(&mut self, change: &Change<Self::Private>) -> Reply<Diff<Self::Private>> {
@@ -126,7 +130,9 @@ impl<'case> Provider<'case> for Translator<'case> {
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Bridged<'case>> {
         let bridge = self.bridge();
         let planned = match bridge.schema().sdk {
-            Sdk::Sdkv2 => sdkv2::plan_creation(bridge, inputs)?,
+            Sdk::Sdkv2 => {
+                sdkv2::plan_creation(bridge, inputs).map_err(|failure| sdkv2::unless_refused(bridge, failure))?
+            }
             Sdk::Framework => bridge.config(inputs).and_then(|config| framework::plan(bridge, Value::Null, config))?,
         };
         bridge.carry_out(planned, phase)
@@ -164,11 +170,15 @@ impl<'case> Provider<'case> for Translator<'case> {
     }
 
     fn finish(&mut self) -> Record {
-        Record { calls: std::mem::take(&mut self.bridge().provider.calls), messages: Vec::new() }
+        Record { calls: std::mem::take(&mut self.bridge().provider.calls), ..Record::default() }
     }
 }
 
 impl<'case> Bridge<'case> {
+    fn new(switches: &'case Switches, provider: ProviderModel<'case>, release: Rc<Release>) -> Self {
+        Self { switches, provider, release, last_change: None, previewed: None, foreseen: None, checked: None }
+    }
+
     fn schema(&self) -> &'case Schema {
         self.provider.schema
     }
@@ -229,7 +239,7 @@ impl<'case> Bridge<'case> {
             return Ok(planned.clone());
         }
         let planned = match self.schema().sdk {
-            Sdk::Sdkv2 => sdkv2::plan_change(self, change)?,
+            Sdk::Sdkv2 => sdkv2::plan_change(self, change).map_err(|failure| sdkv2::unless_refused(self, failure))?,
             Sdk::Framework => framework::plan_change(self, change)?,
         };
         self.last_change = Some((change.new_inputs.clone(), planned.clone()));
@@ -260,7 +270,8 @@ impl<'case> Bridge<'case> {
             return framework::apply(self, &planned);
         }
         self.keep_to_preview(&planned.prior, &planned.plan.state)?;
-        match self.provider.apply(&planned.prior, &planned.plan.state, &planned.config)? {
+        let applied = self.provider.apply(&planned.prior, &planned.plan.state, &planned.config);
+        match applied.map_err(|fault| sdkv2::unless_refused(self, fault.into()))? {
             Value::Null => Err(Failure::Error("the provider returned no object after the apply".into())),
             // The provider only echoes a spurious element that was in its plan.
             state if flattened::overflows(self.root(), &planned.plan.state) => self.resource(state, Origin::Plan),

@@ -194,5 +194,5 @@ fn terraform_step(step: TerraformStep) -> TerraformStep {
 }
 
 fn pulumi_step(step: PulumiStep) -> PulumiStep {
-    StepTrace { error: None, view: PulumiView { messages: Vec::new(), ..step.view }, ..step }
+    StepTrace { error: None, view: PulumiView { messages: Vec::new(), stack: Vec::new(), ..step.view }, ..step }
 }

@@ -3,15 +3,17 @@
 mod check;
 mod class;
 mod json;
+mod severity;
 mod trace;
 
 use serde::{Deserialize, Serialize};
 
 pub use class::Class;
 pub use json::read_cases;
+pub use severity::Severity;
 pub use trace::{
-    Action, CallKind, Calls, Handover, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, StepTrace, TerraformStep,
-    TerraformTrace, TerraformView, Trace,
+    Action, CallKind, Calls, Frame, Handover, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, StepTrace,
+    TerraformStep, TerraformTrace, TerraformView, Trace,
 };
 
 use crate::schema::{Schema, Sdk};

@@ -63,7 +63,7 @@ pub struct TerraformView {
     pub preview: Option<Value>,
 }
 
-/// What Pulumi shows after a step. All but the naming and the messages need it to end ok.
+/// What Pulumi shows after a step. All but the naming, the messages and the stack need it to end ok.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PulumiView {
     /// The outputs, without the bridge's own `__` keys.
@@ -80,11 +80,24 @@ pub struct PulumiView {
     /// What the bridge logged for the user to read.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<String>,
+    /// Where a real bridge panicked, innermost call first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stack: Vec<Frame>,
     #[serde(skip)]
     pub naming: Arc<Naming>,
     /// Only in a step that another bridge took.
     #[serde(skip)]
     pub handover: Option<Box<Handover>>,
+}
+
+/// One call on the stack of a Go panic.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    /// As Go prints it, with its package's import path.
+    pub function: String,
+    /// Without its folder.
+    pub file: String,
+    pub line: u32,
 }
 
 /// The resource as one bridge left it for another, with the bridge's own `__` keys.

@@ -3,7 +3,7 @@
 mod search;
 mod witness;
 
-pub use witness::{is_known, witnesses};
+pub use witness::{is_known, witnesses, worst_known};
 
 use crate::case::{Case, Class};
 use crate::engine::model::Models;

@@ -1,9 +1,11 @@
 //! The search for a divergence's causes.
 
+use strum::VariantArray;
+
 use crate::case::{Case, PulumiTrace, TerraformTrace};
 use crate::engine::model::Models;
-use crate::oracle::{self, Comparison, Divergence, Oracle};
-use crate::quirk::{Answers, QuirkSet};
+use crate::oracle::{self, Comparison, Divergence, Oracle, Severity};
+use crate::quirk::{Answers, Quirk, QuirkSet};
 
 pub struct Search<'a, 'case> {
     case: &'a Case,
@@ -48,13 +50,23 @@ impl<'a, 'case> Search<'a, 'case> {
 
     fn fresh_causes(&mut self, divergence: &Divergence) -> QuirkSet {
         let step = divergence.step;
-        let suspects = self.suspects(step);
+        let doers = self.suspects(step, direct_causes_of(divergence.severity));
+        if !doers.is_empty() && self.comparison(doers, step).is_clear_of(divergence) {
+            return self.needed_off(doers, divergence);
+        }
+        let suspects = self.suspects(step, self.quirks);
         let without_any = self.comparison(suspects, step);
         if !without_any.is_clear_of(divergence) {
             // A correct bridge may rightly fail, as Terraform does, before it gets to the call in question.
             let fails_first = without_any.divergences.is_empty() && !without_any.not_comparable;
             return if fails_first { self.sole_cause(suspects, divergence) } else { QuirkSet::default() };
         }
+        self.needed_off(suspects, divergence)
+    }
+
+    /// Of the suspects, without which the divergence is gone, those that must stay off.
+    fn needed_off(&mut self, suspects: QuirkSet, divergence: &Divergence) -> QuirkSet {
+        let step = divergence.step;
         let mut switch_back_on = |off: QuirkSet| {
             off.iter().fold(off, |off, quirk| {
                 let fewer = off.without(QuirkSet::default().with(quirk));
@@ -82,16 +94,17 @@ impl<'a, 'case> Search<'a, 'case> {
         alone.filter(|&off| self.comparison(off, divergence.step).is_clear_of(divergence)).last().unwrap_or_default()
     }
 
-    /// The quirks that made a difference by a step, with those that do so once the others are off.
-    fn suspects(&mut self, step: usize) -> QuirkSet {
+    /// The candidates that made a difference by a step, with those that do so once the others are off.
+    fn suspects(&mut self, step: usize, candidates: QuirkSet) -> QuirkSet {
         let mut suspects = QuirkSet::default();
-        loop {
-            let fired = self.trial(suspects, step).answers.fired;
+        while suspects != candidates {
+            let fired = self.trial(suspects, step).answers.fired.among(candidates);
             if fired.is_empty() {
-                return suspects;
+                break;
             }
             suspects = fired.iter().fold(suspects, QuirkSet::with);
         }
+        suspects
     }
 
     fn comparison(&mut self, off: QuirkSet, step: usize) -> &Comparison {
@@ -109,5 +122,15 @@ impl<'a, 'case> Search<'a, 'case> {
             self.trials.len() - 1
         });
         &mut self.trials[position]
+    }
+}
+
+/// A panic or a leak happens at one place, and the quirk there is to blame. The many that can lead to it are not.
+fn direct_causes_of(severity: Severity) -> QuirkSet {
+    match severity {
+        Severity::Crash | Severity::Leak => {
+            Quirk::VARIANTS.iter().copied().filter(|quirk| quirk.about().harm == severity).collect()
+        }
+        _ => QuirkSet::default(),
     }
 }

@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use crate::case::{Case, read_cases};
 use crate::oracle::Severity;
-use crate::quirk::{Profile, Quirk};
+use crate::quirk::{Profile, Quirk, QuirkSet};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus/witnesses");
 
@@ -24,11 +24,15 @@ pub fn witnesses(quirk: Quirk) -> impl Iterator<Item = Witness> {
     })
 }
 
-/// Whether a bridge of this profile is known to have the quirk, and to do this much harm with it.
-pub fn is_known(quirk: Quirk, severity: Severity, profile: Profile) -> bool {
+/// The worst harm that the quirk is known to do.
+pub fn worst_known(quirk: Quirk) -> Severity {
+    witnesses(quirk).next().expect("the tests require a witness of every quirk").severity
+}
+
+/// Whether a bridge of this profile is known to have one of the causes, and to do this much harm with it, or worse.
+pub fn is_known(causes: QuirkSet, severity: Severity, profile: Profile) -> bool {
     // A witness is a real bridge's, and there other bugs can keep an inherent loss from doing its worst.
-    let is_witnessed = || witnesses(quirk).any(|witness| witness.severity == severity);
-    profile.quirks().contains(quirk) && (profile == Profile::Ideal || is_witnessed())
+    causes.among(profile.quirks()).iter().any(|quirk| profile == Profile::Ideal || worst_known(quirk) <= severity)
 }
 
 impl Witness {

@@ -13,6 +13,7 @@ use crate::campaign::calibration::Side;
 use crate::case::Class;
 use crate::engine::{Lineup, Pair};
 use crate::generate::Feature;
+use crate::report::DEFAULT_FOLDER;
 use crate::schema::Sdk;
 
 /// Finds where the Pulumi Terraform bridge departs from Terraform.
@@ -22,6 +23,9 @@ pub enum Command {
     /// Generate cases, run them on both sides, and report each difference once
     #[command(after_help = examples::RUN)]
     Run(Box<Run>),
+    /// Print one bug of a campaign in full
+    #[command(after_help = examples::SHOW)]
+    Show(Show),
     /// Run the cases in files on both sides, and show every divergence
     #[command(after_help = examples::REPLAY)]
     Replay(Replay),
@@ -40,6 +44,9 @@ pub enum Command {
     /// Measure how many generated cases it takes to find each quirk
     #[command(after_help = examples::DETECT)]
     Detect(Detect),
+    /// Count the resources of real providers that each known bug reaches, for corpus/prevalence.json
+    #[command(after_help = examples::PREVALENCE)]
+    Prevalence(Prevalence),
     /// Time the models, the real bridge and OpenTofu on the same cases
     #[command(after_help = examples::SPEED)]
     Speed(Speed),
@@ -70,7 +77,7 @@ pub struct Cases {
     pub provider: Provider,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "A real provider", group(ArgGroup::new("resources").args(["schema", "mapping"]).multiple(true)))]
 pub struct Provider {
     /// Audit the resources in this output of `tofu providers schema -json`
@@ -101,10 +108,20 @@ pub struct Jobs {
 }
 
 #[derive(Args)]
+pub struct Output {
+    /// The folder for the reports and the findings' reproducers
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    pub out: PathBuf,
+    /// Print every bug with all its findings, and not only what is new
+    #[arg(long)]
+    pub full: bool,
+}
+
+#[derive(Args)]
 pub struct Run {
-    /// Stop after this many cases
+    /// Stop after this many generated cases; 0 runs only those of --corpus
     #[arg(long, value_name = "N", conflicts_with = "time")]
-    pub cases: Option<NonZeroU64>,
+    pub cases: Option<u64>,
     /// Stop searching after this long, such as 90s or 10m [default: 9s; on the models, an audit takes the cases that it needs]
     #[arg(long, value_parser = humantime::parse_duration)]
     pub time: Option<Duration>,
@@ -126,9 +143,8 @@ pub struct Run {
     /// Run each finding's Go test on the real bridge
     #[arg(long, conflicts_with = "shard")]
     pub go_tests: bool,
-    /// The folder for the reports and the findings' reproducers
-    #[arg(long, value_name = "DIR", default_value = "reports/latest")]
-    pub out: PathBuf,
+    #[command(flatten)]
+    pub output: Output,
     #[command(flatten)]
     pub lineup: Lineup,
     #[command(flatten)]
@@ -138,8 +154,21 @@ pub struct Run {
 }
 
 #[derive(Args)]
+pub struct Show {
+    /// The ID of a bug, or of one of its findings
+    #[arg(value_name = "BUG")]
+    pub id: String,
+    /// The campaign's folder [default: reports/latest]
+    #[arg(long = "in", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    /// Print its issue text, in Markdown
+    #[arg(long)]
+    pub issue: bool,
+}
+
+#[derive(Args)]
 pub struct Replay {
-    /// Files of one case or several, or folders of them; - is standard input
+    /// Files of one case or several, folders of them, or the folder of a finding or a campaign; - is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Print a line of JSON for each case, with both traces
@@ -151,7 +180,7 @@ pub struct Replay {
 
 #[derive(Args)]
 pub struct Shrink {
-    /// A file of one case; - is standard input
+    /// A file of one case, or the folder of a finding; - is standard input
     pub file: PathBuf,
     #[command(flatten)]
     pub lineup: Lineup,
@@ -197,6 +226,9 @@ pub struct Calibrate {
 
 #[derive(Args)]
 pub struct Quirks {
+    /// Only these, in full; a finding's ID stands for its quirk
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
     /// Replay each quirk's witnesses on the bridge, and say which are fixed there
     #[arg(long)]
     pub check: bool,
@@ -229,6 +261,18 @@ pub struct Detect {
 }
 
 #[derive(Args)]
+pub struct Prevalence {
+    /// Outputs of `tofu providers schema -json`, each named for its provider, such as aws-6.46.0.json
+    #[arg(required = true, value_name = "FILE")]
+    pub dumps: Vec<PathBuf>,
+    /// The number of cases for each audit [default: as many as it needs]
+    #[arg(long, value_name = "N")]
+    pub cases: Option<NonZeroU64>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+}
+
+#[derive(Args)]
 pub struct Speed {
     /// The number of generated cases
     #[arg(long, value_name = "N", default_value = "300")]
@@ -248,9 +292,8 @@ pub struct Merge {
     /// The --out folder of every shard
     #[arg(required = true, value_name = "DIR")]
     pub folders: Vec<PathBuf>,
-    /// The folder for the reports and the findings' reproducers
-    #[arg(long, value_name = "DIR", default_value = "reports/latest")]
-    pub out: PathBuf,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 impl Jobs {

@@ -4,6 +4,7 @@ pub const OVERALL: &str = "\
 Examples:
   bridgefuzz run                      a campaign on the models; needs nothing else
   bridgefuzz run --confirm            and prove each finding on the real bridge and OpenTofu
+  bridgefuzz show BUG                 one of its bugs in full
   bridgefuzz replay case.json         show what each side does with a case
 
 Exit status: 0 nothing new; 1 a new finding, a replayed divergence or a calibration mismatch; 2 bad usage or input; \
@@ -17,9 +18,14 @@ Examples:
   bridgefuzz run --seed 7 --cases 1000000 --shard 2/4 --out s2 a quarter of a campaign
   tofu providers schema -json | bridgefuzz run --schema -      a real provider's resources";
 
+pub const SHOW: &str = "\
+Examples:
+  bridgefuzz show replace-without-change
+  bridgefuzz show old-default-kept.replace --in reports/nightly --issue";
+
 pub const REPLAY: &str = "\
 Examples:
-  bridgefuzz replay reports/latest/findings/*/case.json --bridge ../bridge --terraform tofu
+  bridgefuzz replay reports/latest/findings/old-default-kept.action --bridge ../bridge --terraform tofu
   bridgefuzz generate --cases 5 | bridgefuzz replay - --json";
 
 pub const SHRINK: &str = "Example:\n  bridgefuzz shrink case.json --bridge v3.137.0 > small.json";
@@ -30,10 +36,13 @@ pub const CALIBRATE: &str = "Example:\n  bridgefuzz calibrate --cases 2000 --sid
 
 pub const QUIRKS: &str = "\
 Examples:
+  bridgefuzz quirks old-default-kept
   bridgefuzz quirks --bridge model@v3.120.0
   bridgefuzz quirks --check --bridge ../bridge";
 
 pub const DETECT: &str = "Example:\n  bridgefuzz detect --quirk '*default*' --seeds 5";
+
+pub const PREVALENCE: &str = "Example:\n  bridgefuzz prevalence aws-6.46.0.json google-7.33.0.json > prevalence.json";
 
 pub const SPEED: &str = "Example:\n  bridgefuzz speed --cases 600 --seed 7";
 

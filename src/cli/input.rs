@@ -68,11 +68,11 @@ pub fn cases(path: &Path) -> Result<Vec<Located>, Error> {
     if cases.is_empty() { Err(Error::Input(format!("{file}: there is no case in it"))) } else { Ok(cases) }
 }
 
-/// The cases in files, and in the `.json` files of folders.
+/// The cases in files and folders.
 pub fn located(paths: &[PathBuf]) -> Result<Vec<Located>, Error> {
     let mut located = Vec::new();
     for path in paths {
-        for file in if path.is_dir() { json_files(path)? } else { vec![path.clone()] } {
+        for file in if path.is_dir() { case_files(path)? } else { vec![path.clone()] } {
             located.extend(cases(&file)?);
         }
     }
@@ -89,22 +89,35 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     Ok(files.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn entries_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.map_err(|error| refusal(folder, error))?;
-    files.retain(|file| !file.is_dir());
-    files.sort();
-    Ok(files)
+    let mut entries: Vec<PathBuf> = entries.map_err(|error| refusal(folder, error))?;
+    entries.sort();
+    Ok(entries)
 }
 
-fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    Ok(entries_in(folder)?.into_iter().filter(|entry| !entry.is_dir()).collect())
+}
+
+/// A folder's `.json` files. A campaign also writes JSON that is no case, so of its folders only the shrunk cases count.
+fn case_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let shrunk_case = |folder: &Path| {
+        let is_finding = ["case.json", "pulumi.json"].iter().all(|name| folder.join(name).is_file());
+        is_finding.then(|| folder.join("case.json"))
+    };
+    if let Some(case) = shrunk_case(folder) {
+        return Ok(vec![case]);
+    }
+    if folder.join(SUMMARY_FILE).is_file() && folder.join("findings").is_dir() {
+        return case_files(&folder.join("findings"));
+    }
     let mut files = files_in(folder)?;
     files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")));
     if files.is_empty() {
-        Err(Error::Input(format!("{}: there is no .json file in it", folder.display())))
-    } else {
-        Ok(files)
+        files.extend(entries_in(folder)?.iter().filter_map(|entry| shrunk_case(entry)));
     }
+    if files.is_empty() { Err(refusal(folder, "there is no .json file in it")) } else { Ok(files) }
 }
 
 pub fn accept_list(path: &Path) -> Result<Vec<accept::Entry>, Error> {

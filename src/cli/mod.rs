@@ -63,12 +63,14 @@ pub fn main() -> ExitCode {
 fn execute(command: Command) -> Result<Verdict, Error> {
     match command {
         Command::Run(arguments) => commands::run(*arguments),
+        Command::Show(arguments) => commands::show(arguments),
         Command::Replay(arguments) => commands::replay(arguments),
         Command::Shrink(arguments) => commands::shrink(arguments),
         Command::Generate(arguments) => commands::generate(arguments),
         Command::Calibrate(arguments) => commands::calibrate(arguments),
         Command::Quirks(arguments) => commands::quirks(arguments),
         Command::Detect(arguments) => commands::detect(arguments),
+        Command::Prevalence(arguments) => commands::prevalence(arguments),
         Command::Speed(arguments) => commands::speed(arguments),
         Command::Merge(arguments) => commands::merge(arguments),
         Command::Completions { shell } => {

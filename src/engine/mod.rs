@@ -14,6 +14,8 @@ mod tofu;
 pub use child::check_patience;
 pub use choice::{BridgeChoice, Lineup, Pair, TerraformChoice};
 pub use mishap::{Mishap, RealEngine};
+#[cfg(test)]
+pub(crate) use probe::release_sources;
 pub(crate) use probe::{BridgeSource, write_property_path};
 pub use setup::Setup;
 pub(crate) use tofu::hcl;

@@ -17,6 +17,7 @@ use std::collections::btree_map::Entry;
 use serde::Serialize;
 use strum::VariantArray;
 
+pub use crate::case::Severity;
 use crate::case::{
     Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, Step, TerraformStep, TerraformTrace,
 };
@@ -38,33 +39,6 @@ pub enum Oracle {
     Inputs,
     Preview,
     Secret,
-}
-
-/// What a user suffers, worst first.
-#[derive(
-    serde::Deserialize,
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    strum::Display,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Severity {
-    Crash,
-    Replace,
-    Leak,
-    Action,
-    Failure,
-    Value,
-    Advisory,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +83,8 @@ pub struct Comparison {
     /// Each divergence's position.
     places: BTreeMap<Place, usize>,
     outcomes_differ: bool,
+    /// Pulumi finished that step, so it has outputs to look at whatever Terraform did.
+    pulumi_finished: bool,
     /// How the calls differ in a step where the SDK broke or read at random. That is no finding, but no all-clear either.
     unreported: Vec<Divergence>,
 }
@@ -168,7 +144,8 @@ impl Comparison {
         let looked_in_last_step = match divergence.evidence {
             Evidence::Outcome { .. } | Evidence::SecretInMessage => true,
             Evidence::Call { kind, .. } => self.last_calls.contains(&kind) || (!failed && kind <= CallKind::Plan),
-            Evidence::Action { .. } | Evidence::LoneUpgrade { .. } | Evidence::SecretInOutputs => !failed,
+            Evidence::Action { .. } | Evidence::LoneUpgrade { .. } => !failed,
+            Evidence::SecretInOutputs => !failed || self.pulumi_finished,
             _ => false,
         };
         let looked = divergence.step < self.full_steps || (divergence.step == self.full_steps && looked_in_last_step);
@@ -219,7 +196,7 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
             secrets.compare(&mut pairing);
         }
         if !agreed || pairing.sdk_updates_at_random(schema) {
-            comparison.not_comparable = agreed;
+            (comparison.not_comparable, comparison.pulumi_finished) = (agreed, bridged.outcome == Outcome::Ok);
             let made_by_both = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
             comparison.last_calls = CallKind::VARIANTS.iter().filter(made_by_both).copied().collect();
             break;

@@ -9,7 +9,7 @@ pub mod sdkv2;
 
 use std::rc::Rc;
 
-pub use json::as_json;
+pub use json::{as_json, with_exponents};
 pub use memory::Memory;
 
 use crate::case::{CallKind, Calls};
@@ -85,7 +85,7 @@ pub struct Plan {
 /// The provider for one step. Its methods are those of Terraform's plugin protocol.
 pub struct ProviderModel<'case> {
     pub schema: &'case Schema,
-    writes: &'case Literals,
+    pub writes: &'case Literals,
     pub calls: Calls,
     pub precision: framework::Precision,
     pub null_state: framework::NullState,
@@ -129,7 +129,7 @@ impl<'case> ProviderModel<'case> {
         }
         let state = match std::ptr::eq(stored.schema, self.schema) {
             true => raw,
-            false => root.convert(&json::with_exponents(root, &raw))?,
+            false => root.convert(&with_exponents(root, &raw, &|_| true))?,
         };
         Ok(root.without_write_only(&root.with_empty_blocks(&state)))
     }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::case::Calls;
+use crate::case::{Calls, Frame};
 use crate::schema::{Naming, Schema};
 use crate::value::{Literals, Path, Phase, Properties, Text};
 
@@ -69,6 +69,7 @@ pub struct Reading<Private> {
 pub struct Record {
     pub calls: Calls,
     pub messages: Vec<String>,
+    pub stack: Vec<Frame>,
 }
 
 /// Requests hold no secrets: the engine unwraps them, and marks the replies again.

@@ -121,7 +121,9 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
                 view.inputs = self.entry.as_ref().map(|entry| entry.inputs.visible());
                 PulumiStep::ok(action, view, record.calls)
             }
-            Err(Failure::Panic(error)) => PulumiStep::failed(Outcome::Crash, error, view, record.calls),
+            Err(Failure::Panic(error)) => {
+                PulumiStep::failed(Outcome::Crash, error, PulumiView { stack: record.stack, ..view }, record.calls)
+            }
             Err(Failure::Error(error) | Failure::Lost(error)) => {
                 PulumiStep::failed(self.failure, error, view, record.calls)
             }

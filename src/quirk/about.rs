@@ -1,54 +1,88 @@
-//! What the catalogue says of a quirk, and the macro that reads its entries.
+//! What the catalogue says of a quirk.
 
-use super::Profile;
-use crate::case::Class;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::{Profile, Quirk};
+use crate::case::{Class, Severity};
+
+/// In the order of the quirks.
+static CATALOG: LazyLock<Vec<About>> = LazyLock::new(|| {
+    let mut entries: BTreeMap<String, About> =
+        toml::from_str(include_str!("catalog.toml")).unwrap_or_else(|error| panic!("catalog.toml: {error}"));
+    let mut take = |name| entries.remove(name).unwrap_or_else(|| panic!("catalog.toml lacks {name}"));
+    let catalog = Quirk::VARIANTS.iter().map(|quirk| take(quirk.name())).collect();
+    assert!(entries.is_empty(), "catalog.toml has entries for no quirk: {:?}", entries.keys());
+    catalog
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct About {
+    /// The trigger and the usual harm, in a user's words.
+    pub title: String,
+    pub kind: Kind,
     /// The class of a divergence that has no value to tell its class by, such as a crash.
     pub class: Class,
-    /// No bridge could avoid it.
-    pub inherent: bool,
     /// The profiled releases that have it, oldest first. A past fault has none.
-    pub releases: &'static [Profile],
-    pub explanation: &'static str,
-    pub advice: &'static str,
-    pub upstream: Option<&'static str>,
+    #[serde(default = "every_release")]
+    pub releases: Vec<Profile>,
+    /// What it usually does to a user. With other quirks or a rare schema it may do worse.
+    pub harm: Severity,
+    /// In the release that [`Quirk::newest_release`] gives.
+    pub location: Location,
+    /// The parts of the real bridge's errors and panics that do not vary.
+    #[serde(default)]
+    pub messages: Vec<String>,
+    pub explanation: String,
+    pub advice: String,
+    pub upstream: Option<String>,
 }
 
-/// An entry holds for every release unless it lists some, as in `bug [V3_120]`.
-macro_rules! catalog {
-    ($($quirk:ident {
-        $class:ident, $kind:ident $([$($release:ident),*])?,
-        $explanation:literal, $advice:literal $(, $upstream:literal)?
-    })*) => {
-        /// When a divergence needs several quirks at once, the last of them here is its cause. So
-        /// broad quirks come first, and the narrow ones that build on them later.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(strum::VariantArray, strum::IntoStaticStr, strum::EnumString)]
-        #[strum(serialize_all = "kebab-case")]
-        pub enum Quirk {
-            $($quirk,)*
-        }
-
-        impl Quirk {
-            pub fn about(self) -> About {
-                match self {
-                    $(Self::$quirk => About {
-                        class: Class::$class,
-                        inherent: catalog!(@inherent $kind),
-                        releases: catalog!(@releases $([$($release),*])?),
-                        explanation: $explanation,
-                        advice: $advice,
-                        upstream: None$(.or(Some($upstream)))?,
-                    },)*
-                }
-            }
-        }
-    };
-    (@inherent inherent) => { true };
-    (@inherent bug) => { false };
-    (@releases) => { Profile::RELEASES };
-    (@releases [$($release:ident),*]) => { &[$(Profile::$release),*] };
+#[derive(Debug, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kind {
+    Bug,
+    /// With the address of the upstream page that says so.
+    ByDesign(String),
+    /// No bridge could avoid it.
+    Inherent,
 }
 
-pub(super) use catalog;
+/// A function in the bridge.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Location {
+    /// From the top of the bridge's repository.
+    pub file: String,
+    /// A method is `Type.Method`.
+    pub function: String,
+}
+
+impl Quirk {
+    pub fn about(self) -> &'static About {
+        &CATALOG[self as usize]
+    }
+}
+
+fn every_release() -> Vec<Profile> {
+    Profile::RELEASES.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_quirk_has_a_short_title_of_its_own() {
+        let titles: BTreeSet<_> = CATALOG.iter().map(|about| about.title.to_lowercase()).collect();
+        assert_eq!(titles.len(), Quirk::VARIANTS.len());
+        assert!(titles.iter().all(|title| (20..=100).contains(&title.chars().count())), "{titles:?}");
+    }
+}

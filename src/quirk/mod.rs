@@ -9,6 +9,7 @@ mod switches;
 
 use strum::VariantArray;
 
+pub use about::{Kind, Location};
 pub use catalog::Quirk;
 pub use profile::Profile;
 pub use switches::{Answers, SwitchedMemo, Switches};
@@ -38,6 +39,10 @@ impl QuirkSet {
 
     pub fn with(self, quirk: Quirk) -> Self {
         Self(self.0 | (1 << quirk as u32))
+    }
+
+    pub fn among(self, others: Self) -> Self {
+        Self(self.0 & others.0)
     }
 
     pub fn without(self, others: Self) -> Self {

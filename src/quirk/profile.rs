@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::{Quirk, QuirkSet};
+use super::{Kind, Quirk, QuirkSet};
 
 /// The releases come first, oldest to newest.
 #[derive(
@@ -37,7 +37,7 @@ impl Profile {
 
     pub fn quirks(self) -> QuirkSet {
         let holds = |quirk: &Quirk| match self {
-            Self::Ideal => quirk.about().inherent,
+            Self::Ideal => quirk.about().kind == Kind::Inherent,
             release => quirk.about().releases.contains(&release),
         };
         Quirk::VARIANTS.iter().copied().filter(holds).collect()
@@ -51,9 +51,20 @@ impl Profile {
 }
 
 impl Quirk {
-    /// The quirks that it is found among: its newest release's, or today's if no release has it.
+    /// The newest release that has it, or today's for a past fault.
+    pub fn newest_release(self) -> Profile {
+        self.about().releases.last().copied().unwrap_or_default()
+    }
+
+    /// The quirks that it is found among.
     pub fn habitat(self) -> QuirkSet {
-        self.about().releases.last().copied().unwrap_or_default().quirks().with(self)
+        self.newest_release().quirks().with(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Profile {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

@@ -1,31 +1,61 @@
 //! What every report says of a campaign and of a finding, as plain text for each to mark up.
 
-use std::path::Path;
-
 use indicatif::HumanCount;
 use strum::VariantArray;
 
-use super::files::{case_path, incident_path};
+use super::files::incident_path;
 use crate::campaign::Standing;
 use crate::generate::Feature;
-use crate::oracle::Severity;
-use crate::results::{Ending, Engines, Finding, GoTest, Results};
+use crate::quirk::{MODELLED_RELEASE, Profile};
+use crate::results::{Ending, Engines, Finding, Results};
 
 const RAREST_FEATURES_SHOWN: usize = 4;
 /// The rest are in `summary.json`.
 const NAMES_SHOWN: usize = 6;
 const INCIDENTS_SHOWN: usize = 10;
 
+/// What ran against what.
 pub fn title(results: &Results) -> String {
     let Engines { bridge, terraform, against, state_from, .. } = &results.settings.engines;
     let parts = [
-        Some(format!("Bridge {bridge} against Terraform {terraform}")),
-        against.as_ref().map(|against| format!("compared with {against}")),
-        state_from.as_ref().map(|older| format!("with state from {older}")),
+        Some(format!("Ran {} and {}", bridge_words(bridge), terraform_words(terraform))),
+        against.as_ref().map(|against| format!("compared with {}", bridge_words(against))),
+        state_from.as_ref().map(|older| format!("with state from {}", bridge_words(older))),
         Some(format!("seed {}", results.settings.seed)),
         results.shard.map(|shard| format!("shard {shard}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// For a value of `--bridge`.
+pub fn bridge_words(bridge: &str) -> String {
+    match bridge.strip_prefix("model@").filter(|profile| profile.parse::<Profile>().is_ok()) {
+        _ if bridge == "model" => format!("the model of bridge {MODELLED_RELEASE}"),
+        Some("ideal") => "the model of a bridge without bugs".into(),
+        Some(release) => format!("the model of bridge {release}"),
+        None => format!("bridge {bridge}"),
+    }
+}
+
+/// For a value of `--terraform`.
+pub fn terraform_words(terraform: &str) -> &str {
+    match terraform {
+        "model" => "the model of Terraform",
+        "tofu" => "OpenTofu",
+        binary => binary,
+    }
+}
+
+/// The whole campaign in one line.
+pub fn extent(results: &Results) -> String {
+    let counts = &results.course.counts;
+    format!(
+        "{} in {:.1} s: {} were not compared, and {} diverged without a known cause",
+        counted(counts.cases, "case", "cases"),
+        results.course.seconds,
+        HumanCount(counts.cases.saturating_sub(counts.compared)),
+        HumanCount(counts.unexplained),
+    )
 }
 
 /// What was run, and how much of it counted.
@@ -34,7 +64,7 @@ pub fn coverage(results: &Results) -> Vec<String> {
     let mut used: Vec<_> = counts.features.iter().collect();
     used.sort_by_key(|(_, count)| **count);
     let rarest = used.iter().take(RAREST_FEATURES_SHOWN).map(|(name, count)| format!("{name} {}", HumanCount(**count)));
-    let mut lines = vec![
+    vec![
         format!(
             "{} cases in {seconds:.1} s ({} a second), with a mean of {:.1} fields and {:.1} steps",
             HumanCount(counts.cases),
@@ -56,13 +86,19 @@ pub fn coverage(results: &Results) -> Vec<String> {
             rarest.collect::<Vec<_>>().join(", ")
         ),
         format!("Cases that diverged without a known cause: {}", HumanCount(counts.unexplained)),
-    ];
-    lines.extend(results.settings.canary.then(|| "The canary's planted fault was found, shrunk and reported".into()));
-    lines
+    ]
 }
 
-/// With `--schema`, a heading and its details.
+/// With `--schema`, what the audit covered and what it lacked, each as a heading and its details.
 pub fn resources(results: &Results) -> Vec<(String, Vec<String>)> {
+    let gaps = results.settings.audit.iter().map(|audit| {
+        let gaps = audit.gaps.iter().map(|gap| format!("{}. {}.", gap.missing, gap.effect));
+        ("What the audit did not have:".into(), gaps.collect())
+    });
+    audit_scope(results).into_iter().chain(gaps).collect()
+}
+
+pub fn audit_scope(results: &Results) -> Vec<(String, Vec<String>)> {
     let (all, left_out, unreached) = (&results.settings.resources, &results.settings.left_out, results.unreached());
     let Some(audit) = &results.settings.audit else { return Vec::new() };
     let (reached, settable) = (results.course.counts.fields_reached.len(), audit.settable_fields);
@@ -79,46 +115,7 @@ pub fn resources(results: &Results) -> Vec<(String, Vec<String>)> {
             format!("{} of {} settable fields were set", HumanCount(reached as u64), HumanCount(settable as u64)),
             audit.notes.clone(),
         ),
-        (
-            "What the audit did not have:".into(),
-            audit.gaps.iter().map(|gap| format!("{}. {}.", gap.missing, gap.effect)).collect(),
-        ),
     ]
-}
-
-/// How many findings there are, and how far they can be trusted.
-pub fn verdict(results: &Results) -> Vec<String> {
-    let count = |test: &dyn Fn(&Finding) -> bool| results.findings.iter().filter(|finding| test(finding)).count();
-    let by_severity = Severity::VARIANTS.iter().map(|&severity| (severity, count(&|one| one.id.severity == severity)));
-    let by_severity =
-        by_severity.filter(|(_, count)| *count > 0).map(|(severity, count)| format!(", {count} {severity}"));
-    let (all, engines) = (results.findings.len(), &results.settings.engines);
-    let confirmed = count(&|finding| finding.confirmed == Some(true));
-    let tested = count(&|finding| finding.go_test.is_some());
-    let lines = [
-        Some(format!("Findings: {all} ({} new){}", count(&|finding| finding.new), by_severity.collect::<String>())),
-        Some(count(&|finding| finding.same_as.is_some()))
-            .filter(|&repeats| repeats > 0)
-            .map(|repeats| format!("Of those, likely the same bug as another: {repeats}")),
-        engines.against.as_ref().map(|against| format!("Fixed since {against}: {}", results.fixed.len())),
-        match &results.settings.confirmed_on {
-            Some(real) => Some(format!("{confirmed} confirmed on bridge {} and {}", real.bridge, real.terraform)),
-            None if all == 0 => None,
-            None => Some("They are unconfirmed: add --confirm to prove them on the real bridge and OpenTofu".into()),
-        },
-        results.settings.confirmed_on.as_ref().filter(|real| engines.bridge_is_real && *real != engines).map(|_| {
-            let cases = results.course.counts.model_mistakes;
-            format!("Left out as mistakes of the Terraform model: {cases} cases and {} findings", results.refuted)
-        }),
-        (results.unrepeatable > 0).then(|| format!("Left out since they did not repeat: {}", results.unrepeatable)),
-        (tested > 0).then(|| {
-            format!(
-                "{} of {tested} Go tests were run and failed as stated",
-                count(&|one| one.go_test == Some(GoTest::Failed))
-            )
-        }),
-    ];
-    lines.into_iter().flatten().collect()
 }
 
 /// What a reader must not miss besides the findings.
@@ -142,7 +139,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
     ending.into_iter().chain(incidents).chain(more).chain(unused).collect()
 }
 
-/// Such as "NEW, confirmed, class set, cases: 3".
+/// Such as "NEW, confirmed, 3 cases".
 pub fn status(finding: &Finding, results: &Results) -> String {
     let Engines { against, state_from, .. } = &results.settings.engines;
     let [against, state_from] = [against, state_from].map(|bridge| bridge.as_deref().unwrap_or_default());
@@ -166,16 +163,15 @@ pub fn status(finding: &Finding, results: &Results) -> String {
             None => "unconfirmed".into(),
         }),
         (!finding.conditions.is_empty()).then(|| format!("conditional (only if {})", finding.conditions.join(" and "))),
-        finding.same_as.as_ref().map(|worst| format!("likely the same bug as {worst}")),
         (!finding.shrunk).then(|| "not shrunk".into()),
         finding.go_test.map(|test| format!("Go test {test}")),
-        Some(format!("class {}, cases: {}", finding.class, HumanCount(finding.reach.hits))),
+        Some(counted(finding.reach.hits, "case", "cases")),
     ];
     parts.into_iter().flatten().collect::<Vec<String>>().join(", ")
 }
 
 /// In an audit, the resource that a finding's case is for, and the others that showed it.
-pub fn reach(finding: &Finding, results: &Results) -> Option<String> {
+pub fn resource_of(finding: &Finding, results: &Results) -> Option<String> {
     let own = *results.resource_names(&finding.resource).first()?;
     let token = results.settings.audit.as_ref()?.tokens.get(finding.resource?)?.as_ref();
     let others =
@@ -184,30 +180,13 @@ pub fn reach(finding: &Finding, results: &Results) -> Option<String> {
     Some(format!("{own}{}{}", token.map(|token| format!(" ({token})")).unwrap_or_default(), others.unwrap_or_default()))
 }
 
-/// Held against another bridge, what is not new is only listed.
-pub fn is_shown_in_full(finding: &Finding, results: &Results) -> bool {
-    finding.new || !results.settings.engines.has_baseline()
-}
-
-/// The command that shows a finding again. `folder` is the campaign's.
-pub fn replay_command(finding: &Finding, results: &Results, folder: &Path) -> String {
-    replay_command_for(&folder.join(case_path(finding)), finding, results)
-}
-
-pub(super) fn replay_command_for(case: &Path, finding: &Finding, results: &Results) -> String {
-    let engines = engines_of(finding, results);
-    let case = if case.to_string_lossy().starts_with('-') { Path::new(".").join(case) } else { case.into() };
-    let case = case.to_string_lossy();
-    let flags = [
-        ("--bridge", Some(bridge_of(finding, results)).filter(|&bridge| bridge != "model")),
-        ("--terraform", Some(engines.terraform.as_str()).filter(|&terraform| terraform != "model")),
-        ("--against", engines.against.as_deref().filter(|_| finding.standing == Standing::Regression)),
-        ("--state-from", engines.state_from.as_deref().filter(|_| finding.standing == Standing::OldState)),
-    ];
-    let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag, value?])).flatten();
-
-    let words = ["bridgefuzz", "replay", &case].into_iter().chain(flags);
-    shlex::Quoter::new().allow_nul(true).join(words).expect("nothing is refused")
+/// What a reader needs beside a finding's case: whose resource it is, and which other quirks it needs.
+pub fn circumstances(finding: &Finding, results: &Results) -> Vec<String> {
+    let others = finding.causes.iter().map(|cause| cause.name.clone()).filter(|name| name != finding.id.name());
+    let others = others.reduce(|all, one| all + ", " + &one).map(|names| format!("This case also needs {names}."));
+    let resource =
+        resource_of(finding, results).map(|resource| format!("Resource, whose own code was not run: {resource}"));
+    others.into_iter().chain(resource).collect()
 }
 
 /// Those that a finding's traces come from.
@@ -227,6 +206,12 @@ pub fn some_names(names: &[&str]) -> String {
         0 => shown,
         more => format!("{shown} and {more} more in summary.json"),
     }
+}
+
+/// Such as "1 case" or "1,200 cases".
+pub fn counted(count: impl TryInto<u64>, one: &str, several: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {}", HumanCount(count), if count == 1 { one } else { several })
 }
 
 fn percent(part: u64, whole: u64) -> String {

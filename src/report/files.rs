@@ -2,16 +2,19 @@
 
 use serde::Serialize;
 
-use super::description::description;
 use super::html::html;
+use super::issue::issue;
 use super::junit::junit;
 use super::markdown::markdown;
 use super::resources;
+use super::sheet::Sheet;
 use super::summary::Summary;
 use crate::campaign::Standing;
-use crate::results::{Finding, Record, RelativePath, Results};
+use crate::results::{Bug, Finding, Record, RelativePath, Results};
 
 pub const SUMMARY_FILE: &str = "summary.json";
+pub const SHEETS_FILE: &str = "bugs.json";
+pub const ISSUE_FILE: &str = "description.md";
 pub const SHARD_FILE: &str = "shard.json";
 
 pub type File = (RelativePath, String);
@@ -27,10 +30,14 @@ pub const VIEWS: [(&str, View); 4] = [
 
 pub fn files(results: &Results) -> Vec<File> {
     let mut files = Vec::new();
-    for finding in results.findings.iter().chain(&results.fixed) {
-        let own = finding_files(finding, results).into_iter();
-        files.extend(own.map(|(name, text)| file(format!("{}/{name}", folder_of(finding)), text)));
+    let bugs: Vec<_> = results.bugs().into_iter().chain(results.fixed_bugs()).collect();
+    for bug in &bugs {
+        for finding in &bug.findings {
+            let own = finding_files(bug, finding, results).into_iter();
+            files.extend(own.map(|(name, text)| file(format!("{}/{name}", folder_of(finding)), text)));
+        }
     }
+    files.push(file(SHEETS_FILE.into(), pretty(&Vec::from_iter(bugs.iter().map(|bug| Sheet::of(bug, results))))));
     for (index, incident) in results.course.incidents.iter().enumerate() {
         files.extend(incident.case.as_ref().map(|case| file(incident_path(index), pretty(case))));
     }
@@ -45,9 +52,9 @@ pub fn shard_file(record: &Record) -> File {
 }
 
 /// By their names within the finding's folder.
-pub(super) fn finding_files<'a>(finding: &'a Finding, results: &Results) -> Vec<(&'a str, String)> {
+fn finding_files<'a>(bug: &Bug, finding: &'a Finding, results: &Results) -> Vec<(&'a str, String)> {
     let mut files = vec![
-        ("description.md", description(finding, results)),
+        (ISSUE_FILE, issue(bug, finding, results)),
         ("case.json", pretty(&finding.case)),
         ("original.json", pretty(&finding.original)),
         ("terraform.json", pretty(&finding.terraform)),

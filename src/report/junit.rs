@@ -1,32 +1,37 @@
 //! `junit.xml`: it has a failure or an error exactly when the exit status is not 0.
 
-use std::path::Path;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::facts;
 use super::files::incident_path;
 use super::markup::{printable, printable_lines};
+use super::verdict::Verdict;
+use super::{about, commands, facts};
 use crate::campaign::Standing;
 use crate::engine::RealEngine;
-use crate::results::{Ending, Finding, Incident, Results};
+use crate::results::{Bug, Ending, Finding, Incident, Results};
 
 pub fn junit(results: &Results) -> String {
     let mut campaign = TestSuite::new("campaign");
     campaign.add_test_case(course(results));
     campaign.add_test_cases(results.course.incidents.iter().enumerate().map(incident));
     let audit = facts::resources(results).into_iter().flat_map(|(heading, details)| [vec![heading], details].concat());
-    let lines = [facts::verdict(results), facts::coverage(results), audit.collect(), facts::warnings(results)].concat();
+    let verdict = Verdict::of(results);
+    let lines =
+        [vec![verdict.words], verdict.notes, facts::coverage(results), audit.collect(), facts::warnings(results)]
+            .concat();
     campaign.set_system_out(printable_lines(&lines.join("\n")));
 
     let mut report = Report::new(printable(&facts::title(results)));
     report.set_time(Duration::try_from_secs_f64(results.course.seconds).unwrap_or_default());
     report.add_test_suite(campaign);
-    for (name, findings) in [("findings", &results.findings), ("fixed", &results.fixed)] {
-        if !findings.is_empty() {
+    for (name, bugs) in [("findings", results.bugs()), ("fixed", results.fixed_bugs())] {
+        if !bugs.is_empty() {
             let mut suite = TestSuite::new(name);
-            suite.add_test_cases(findings.iter().map(|one| finding(one, name, results)));
+            for bug in &bugs {
+                suite.add_test_cases(bug.findings.iter().map(|one| finding(one, bug, name, results)));
+            }
             report.add_test_suite(suite);
         }
     }
@@ -54,11 +59,11 @@ fn incident((index, incident): (usize, &Incident)) -> TestCase {
 }
 
 /// What is not new is skipped, as test runners do with a failure that is expected.
-fn finding(finding: &Finding, suite: &str, results: &Results) -> TestCase {
+fn finding(finding: &Finding, bug: &Bug, suite: &str, results: &Results) -> TestCase {
     let standing = facts::status(finding, results);
     let status = if finding.is_news() {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-        status.set_type(finding.id.severity.to_string()).set_description(details(finding, results));
+        status.set_type(finding.id.severity.to_string()).set_description(details(finding, bug, results));
         with_message(status, &finding.headline.to_string())
     } else if finding.standing == Standing::Fixed {
         TestCaseStatus::success()
@@ -72,11 +77,11 @@ fn finding(finding: &Finding, suite: &str, results: &Results) -> TestCase {
     test(&format!("{suite}.{}", finding.id.severity), &finding.id.to_string(), status)
 }
 
-fn details(finding: &Finding, results: &Results) -> String {
-    let mut lines = vec![finding.headline.to_string(), facts::status(finding, results)];
-    lines.extend(finding.causes.iter().map(|cause| format!("cause: {}", cause.explanation)));
-    lines.extend(facts::reach(finding, results).map(|reach| format!("resource: {reach}")));
-    lines.push(format!("{}{}", finding.outline, facts::replay_command(finding, results, Path::new(""))));
+fn details(finding: &Finding, bug: &Bug, results: &Results) -> String {
+    let mut lines = vec![bug.title.clone(), finding.headline.to_string(), facts::status(finding, results)];
+    lines.extend(about::bug(bug, results).iter().map(ToString::to_string));
+    lines.extend(facts::resource_of(finding, results).map(|reach| format!("Resource: {reach}")));
+    lines.push(format!("{}{}", finding.outline, commands::replay_anywhere(finding, results)));
     printable_lines(&lines.join("\n"))
 }
 

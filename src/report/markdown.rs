@@ -1,109 +1,76 @@
-//! `report.md`: a campaign's findings, bug by bug, for a step summary or a repository.
+//! `report.md`: a campaign's bugs, most urgent first, for a step summary or a repository.
 
-use super::description::{cause, folded};
-use super::markup::{block, code, link, sentence, text};
-use super::{facts, resources};
-use crate::results::{Finding, Results, json};
+use super::issue::{evidence, fact_list, folded};
+use super::markup::{block, code, sentence, text};
+use super::sections::{Section, sections};
+use super::verdict::Verdict;
+use super::{about, commands, facts, resources};
+use crate::results::{Bug, Finding, Results, Status};
 
 /// A step summary holds 1 MiB.
 const ROWS_SHOWN: usize = 200;
 
-/// Its findings, worst first.
-type Bug<'a> = Vec<&'a Finding>;
-
 pub fn markdown(results: &Results) -> String {
-    let mut parts = vec![format!("# {}", text(&facts::title(results)))];
+    let (verdict, bugs, fixed) = (Verdict::of(results), results.bugs(), results.fixed_bugs());
+    let mut parts = vec![format!("# {}", text(&verdict.words)), format!("{}.", text(&facts::title(results)))];
     parts.extend(facts::warnings(results).iter().map(|warning| format!("> **Warning:** {}", text(warning))));
-    let plain = facts::verdict(results).into_iter().chain(facts::coverage(results)).map(|line| (line, Vec::new()));
-    let item = |(line, details): (String, Vec<String>)| {
-        details.iter().fold(format!("- {}", text(&line)), |item, detail| format!("{item}\n  - {}", text(detail)))
-    };
-    parts.push(plain.chain(facts::resources(results)).map(item).collect::<Vec<_>>().join("\n"));
+    parts.push(list([facts::extent(results)].into_iter().chain(verdict.notes).map(|line| (line, Vec::new()))));
 
-    let rows = results.rows();
-    if !rows.is_empty() {
-        let shown = &rows[..rows.len().min(ROWS_SHOWN)];
-        parts.push(format!(
-            "## By resource\n\nThe first {} of the {} rows in `{}`.",
-            shown.len(),
-            rows.len(),
-            resources::FILE
-        ));
-        parts.extend(resources::tables(shown, "###"));
+    // Held against another bridge, what is not new is only listed.
+    let is_detailed = |bug: &Bug| bug.is_new() || !results.settings.engines.has_baseline();
+    let sections = sections(&bugs, &fixed, results);
+    let (new, old) = sections.split_at(usize::from(bugs.first().is_some_and(Bug::is_new)));
+    for group in [new, old] {
+        parts.extend(group.iter().flat_map(|section| overview(section, &is_detailed, results)));
+        let detailed: Vec<_> = group.iter().flat_map(|section| &section.bugs).filter(|bug| is_detailed(bug)).collect();
+        parts.extend(detailed.first().filter(|bug| !bug.is_new()).map(|_| "## Each in detail".into()));
+        parts.extend(detailed.into_iter().flat_map(|bug| details(bug, results)));
     }
 
-    let is_inherent = |finding: &Finding| finding.quirk().is_some_and(|quirk| quirk.inherent);
-    let chosen = |test: &dyn Fn(&Finding) -> bool| bugs(results.findings.iter().filter(|finding| test(finding)));
-    let sections = [
-        ("New findings", chosen(&|finding| finding.new)),
-        ("Fixed", bugs(results.fixed.iter())),
-        ("Known bugs", chosen(&|finding| !finding.new && !is_inherent(finding))),
-        ("Losses that no bridge could avoid", chosen(&|finding| !finding.new && is_inherent(finding))),
-    ];
-    for (heading, bugs) in sections.iter().filter(|(_, bugs)| !bugs.is_empty()) {
-        let in_full = facts::is_shown_in_full(bugs[0][0], results);
-        parts.extend([format!("## {heading} ({})", bugs.len()), table(bugs, in_full, results)]);
-        if in_full {
-            parts.extend(bugs.iter().flat_map(|bug| details(bug, results)));
-        }
+    let coverage = facts::coverage(results).into_iter().map(|line| (line, Vec::new()));
+    parts.extend(["## What was covered".into(), list(coverage.chain(facts::resources(results)))]);
+    let rows = results.rows();
+    if !rows.is_empty() {
+        let (shown, all) = (&rows[..rows.len().min(ROWS_SHOWN)], facts::counted(rows.len(), "row", "rows"));
+        parts.push(format!("## By resource\n\nThe first {} of the {all} in `{}`.", shown.len(), resources::FILE));
+        parts.extend(resources::tables(shown, "###"));
     }
     parts.join("\n\n") + "\n"
 }
 
-/// In the order of their worst findings.
-fn bugs<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Bug<'a>> {
-    let mut bugs: Vec<Bug> = Vec::new();
-    for finding in findings {
-        match bugs.iter_mut().find(|bug| bug[0].bug() == finding.bug()) {
-            Some(bug) => bug.push(finding),
-            None => bugs.push(vec![finding]),
-        }
-    }
-    bugs
+fn list(items: impl Iterator<Item = (String, Vec<String>)>) -> String {
+    let item = |(line, details): (String, Vec<String>)| {
+        details.iter().fold(format!("- {}", text(&line)), |item, detail| format!("{item}\n  - {}", text(detail)))
+    };
+    items.map(item).collect::<Vec<_>>().join("\n")
 }
 
-fn table(bugs: &[Bug], linked: bool, results: &Results) -> String {
-    let row = |bug: &Bug| {
-        let (name, quirk) = (bug[0].id.name(), bug[0].quirk());
-        let severity = |finding: &&Finding| {
-            let partly =
-                results.fixed.iter().any(|fixed| std::ptr::eq(fixed, *finding)) && results.is_partly_fixed(finding);
-            format!("{}{}", finding.id.severity, if partly { " (in some cases)" } else { "" })
-        };
-        let cells = [
-            if linked { format!("[{name}](#{name})") } else { name.into() },
-            bug.iter().map(severity).collect::<Vec<_>>().join(", "),
-            text(&quirk.map_or_else(|| bug[0].headline.to_string(), |quirk| quirk.explanation.clone())),
-            quirk.and_then(|quirk| quirk.upstream.as_deref()).map(link).unwrap_or_default(),
-        ];
-        format!("| {} |", cells.join(" | "))
+fn overview(section: &Section, is_detailed: &dyn Fn(&Bug) -> bool, results: &Results) -> [String; 3] {
+    let row = |(bug, rank): (&&Bug, usize)| {
+        let id = if is_detailed(bug) { format!("[{0}](#{0})", bug.id) } else { bug.id.into() };
+        format!("| {rank} | {} | {} | {id} |", text(&bug.title), text(&about::rank_reason(bug, results)))
     };
-    let head = ["| Name | Severities | What is wrong | Upstream |".to_owned(), "|---|---|---|---|".to_owned()];
-    head.into_iter().chain(bugs.iter().map(row)).collect::<Vec<_>>().join("\n")
+    let head = ["| | What happens | Why it stands here | ID |".to_owned(), "|---|---|---|---|".to_owned()];
+    [
+        format!("## {} ({})", text(&section.heading), section.bugs.len()),
+        format!("{}.", section.meaning),
+        head.into_iter().chain(section.bugs.iter().zip(1..).map(row)).collect::<Vec<_>>().join("\n"),
+    ]
 }
 
 fn details(bug: &Bug, results: &Results) -> Vec<String> {
-    let mut parts = vec![format!("### {}", bug[0].id.name())];
-    parts.push(bug[0].quirk().map_or_else(|| "No known quirk causes this.".into(), cause));
-    for finding in bug {
-        parts.push(format!("**{}**: {}", finding.id.severity, sentence(&finding.headline)));
-        let others = finding.causes.iter().filter(|cause| cause.name != finding.id.name());
-
-        let notes = [
-            Some(format!("{}: {}.", code(&finding.id.to_string()), text(&facts::status(finding, results)))),
-            others
-                .map(|cause| code(&cause.name))
-                .reduce(|a, b| a + ", " + &b)
-                .map(|names| format!("It also needs {names}.")),
-            finding
-                .accepted
-                .as_ref()
-                .map(|entry| format!("Accepted: {} ({}).", text(&entry.reason), link(&entry.link))),
-            facts::reach(finding, results).map(|reach| format!("Resource: {}.", text(&reach))),
-        ];
-        parts.push(notes.into_iter().flatten().collect::<Vec<_>>().join(" "));
-        parts.push(block("text", &finding.outline.to_string()));
-        parts.push(folded("The case, for <code>bridgefuzz replay</code>", &block("json", &json(&finding.case))));
-    }
+    let summary = |finding: &Finding| {
+        let (id, status) = (code(&finding.id.to_string()), text(&facts::status(finding, results)));
+        format!("{} ({id}: {status})", sentence(&finding.headline))
+    };
+    let lead = bug.lead();
+    let mut parts = vec![format!("### {}", bug.id), format!("**{}**", text(&bug.title)), fact_list(bug, results)];
+    parts.push(summary(lead));
+    parts.extend(facts::circumstances(lead, results).iter().map(|line| text(line)));
+    parts.extend(evidence(lead, results));
+    let replay = block("sh", &commands::replay_anywhere(lead, results));
+    parts.push(if matches!(bug.status, Status::New(_)) { replay } else { folded("Replay it", &replay) });
+    let others = bug.findings[1..].iter().map(|finding| format!("- {}", summary(finding)));
+    parts.extend(others.reduce(|all, one| all + "\n" + &one).map(|list| folded("Its other findings", &list)));
     parts
 }

@@ -1,24 +1,35 @@
 //! Reports: views of a campaign's results, for people and for programs.
 
+mod about;
 pub mod calibration;
-mod description;
+mod commands;
 pub mod detection;
 mod facts;
 mod files;
 mod folder;
 mod html;
+mod issue;
 mod junit;
 mod markdown;
 mod markup;
+mod misspelt;
+mod page;
 pub mod quirks;
 mod replay;
 mod resources;
+mod sections;
+mod sheet;
 pub mod speed;
 mod summary;
 mod terminal;
+mod verdict;
 
-pub use files::{SHARD_FILE, SUMMARY_FILE, VIEWS, files, shard_file};
+pub use files::{ISSUE_FILE, SHARD_FILE, SHEETS_FILE, SUMMARY_FILE, VIEWS, files, shard_file};
 pub use folder::{Folder, write_json};
-pub use markup::printable;
+pub use markup::{printable, printable_lines};
 pub use replay::Replayed;
-pub use terminal::campaign_text;
+pub use sheet::Sheet;
+pub use terminal::{Detail, campaign_text};
+
+/// Where a campaign writes, and `show` reads, unless they are told otherwise.
+pub const DEFAULT_FOLDER: &str = "reports/latest";

@@ -1,20 +1,31 @@
 //! The list of quirks, and which of them a bridge still has.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
-use super::terminal::Page;
+use super::about;
+use super::page::{Page, style_of};
 use crate::campaign::witness_check::{Checked, Status};
 use crate::case::Class;
 use crate::cause::witnesses;
 use crate::oracle::Severity;
-use crate::quirk::{Profile, Quirk, QuirkSet};
+use crate::quirk::{Kind, Location, Profile, Quirk, QuirkSet};
+use crate::results::known_urgency;
 
 #[derive(Serialize)]
 pub struct Entry {
+    #[serde(skip)]
+    quirk: Quirk,
     name: &'static str,
+    title: &'static str,
+    kind: &'static str,
     class: Class,
     inherent: bool,
     releases: &'static [Profile],
+    harm: Severity,
+    location: &'static Location,
+    messages: &'static [String],
     explanation: &'static str,
     advice: &'static str,
     upstream: Option<&'static str>,
@@ -32,7 +43,7 @@ struct WitnessEntry {
     status: Option<Status>,
 }
 
-/// Worst first.
+/// Bugs first, and of those the most urgent.
 pub fn list(quirks: QuirkSet, checked: &[Checked]) -> Vec<Entry> {
     let entry = |quirk: Quirk| {
         let about = quirk.about();
@@ -46,36 +57,62 @@ pub fn list(quirks: QuirkSet, checked: &[Checked]) -> Vec<Entry> {
         });
         let witnesses: Vec<_> = witnesses.collect();
         Entry {
+            quirk,
             name: quirk.name(),
+            title: &about.title,
+            kind: (&about.kind).into(),
             class: about.class,
-            inherent: about.inherent,
-            releases: about.releases,
-            explanation: about.explanation,
-            advice: about.advice,
-            upstream: about.upstream,
+            inherent: about.kind == Kind::Inherent,
+            releases: &about.releases,
+            harm: about.harm,
+            location: &about.location,
+            messages: &about.messages,
+            explanation: &about.explanation,
+            advice: &about.advice,
+            upstream: about.upstream.as_deref(),
             status: witnesses.iter().filter_map(|witness| witness.status).min(),
             witnesses,
         }
     };
     let mut entries: Vec<_> = quirks.iter().map(entry).collect();
     entries.sort_by_key(|entry| {
-        (entry.witnesses.is_empty(), entry.witnesses.first().map(|worst| worst.severity), entry.name)
+        (
+            entry.inherent,
+            entry.quirk.about().kind != Kind::Bug,
+            Reverse(known_urgency(entry.quirk)),
+            entry.harm,
+            entry.name,
+        )
     });
     entries
 }
 
-pub fn text(entries: &[Entry]) -> String {
+/// Two lines for each.
+pub fn overview(entries: &[Entry]) -> String {
     let mut page = Page::default();
     for entry in entries {
-        let scope = match entry.releases {
-            _ if entry.inherent => "inherent".to_owned(),
-            [] => "past fault".to_owned(),
-            releases => releases.iter().map(Profile::to_string).collect::<Vec<_>>().join(", "),
-        };
-        page.line(0, &format!("{} ({}, {scope})", entry.name, entry.class));
-        page.lines(1, [entry.explanation, &format!("advice: {}", entry.advice)]);
-        page.lines(1, entry.upstream.map(|link| format!("upstream: {link}")));
-        page.lines(1, entry.witnesses.iter().map(|witness| format!("{}: {}", witness.severity, witness.path)));
+        let kind = if entry.quirk.about().kind == Kind::Bug { String::new() } else { format!(", {}", entry.kind) };
+        page.styled(0, &format!("{} ({}{kind})", entry.name, entry.harm), &style_of(entry.harm));
+        page.line(1, entry.title);
+    }
+    page.gap();
+    page.line(0, "The most urgent come first. `bridgefuzz quirks NAME` says all that is known of one.");
+    page.0
+}
+
+pub fn details(entries: &[Entry]) -> String {
+    let mut page = Page::default();
+    for entry in entries {
+        let releases = entry.releases.iter().map(Profile::to_string).reduce(|all, one| all + ", " + &one);
+        page.styled(0, entry.title, &style_of(entry.harm));
+        page.line(1, &format!("ID: {}", entry.name));
+        page.lines(1, about::quirk(entry.quirk).iter().map(ToString::to_string));
+        page.line(
+            1,
+            &format!("Modelled releases that have it: {}", releases.as_deref().unwrap_or("none; it is a past fault")),
+        );
+        page.line(1, "Cases that show it, in bridgefuzz's repository:");
+        page.lines(2, entry.witnesses.iter().map(|witness| &witness.path));
         page.gap();
     }
     page.0

@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
-use super::terminal::{Page, style_of};
+use super::facts::counted;
+use super::misspelt::misspelt_arguments;
+use super::page::{Page, style_of};
 use crate::campaign::{Judgement, Sighting, Standing};
-use crate::case::{Case, Class, PulumiTrace, TerraformTrace};
+use crate::case::{Case, Class, Outcome, PulumiTrace, TerraformTrace};
 use crate::cause::Explained;
 use crate::engine::Traces;
 use crate::oracle::{self, Oracle, Severity};
@@ -97,6 +99,7 @@ impl<'a> Replayed<'a> {
         page.line(0, &format!("{name}{}", title.unwrap_or_default()));
         page.lines(1, outline(self.case, self.traces).to_string().lines());
         self.shown.iter().for_each(|sighting| add_sighting(&mut page, sighting));
+        page.stack(1, self.traces.pulumi.steps.last().map_or(&[], |step| &step.view.stack));
         if self.judgement.not_comparable {
             let step = self.judgement.full_steps;
             page.line(
@@ -104,9 +107,24 @@ impl<'a> Replayed<'a> {
                 &format!("Not comparable from step {step}: it fails under Terraform in a way that has no counterpart."),
             );
         } else if !self.diverges() {
-            page.line(1, "No divergence.");
+            page.line(1, &self.agreement());
         }
+        page.lines(1, misspelt_arguments(self.case, self.traces));
         page.0
+    }
+
+    /// A case that both sides refuse has shown less than its author may think.
+    fn agreement(&self) -> String {
+        let taken = &self.traces.terraform.steps;
+        let Some(failed) = taken.iter().position(|step| step.outcome != Outcome::Ok) else {
+            return "No divergence.".into();
+        };
+        let verb = if taken[failed].outcome == Outcome::Rejected { "refuse" } else { "fail in" };
+        let rest = match self.case.steps.len() - failed - 1 {
+            0 => String::new(),
+            left => format!(", and the {} after it did not run", counted(left, "step", "steps")),
+        };
+        format!("Both sides {verb} step {failed}, so no state was compared there{rest}. The errors are above.")
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::markup::{code, text};
-use crate::oracle::Severity;
-use crate::results::{FieldName, Results, Row};
+use crate::quirk::{Kind, Quirk};
+use crate::results::{FieldName, Results, Row, harm_words};
 
 pub const FILE: &str = "resources.md";
 pub const HEADINGS: [&str; 4] = ["Field", "What happens", "Cause", "What to do"];
@@ -21,16 +21,17 @@ pub fn fields(row: &Row) -> String {
 }
 
 pub fn happening(row: &Row) -> String {
-    let what = match row.finding.id.severity {
-        Severity::Crash => "The provider panics",
-        Severity::Replace => "The resource is replaced needlessly",
-        Severity::Leak => "A secret shows",
-        Severity::Action => "An update is lost or needless",
-        Severity::Failure => "A step fails on one side only",
-        Severity::Value => "A value differs",
-        Severity::Advisory => "Only raw config differs",
-    };
+    let what = harm_words(row.finding.id.severity);
     if row.conditions.is_empty() { what.into() } else { format!("{what}, only if {}", row.conditions.join(" and ")) }
+}
+
+/// To follow the finding's ID, if its cause is no bug.
+pub fn caveat(row: &Row) -> &'static str {
+    match row.finding.bug().parse::<Quirk>().map(|quirk| &quirk.about().kind) {
+        Ok(Kind::ByDesign(_)) => " (by design)",
+        Ok(Kind::Inherent) => " (inherent)",
+        _ => "",
+    }
 }
 
 pub fn advice<'a>(row: &Row<'a>) -> &'a str {
@@ -54,7 +55,12 @@ pub(super) fn tables(rows: &[Row], level: &str) -> Vec<String> {
     let table = |rows: Vec<&Row>| {
         let token = rows[0].token.map(|token| format!(" {}", code(token))).unwrap_or_default();
         let cells = |row: &&Row| {
-            line([text(&fields(row)), text(&happening(row)), row.finding.id.to_string(), text(advice(row))])
+            line([
+                text(&fields(row)),
+                text(&happening(row)),
+                format!("{}{}", row.finding.id, caveat(row)),
+                text(advice(row)),
+            ])
         };
         let lines =
             [line(HEADINGS.map(Into::into)), "|---|---|---|---|".into()].into_iter().chain(rows.iter().map(cells));

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use strum::VariantArray;
 
+use super::about;
 use super::files::{case_path, incident_path};
 use crate::audit::Gap;
 use crate::campaign::{Shard, Standing};
@@ -12,7 +13,10 @@ use crate::case::Class;
 use crate::engine::RealEngine;
 use crate::generate::Feature;
 use crate::oracle::{Oracle, Severity};
-use crate::results::{Ending, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut, Results, Row, accept};
+use crate::quirk::Location;
+use crate::results::{
+    Basis, Bug, Ending, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut, Results, Row, Spread, accept,
+};
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
@@ -41,6 +45,7 @@ pub struct Summary<'a> {
     features: BTreeMap<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resources: Option<Resources<'a>>,
+    bugs: Vec<BugSummary<'a>>,
     findings: Vec<FindingSummary<'a>>,
     fixed: Vec<FindingSummary<'a>>,
     unused_accepts: &'a [accept::Entry],
@@ -73,6 +78,21 @@ struct Exposure<'a> {
     finding: &'a FindingId,
     fields: &'a BTreeSet<FieldName>,
     conditions: &'a [String],
+}
+
+#[derive(Serialize)]
+struct BugSummary<'a> {
+    id: &'a str,
+    title: String,
+    kind: &'static str,
+    findings: Vec<&'a FindingId>,
+    location: Option<Location>,
+    location_basis: Option<Basis>,
+    new: bool,
+    harm: Severity,
+    rank_reason: String,
+    messages: Vec<String>,
+    exposed: Option<Spread>,
 }
 
 #[derive(Serialize)]
@@ -161,10 +181,30 @@ impl<'a> Summary<'a> {
                 missing: &audit.gaps,
                 exposures: results.rows().into_iter().map(exposure).collect(),
             }),
+            bugs: results.bugs().into_iter().map(|bug| BugSummary::of(bug, results)).collect(),
             findings: summed_up(&results.findings),
             fixed: summed_up(&results.fixed),
             unused_accepts: &results.unused_accepts,
             incidents: course.incidents.iter().enumerate().map(IncidentSummary::of).collect(),
+        }
+    }
+}
+
+impl<'a> BugSummary<'a> {
+    fn of(bug: Bug<'a>, results: &Results) -> Self {
+        let (location, location_basis) = bug.site().map(|site| (site.location, site.basis)).unzip();
+        Self {
+            id: bug.id,
+            kind: bug.kind().into(),
+            findings: bug.findings.iter().map(|finding| &finding.id).collect(),
+            location,
+            location_basis,
+            new: bug.is_new(),
+            harm: bug.harm,
+            rank_reason: about::rank_reason(&bug, results),
+            messages: about::messages(&bug, results),
+            title: bug.title,
+            exposed: bug.spread,
         }
     }
 }

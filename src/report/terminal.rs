@@ -5,79 +5,117 @@ use std::path::Path;
 use console::Style;
 use indicatif::HumanCount;
 
-use super::markup::printable;
-use super::{facts, resources};
-use crate::oracle::Severity;
-use crate::results::{Finding, Results};
+use super::facts::{self, counted};
+use super::page::{Page, style_of};
+use super::sections::sections;
+use super::sheet::Sheet;
+use super::verdict::{Tone, Verdict};
+use super::{about, commands, resources};
+use crate::results::{Bug, Results, Status};
 
+// With these, a report that has nothing new stays within 40 lines.
+const KNOWN_SHOWN: usize = 5;
+const FIXED_SHOWN: usize = 3;
+const WARNINGS_SHOWN: usize = 3;
 const ROWS_SHOWN: usize = 12;
 
-/// Lines, each made safe for a terminal.
-#[derive(Default)]
-pub(super) struct Page(pub String);
-
-impl Page {
-    pub(super) fn line(&mut self, indent: usize, text: &str) {
-        self.styled(indent, text, &Style::new());
-    }
-
-    /// The style shows only on a terminal, and not under `NO_COLOR`.
-    pub(super) fn styled(&mut self, indent: usize, text: &str, style: &Style) {
-        self.0 += &format!("{}{}\n", "  ".repeat(indent), style.apply_to(printable(text)));
-    }
-
-    pub(super) fn lines(&mut self, indent: usize, lines: impl IntoIterator<Item = impl AsRef<str>>) {
-        lines.into_iter().for_each(|line| self.line(indent, line.as_ref()));
-    }
-
-    pub(super) fn gap(&mut self) {
-        self.0.push('\n');
-    }
-}
-
-pub(super) fn style_of(severity: Severity) -> Style {
-    match severity {
-        Severity::Crash | Severity::Replace | Severity::Leak => Style::new().bold().red(),
-        Severity::Action | Severity::Failure => Style::new().bold().yellow(),
-        Severity::Value | Severity::Advisory => Style::new().bold(),
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Short,
+    Full,
 }
 
 /// `out` is the folder that the results were written to.
-pub fn campaign_text(results: &Results, out: &Path) -> String {
-    let mut page = Page::default();
-    page.styled(0, &facts::title(results), &Style::new().bold());
+pub fn campaign_text(results: &Results, out: &Path, detail: Detail) -> String {
+    let (mut page, verdict, bugs) = (Page::default(), Verdict::of(results), results.bugs());
+    add_verdict(&mut page, &verdict);
+    page.line(0, &facts::title(results));
+    match detail {
+        Detail::Short => add_short(&mut page, &verdict, &bugs, results, out),
+        Detail::Full => add_full(&mut page, &verdict, &bugs, results, out),
+    }
+
+    page.gap();
+    let warnings = facts::warnings(results);
+    let shown = if detail == Detail::Full { warnings.len() } else { WARNINGS_SHOWN };
+    let rest = (warnings.len() > shown).then(|| format!("{} more are in report.md.", warnings.len() - shown));
+    for warning in warnings.into_iter().take(shown).chain(rest) {
+        page.styled(0, &format!("Warning: {warning}"), &Style::new().yellow());
+    }
+    // The first line has scrolled away by now.
+    if detail == Detail::Full || bugs.iter().any(Bug::is_new) {
+        add_verdict(&mut page, &verdict);
+    }
+    if let Some(first) = bugs.first().filter(|_| detail == Detail::Short) {
+        page.line(0, &format!("One bug in full: {}", commands::show(first.id, out)));
+        page.line(0, &format!("All of them: {}, or run with --full", out.join("report.html").display()));
+    }
+    page.0
+}
+
+fn add_verdict(page: &mut Page, verdict: &Verdict) {
+    let style = match verdict.tone {
+        Tone::Clean => Style::new().green(),
+        Tone::News => Style::new().red(),
+        Tone::Exposed | Tone::Partial => Style::new().yellow(),
+    };
+    page.styled(0, &verdict.words, &style.bold());
+}
+
+fn add_short(page: &mut Page, verdict: &Verdict, bugs: &[Bug], results: &Results, out: &Path) {
+    page.line(0, &facts::extent(results));
+    page.lines(0, &verdict.notes);
+    page.lines(0, facts::audit_scope(results).into_iter().map(|(heading, _)| heading));
+    if results.settings.audit.is_some() {
+        let table = out.join(resources::FILE);
+        page.line(0, &format!("By resource: {}. report.md says what the audit could not check", table.display()));
+    }
+
+    for bug in bugs.iter().filter(|bug| bug.is_new()) {
+        page.gap();
+        page.0 += &Sheet::of(bug, results).text(0, out);
+    }
+
+    let fixed = results.fixed_bugs();
+    if !fixed.is_empty() {
+        page.heading(&format!("Fixed ({}):", portion(FIXED_SHOWN, fixed.len())));
+    }
+    for bug in fixed.iter().take(FIXED_SHOWN) {
+        let is_partly = bug.findings.iter().any(|finding| results.is_partly_fixed(finding));
+        page.line(1, &format!("{}{}: {}", bug.id, if is_partly { " (in some cases)" } else { "" }, bug.title));
+    }
+
+    let known: Vec<_> = bugs.iter().filter(|bug| bug.is_real_bug() && bug.status == Status::Known).collect();
+    if !known.is_empty() {
+        page.heading(&format!("Known bugs, most urgent first ({}):", portion(KNOWN_SHOWN, known.len())));
+    }
+    for (bug, rank) in known.iter().take(KNOWN_SHOWN).zip(1..) {
+        page.styled(0, &format!("{rank}. {}", bug.title), &style_of(bug.harm));
+        page.line(0, &format!("   {}: {}", bug.id, about::rank_reason(bug, results)));
+    }
+}
+
+fn portion(most: usize, all: usize) -> String {
+    if all > most { format!("{most} of {all}") } else { all.to_string() }
+}
+
+fn add_full(page: &mut Page, verdict: &Verdict, bugs: &[Bug], results: &Results, out: &Path) {
+    page.lines(0, &verdict.notes);
     page.lines(0, facts::coverage(results));
-    add_classes(&mut page, results);
-    for (index, (heading, details)) in facts::resources(results).into_iter().enumerate() {
-        if index == 0 {
-            page.gap();
-        }
+    for (heading, details) in facts::resources(results) {
         page.line(0, &heading);
         page.lines(1, details);
     }
-
-    let (in_full, listed): (Vec<_>, Vec<_>) =
-        results.findings.iter().partition(|finding| facts::is_shown_in_full(finding, results));
-    add_list(&mut page, "Not new:", listed, results);
-    add_list(&mut page, "Fixed:", results.fixed.iter().collect(), results);
-    let is_new_repeat = |finding: &Finding| finding.new && finding.same_as.is_some();
-    in_full
-        .iter()
-        .filter(|finding| !is_new_repeat(finding))
-        .for_each(|finding| add_finding(&mut page, finding, results, out));
-    // Otherwise they would be lost among the known ones, far up the screen.
-    if in_full.iter().any(|finding| !finding.new || is_new_repeat(finding)) {
-        add_list(&mut page, "New:", in_full.into_iter().filter(|finding| finding.new).collect(), results);
+    add_classes(page, results);
+    let fixed = results.fixed_bugs();
+    for section in sections(bugs, &fixed, results) {
+        page.heading(&format!("== {} ({}) ==", section.heading, section.bugs.len()));
+        for bug in section.bugs {
+            page.gap();
+            page.0 += &Sheet::of(bug, results).whole_text(out);
+        }
     }
-
-    add_rows(&mut page, results);
-    page.gap();
-    page.lines(0, facts::verdict(results));
-    for warning in facts::warnings(results) {
-        page.styled(0, &format!("Warning: {warning}"), &Style::new().yellow());
-    }
-    page.0
+    add_rows(page, results);
 }
 
 fn add_classes(page: &mut Page, results: &Results) {
@@ -97,15 +135,8 @@ fn add_rows(page: &mut Page, results: &Results) {
     if rows.is_empty() {
         return;
     }
-    let shown = &rows[..rows.len().min(ROWS_SHOWN)];
-    page.gap();
-    let heading = format!(
-        "By resource: the first {} of the {} rows in {}",
-        shown.len(),
-        HumanCount(rows.len() as u64),
-        resources::FILE
-    );
-    page.styled(0, &heading, &Style::new().bold());
+    let (shown, all) = (&rows[..rows.len().min(ROWS_SHOWN)], counted(rows.len(), "row", "rows"));
+    page.heading(&format!("By resource: the first {} of the {all} in {}", shown.len(), resources::FILE));
     for rows in resources::by_resource(shown) {
         page.line(1, rows[0].resource);
         for row in rows {
@@ -113,27 +144,4 @@ fn add_rows(page: &mut Page, results: &Results) {
             page.line(3, resources::advice(row));
         }
     }
-}
-
-fn add_list(page: &mut Page, heading: &str, findings: Vec<&Finding>, results: &Results) {
-    if !findings.is_empty() {
-        page.gap();
-        page.styled(0, heading, &Style::new().bold());
-    }
-    page.lines(1, findings.iter().map(|finding| format!("{}: {}", finding.id, facts::status(finding, results))));
-}
-
-fn add_finding(page: &mut Page, finding: &Finding, results: &Results, out: &Path) {
-    page.gap();
-    page.styled(0, &format!("[{}] {}", finding.id.severity, finding.id), &style_of(finding.id.severity));
-    page.lines(1, [finding.headline.to_string(), facts::status(finding, results)]);
-    page.lines(1, finding.accepted.iter().map(|entry| format!("accepted: {} ({})", entry.reason, entry.link)));
-    page.lines(1, finding.causes.is_empty().then_some("cause: none known"));
-    for cause in &finding.causes {
-        page.line(1, &format!("cause{}: {}", if cause.inherent { " (inherent)" } else { "" }, cause.explanation));
-        page.line(1, &format!("advice: {}", cause.advice));
-    }
-    page.lines(1, facts::reach(finding, results).map(|reach| format!("resource: {reach}")));
-    page.lines(1, finding.outline.to_string().lines());
-    page.line(1, &facts::replay_command(finding, results, out));
 }

@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 use super::mark::marks;
 use super::record::{Lead, LeftOut};
 use super::{
-    AuditFacts, Course, Ending, Exposures, FORMAT, Finding, FindingId, Incident, Record, Settings, accept, outline,
-    suffering,
+    AuditFacts, Course, Ending, Exposures, FORMAT, Finding, FindingId, Incident, Record, Settings, Site, accept,
+    outline, suffering,
 };
 use crate::campaign::{self, Campaign, Candidate, Group, Harvest, Limit, Minimal, Standing};
 use crate::cause::is_known;
@@ -100,6 +100,7 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
     let [bridge, searched] = [lineup, &campaign.setup.lineup].map(|lineup| {
         lineup.against.as_ref().filter(|_| group.standing == Standing::Fixed).unwrap_or(&lineup.pair.bridge)
     });
+    let profile = searched.profile();
     let resource = candidate.resource(campaign.source).map(|(index, _)| index);
     let older =
         lineup.state_from.as_ref().filter(|_| group.standing == Standing::OldState).map(|older| older.release());
@@ -119,10 +120,12 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
         oracle: divergence.oracle(),
         class: explained.class(),
         causes: explained.causes.iter().map(Into::into).collect(),
-        known: group.quirk().is_some_and(|quirk| is_known(quirk, group.severity, searched.profile())),
+        known: group.quirk().is_some_and(|quirk| profile.quirks().contains(quirk))
+            && is_known(explained.causes, group.severity, profile),
         confirmed: candidate.confirmed,
         shrunk: candidate.shrunk,
         rank: candidate.rank(campaign.source),
+        site: Some(Site::of(case, traces, divergence)),
         trigger: candidate.trigger.as_ref().map(shape),
         resource,
         conditions: candidate.conditions(campaign.source).iter().map(ToString::to_string).collect(),

@@ -54,6 +54,11 @@ impl Exposures {
         Self(described.collect())
     }
 
+    /// Each resource's index, and whether it is exposed with no assumption.
+    pub(super) fn resources(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.0.iter().map(|(&index, exposure)| (index, !exposure.seen.is_empty() || exposure.conditions.is_empty()))
+    }
+
     pub(super) fn merge(&mut self, other: Self) {
         for (index, mut theirs) in other.0 {
             if let Some(mut ours) = self.0.remove(&index) {
@@ -69,19 +74,20 @@ impl Exposures {
 }
 
 impl Results {
-    /// What needs no condition comes first, and then the worst. Findings that the real engines refute are left out.
+    /// What needs no condition comes first, and then the worst.
     pub fn rows(&self) -> Vec<Row<'_>> {
-        let Some(audit) = &self.settings.audit else { return Vec::new() };
-        let held = self.findings.iter().filter(|finding| finding.confirmed != Some(false));
-        let rows = held.flat_map(|finding| {
-            finding.exposures.0.iter().filter_map(move |(&index, Exposure { seen, needed, conditions, .. })| {
-                let (fields, conditions) = if seen.is_empty() { (needed, &conditions[..]) } else { (seen, &[][..]) };
-                let token = audit.tokens.get(index).and_then(Option::as_deref);
-                Some(Row { resource: self.settings.resources.get(index)?, token, fields, conditions, finding })
-            })
-        });
-        let mut rows: Vec<_> = rows.collect();
+        let mut rows: Vec<_> = self.findings.iter().flat_map(|finding| self.rows_of(finding)).collect();
         rows.sort_by_key(|row| (!row.finding.new, !row.conditions.is_empty(), row.finding.id.severity, row.resource));
         rows
+    }
+
+    /// A finding that the real engines refute has none.
+    pub(super) fn rows_of<'a>(&'a self, finding: &'a Finding) -> impl Iterator<Item = Row<'a>> {
+        let exposures = finding.exposures.0.iter().filter(|_| finding.confirmed != Some(false));
+        exposures.filter_map(move |(&index, Exposure { seen, needed, conditions, .. })| {
+            let (fields, conditions) = if seen.is_empty() { (needed, &conditions[..]) } else { (seen, &[][..]) };
+            let token = self.settings.audit.as_ref()?.tokens.get(index).and_then(Option::as_deref);
+            Some(Row { resource: self.settings.resources.get(index)?, token, fields, conditions, finding })
+        })
     }
 }

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use strum::VariantArray;
 
-use super::{Exposures, Mark, Outline, Sentence, accept};
+use super::{Exposures, Mark, Outline, Sentence, Site, accept};
 use crate::campaign::{Rank, Reach, Standing};
-use crate::case::Class;
+use crate::case::{Class, Frame};
 use crate::oracle::{Oracle, Severity};
-use crate::quirk::Quirk;
+use crate::quirk::{Kind, Quirk};
 use crate::value::Path;
 
 /// `NAME.SEVERITY`: the same from run to run, and safe as a folder's name.
@@ -30,7 +30,7 @@ pub struct Finding {
     pub oracle: Oracle,
     pub class: Class,
     pub causes: Vec<Cause>,
-    /// The bridge is known to have its quirk, with this severity.
+    /// The bridge is known to have its quirk, and to do this much harm with it.
     pub known: bool,
     /// Whether the real bridge and real Terraform show it too, if they were asked.
     pub confirmed: Option<bool>,
@@ -40,6 +40,9 @@ pub struct Finding {
     /// Without a cause, the shape of the least of its case that still diverges without one.
     #[serde(default)]
     pub trigger: Option<String>,
+    /// Where in the bridge its traces point to. A shard of format 1 may lack it.
+    #[serde(default)]
+    pub site: Option<Site>,
     /// In an audit, the index of the resource that its case is for.
     pub resource: Option<usize>,
     /// What that case takes for granted. Each reads on from "only if".
@@ -67,7 +70,7 @@ pub struct Finding {
     pub new: bool,
     #[serde(skip)]
     pub accepted: Option<accept::Entry>,
-    /// The worst finding with the same trigger, which is likely the same bug.
+    /// The worst finding with the same trigger or panic, which is likely the same bug.
     #[serde(skip)]
     pub same_as: Option<FindingId>,
     #[serde(skip)]
@@ -120,6 +123,16 @@ impl Finding {
     pub fn quirk(&self) -> Option<&Cause> {
         self.causes.iter().find(|cause| cause.name == self.id.name)
     }
+
+    /// Pulumi's error or panic in the step where the sides part.
+    pub fn error(&self) -> Option<&str> {
+        self.pulumi["steps"][self.step]["error"].as_str().map(str::trim)
+    }
+
+    /// Empty unless a real bridge panicked in that step.
+    pub fn stack(&self) -> Vec<Frame> {
+        Vec::deserialize(&self.pulumi["steps"][self.step]["stack"]).unwrap_or_default()
+    }
 }
 
 impl From<Quirk> for Cause {
@@ -127,10 +140,10 @@ impl From<Quirk> for Cause {
         let about = quirk.about();
         Self {
             name: quirk.name().into(),
-            inherent: about.inherent,
-            explanation: about.explanation.into(),
-            advice: about.advice.into(),
-            upstream: about.upstream.map(Into::into),
+            inherent: about.kind == Kind::Inherent,
+            explanation: about.explanation.clone(),
+            advice: about.advice.clone(),
+            upstream: about.upstream.clone(),
         }
     }
 }

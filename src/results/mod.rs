@@ -1,24 +1,35 @@
 //! Results: all that a campaign found, in a form that needs no engine to read, store or merge.
 
 pub mod accept;
+mod bug;
 mod describe;
 mod exposure;
 mod finding;
 mod mark;
 mod merge;
 mod outline;
+mod prevalence;
+mod rank;
 mod record;
 mod settle;
+mod site;
+mod title;
 mod words;
 
+pub use bug::{Bug, Novelty, Status};
 pub use describe::{Plan, describe};
 pub use exposure::{Exposures, FieldName, Row};
 pub use finding::{Cause, Finding, FindingId, GoTest, RelativePath};
 pub use mark::{Mark, Part, Side};
 pub use merge::merge;
 pub use outline::{Outline, outline};
+pub use prevalence::{Exposed, Prevalence, Spread};
+pub use rank::known_urgency;
 pub use record::{AuditFacts, Course, Ending, Engines, FORMAT, Incident, LeftOut, Record, Settings, read_record};
-pub use words::{Sentence, Span, suffering};
+pub use site::{Basis, Site};
+pub use words::{Sentence, Span, harm_words, suffering};
+
+use std::collections::BTreeSet;
 
 use crate::campaign::Shard;
 use crate::engine::RealEngine;
@@ -50,6 +61,12 @@ impl Results {
     /// A fixed finding that the bridge still shows in other cases.
     pub fn is_partly_fixed(&self, fixed: &Finding) -> bool {
         self.findings.iter().any(|finding| finding.id == fixed.id)
+    }
+
+    /// In an audit, the prefixes that the resources' names have, such as `aws`.
+    pub fn providers(&self) -> Vec<&str> {
+        let prefixes = self.settings.resources.iter().filter_map(|name| name.split('_').next());
+        BTreeSet::from_iter(prefixes).into_iter().collect()
     }
 
     pub fn resource_names<'s>(&'s self, indexes: impl IntoIterator<Item = &'s usize>) -> Vec<&'s str> {

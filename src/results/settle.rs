@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use super::record::Lead;
-use super::{Finding, FindingId, Record, Results};
+use super::{Basis, Finding, FindingId, Record, Results};
 use crate::campaign::{EXAMPLES, Standing};
+use crate::quirk::Location;
 
 impl From<Record> for Results {
     fn from(Record { settings, shard, course, mut leads, .. }: Record) -> Self {
@@ -31,8 +32,8 @@ impl From<Record> for Results {
             };
             finding.new = unforeseen && finding.accepted.is_none();
         }
-        link_by_trigger(&mut findings);
-        link_by_trigger(&mut fixed);
+        link_alike(&mut findings);
+        link_alike(&mut fixed);
         let unused = settings.accept.iter().filter(|entry| findings.iter().all(|finding| finding.id != entry.id));
         let unused_accepts = unused.cloned().collect();
         Self { settings, shard, course, findings, fixed, refuted: refuted.len(), unrepeatable, unused_accepts }
@@ -80,13 +81,24 @@ fn without_bystanders(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
-/// A trigger is only a hint, so each finding keeps its ID, and news never hides behind what is accepted or refuted.
-fn link_by_trigger(findings: &mut [Finding]) {
+/// Findings without a cause are likely one bug if they have the same trigger, or panic in the same function. That is
+/// only a hint, so each keeps its ID, and news never hides behind what is accepted or refuted.
+fn link_alike(findings: &mut [Finding]) {
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    enum Likeness {
+        Trigger(String),
+        Panic(Location),
+    }
+
     let mut worst = BTreeMap::new();
-    for finding in findings {
-        let Some(trigger) = finding.trigger.clone() else { continue };
-        let first =
-            worst.entry((trigger, finding.standing, finding.new, finding.is_news())).or_insert(finding.id.clone());
-        finding.same_as = (*first != finding.id).then(|| first.clone());
+    for finding in findings.iter_mut().filter(|finding| finding.causes.is_empty()) {
+        let panic = finding.site.iter().filter(|site| site.basis == Basis::Stack);
+        let likenesses = panic.map(|site| Likeness::Panic(site.location.clone()));
+        let likenesses = finding.trigger.clone().map(Likeness::Trigger).into_iter().chain(likenesses);
+        let keys: Vec<_> = likenesses.map(|like| (like, finding.standing, finding.new, finding.is_news())).collect();
+        finding.same_as = keys.iter().find_map(|key| worst.get(key)).cloned();
+        for key in keys {
+            worst.entry(key).or_insert_with(|| finding.same_as.as_ref().unwrap_or(&finding.id).clone());
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::json;
-use crate::case::{Action, Outcome};
+use crate::case::{Action, Outcome, Severity};
 use crate::oracle::{Divergence, Evidence, View};
 use crate::value::Value;
 
@@ -80,6 +80,19 @@ pub fn suffering(divergence: &Divergence) -> Sentence {
         Evidence::ChangeInvented => say("The preview shows a change to {}, which does not change.", [place]),
         Evidence::SecretInOutputs => say("A secret in {} shows in plain outputs.", [place]),
         Evidence::SecretInMessage => say("A secret shows in a message.", []),
+    }
+}
+
+/// What any divergence of this severity means for a user.
+pub fn harm_words(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Crash => "The provider panics",
+        Severity::Replace => "A resource is replaced needlessly",
+        Severity::Leak => "A secret shows",
+        Severity::Action => "An update is lost or needless",
+        Severity::Failure => "A step fails on one side only",
+        Severity::Value => "A value differs",
+        Severity::Advisory => "Only the raw config differs",
     }
 }
 

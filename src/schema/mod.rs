@@ -20,7 +20,7 @@ pub use json::SchemaJson;
 pub use mapping::{Mapping, read_mapping};
 pub use metadata::{Lists, Metadata, read_metadata};
 pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
-pub use problem::{Problem, read_document, read_documents, with_suggestion};
+pub use problem::{Problem, nearest_name, read_document, read_documents, with_suggestion};
 pub use shape::{fit, shape_object, untyped};
 
 use crate::value::{Path, Segment, Text, Value, position_of};

@@ -56,14 +56,17 @@ fn stream<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Pro
 
 /// Adds the nearest name to serde's "unknown field `optinal`, expected one of `type`, `optional`".
 pub fn with_suggestion(message: &str) -> String {
-    let nearest = message.strip_prefix("unknown ").and_then(|rest| rest.rsplit_once("`, expected ")).and_then(
-        |(given, known)| {
-            let given = given.split_once('`')?.1.to_lowercase().chars().take(64).collect::<String>();
-            let scored = known.split('`').skip(1).step_by(2).map(|name| (strsim::jaro_winkler(&given, name), name));
-            scored.filter(|(likeness, _)| *likeness > 0.8).max_by(|a, b| a.0.total_cmp(&b.0))
-        },
-    );
-    nearest.map_or(message.into(), |(_, name)| format!("{message}; did you mean `{name}`?"))
+    let names = message.strip_prefix("unknown ").and_then(|rest| rest.rsplit_once("`, expected "));
+    let nearest =
+        names.and_then(|(given, known)| nearest_name(given.split_once('`')?.1, known.split('`').skip(1).step_by(2)));
+    nearest.map_or(message.into(), |name| format!("{message}; did you mean `{name}`?"))
+}
+
+/// The known name that a misspelt one most likely stands for.
+pub fn nearest_name<Name: AsRef<str>>(given: &str, known: impl Iterator<Item = Name>) -> Option<Name> {
+    let given = given.to_lowercase().chars().take(64).collect::<String>();
+    let scored = known.map(|name| (strsim::jaro_winkler(&given, name.as_ref()), name));
+    scored.filter(|(likeness, _)| *likeness > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
 struct Located<T>(Result<T, Problem>);

@@ -5,13 +5,31 @@ use crate::bridge::{Bridge, outputs};
 use crate::provider::framework::offenders;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Field, Named, NamedField, Place};
-use crate::value::{Path, Properties, Property, is_bridge_key};
+use crate::schema::{Block, Field, Named, NamedField, Place, Type};
+use crate::value::{Path, Properties, Property, Value, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
     let inputs = supplied(bridge, old_inputs, new_inputs)?;
-    bridge.provider.validate(&bridge.config(&inputs)?).map_err(|fault| bridge.relay(fault))?;
+    let config = bridge.config(&inputs)?;
+    let mut verdict = bridge.provider.validate(&config);
+    if !config.is_wholly_known() {
+        let real = bridge.provider.validate(&with_typed_unknowns(bridge.root().block, &config));
+        if real.is_ok() != verdict.is_ok() && bridge.switches.fires(Quirk::UnknownInDynamicArrayPanics) {
+            verdict = real;
+        }
+    }
+    verdict.map_err(|fault| bridge.relay(fault))?;
     Ok(inputs)
+}
+
+/// The bridge makes up an object type for an unknown dynamic value. Validators wait only for a value whose
+/// type is unknown too, so they take this one for an object that is set.
+fn with_typed_unknowns(block: &Block, object: &Value) -> Value {
+    object.map_children(|index, _, value| match &block.fields[index].ty {
+        Type::Dynamic if value.is_unknown() => Value::Object(Default::default()),
+        Type::Object(inner) => with_typed_unknowns(inner, value),
+        _ => value.clone(),
+    })
 }
 
 /// The fields that Check would refuse in inputs that came from a read. `None` if it fails before it validates.

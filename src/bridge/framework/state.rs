@@ -6,16 +6,16 @@ use super::taken_in;
 use crate::bridge::outputs::{Origin, outputs};
 use crate::bridge::raw_state::{TIMEOUTS, check_recovery};
 use crate::bridge::{Bridge, Bridged};
-use crate::provider::Stored;
 use crate::provider::framework::numbers::map_long_numbers;
 use crate::provider::framework::values::transform;
 use crate::provider::framework::{
     DynamicNull, NullState, Precision, has_inexact_default, respelt, state_json, upgrade_json,
 };
+use crate::provider::{Stored, with_exponents};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, Type};
-use crate::value::{NullType, Properties, Property, Text, Value};
+use crate::value::{NullType, Number, Properties, Property, Text, Value};
 
 /// The operation that a state comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -62,9 +62,6 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     let (switches, Stored { state, schema }) = (bridge.switches, &resource.private);
     let mut state = without_empty_tuples(&schema.root, state, switches);
     if !std::ptr::eq(*schema, bridge.schema()) {
-        state = map_long_numbers(&state, |number| {
-            switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone())
-        });
         let [bare, wrapped] =
             [DynamicNull::Bare, DynamicNull::Wrapped].map(|nulls| state_json(&schema.root, &state, nulls));
         let mut json = switches.choose(Quirk::DynamicNullWrapped, wrapped, bare);
@@ -74,9 +71,15 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
         {
             json = Value::Object(json.entries().iter().filter(|(name, _)| name != TIMEOUTS).cloned().collect());
         }
-        let respelt = respelt(&bridge.provider, schema.version, &json);
-        json = switches.choose(Quirk::StoredNumberKeepsSpelling, json, respelt);
-        let upgraded = upgrade_json(&mut bridge.provider, schema.version, &json);
+        // A number that its double does not equal is kept beside the outputs, as JSON that is rewritten from doubles.
+        let is_rounded = |number: &Number| number.rounded() != *number && switches.fires(Quirk::NumbersAsDoubles);
+        let spelt = with_exponents(&bridge.schema().root, &json, &is_rounded);
+        let [json, spelt] = [json, spelt].map(|json| {
+            map_long_numbers(&json, |number| if is_rounded(number) { number.rounded() } else { number.clone() })
+        });
+        let respelt = respelt(&bridge.provider, schema.version, &spelt);
+        let spelt = switches.choose(Quirk::StoredNumberKeepsSpelling, spelt, respelt);
+        let upgraded = upgrade_json(&mut bridge.provider, schema.version, &json, &spelt);
         state = taken_in(switches, upgraded.map_err(|fault| bridge.relay(fault))?);
     }
     if has_inexact_default(&bridge.schema().root) && switches.fires(Quirk::FractionalDefaultSettles) {

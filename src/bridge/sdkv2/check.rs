@@ -6,9 +6,10 @@ use crate::bridge::outputs::overflow_panic;
 use crate::bridge::pairing::partners;
 use crate::bridge::withheld::withheld;
 use crate::bridge::{Bridge, flattened};
+use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
-use crate::quirk::{Quirk, Switches};
+use crate::quirk::{Quirk, QuirkSet, Switches};
 use crate::schema::{Block, Named, Place, Type};
 use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_key};
 
@@ -76,6 +77,20 @@ fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Compl
     let mut complaints = validated?;
     complaints.0.extend(strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));
     Ok(complaints)
+}
+
+/// A panic in a later call, on inputs that a correct Check would have refused, hides Terraform's error too.
+pub fn unless_refused(bridge: &Bridge, failure: Failure) -> Failure {
+    let is_refused = |inputs| {
+        let correct = Switches::new(QuirkSet::inherent());
+        let provider = ProviderModel::new(bridge.schema(), bridge.provider.writes);
+        check(&Bridge::new(&correct, provider, bridge.release.clone()), None, inputs).is_err()
+    };
+    let hides_error = matches!(failure, Failure::Panic(_)) && bridge.checked.as_ref().is_some_and(is_refused);
+    if hides_error && !bridge.switches.fires(Quirk::MalformedInputsReachSdk) {
+        return Failure::Error("the inputs do not fit the schema".into());
+    }
+    failure
 }
 
 fn validate_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {

@@ -7,7 +7,7 @@ mod ignore;
 mod stored;
 
 use check::without_nulls;
-pub use check::{Nulls, check, complaints};
+pub use check::{Nulls, check, complaints, unless_refused};
 pub use defaults::DEFAULTS_KEY;
 pub use stored::{prior, survey_stored_inputs};
 

@@ -89,9 +89,12 @@ mod tests {
         let repeat = results.findings.iter().find(|finding| finding.same_as.is_some()).unwrap();
         let worst = repeat.same_as.clone().unwrap();
         assert!(repeat.new && worst.severity <= repeat.id.severity);
-        let printed = report::campaign_text(&results, "out".as_ref());
-        assert!(printed.contains(&format!("\n  {}: NEW, unconfirmed, likely the same bug as {worst}", repeat.id)));
-        assert!(!printed.contains(&format!("] {}", repeat.id)) && printed.contains(&format!("] {worst}")));
+        let bugs = results.bugs();
+        let bug = bugs.iter().find(|bug| bug.id == worst.name()).unwrap();
+        assert!(bug.is_new() && bug.findings.iter().any(|finding| finding.id == repeat.id));
+        let printed = report::campaign_text(&results, "out".as_ref(), report::Detail::Short);
+        assert_eq!(printed.matches("\n  ID: unexplained-").count(), bugs.iter().filter(|bug| bug.is_new()).count());
+        assert!(printed.contains(&format!("{}: NEW, unconfirmed", repeat.id)), "{printed}");
 
         record.settings.accept = vec![accept::Entry { id: worst.clone(), reason: "Known.".into(), link: "-".into() }];
         let results = Results::from(record);

@@ -62,7 +62,7 @@ fn judge_all(located: &[Located], engines: &mut Engines) -> Result<Vec<Judgement
 }
 
 pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
-    let located = input::cases(&arguments.file)?;
+    let located = input::located(std::slice::from_ref(&arguments.file))?;
     let [Located { name, case }] = located.as_slice() else {
         let (name, count) = (&located[0].name, located.len());
         return Err(Error::Input(format!("{name}: shrink takes one case, and there are {count}")));

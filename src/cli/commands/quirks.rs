@@ -2,6 +2,7 @@
 
 use strum::VariantArray;
 
+use super::suggestion;
 use crate::campaign::detection::Detection;
 use crate::campaign::witness_check;
 use crate::cli::arguments::{Detect, Quirks};
@@ -10,13 +11,15 @@ use crate::cli::{Error, Verdict, print, print_json};
 use crate::engine::Setup;
 use crate::quirk::{Quirk, QuirkSet};
 use crate::report::{detection, quirks};
+use crate::results::FindingId;
 
 pub fn quirks(arguments: Quirks) -> Result<Verdict, Error> {
-    let Quirks { pair, all, check, json } = arguments;
+    let Quirks { names, pair, all, check, json } = arguments;
     if pair.bridge.is_real() && !check {
         return Err(Error::Input("only a model has a list of quirks: use --bridge model, or add --check".into()));
     }
     let chosen = match (all, check) {
+        _ if !names.is_empty() => names.iter().map(|name| named(name)).collect::<Result<_, _>>()?,
         (true, _) => every_quirk(),
         // Those of every release, so that what an older one had shows as fixed.
         (_, true) => every_quirk()
@@ -30,10 +33,24 @@ pub fn quirks(arguments: Quirks) -> Result<Verdict, Error> {
     let entries = quirks::list(chosen, checked.as_deref().unwrap_or_default());
     if json {
         entries.iter().try_for_each(|entry| print_json(entry).map(drop))?;
+    } else if check {
+        print(&quirks::check_text(&entries, &bridge))?;
     } else {
-        print(&if check { quirks::check_text(&entries, &bridge) } else { quirks::text(&entries) })?;
+        print(&if names.is_empty() { quirks::overview(&entries) } else { quirks::details(&entries) })?;
     }
     Ok(Verdict::NothingNew)
+}
+
+/// By its own name, or by the ID of one of its findings.
+pub(super) fn find_quirk(name: &str) -> Option<Quirk> {
+    name.parse().ok().or_else(|| name.parse::<FindingId>().ok()?.name().parse().ok())
+}
+
+fn named(name: &str) -> Result<Quirk, Error> {
+    find_quirk(name).ok_or_else(|| {
+        let suggestion = suggestion(name, every_quirk().iter().map(Quirk::name));
+        Error::Input(format!("`bridgefuzz quirks --all` lists no {name:?}{suggestion}"))
+    })
 }
 
 pub fn detect(arguments: Detect) -> Result<Verdict, Error> {

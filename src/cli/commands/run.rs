@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::{canary, unwritable};
 use crate::campaign::{Campaign, Counts, Limit, Source};
-use crate::cli::arguments::{Cases, Merge, Run};
+use crate::cli::arguments::{Cases, Merge, Output, Run};
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, input, print, provider};
 use crate::engine::{BridgeChoice, EngineError, Lineup, Setup, go_test, interrupt, note};
 use crate::quirk::Profile;
-use crate::report::{self, Folder};
+use crate::report::{self, Detail, Folder};
 use crate::results::{self, Ending, GoTest, Plan, Results, describe};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(9);
@@ -20,7 +20,7 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
     let accept = arguments.accept.as_deref().map(input::accept_list).transpose()?.unwrap_or_default();
     let mut source = Source { stored: input::corpus(&arguments.corpus)?, ..input::source(&arguments.source)? };
     let (lineup, real_lineup) = lineups(&arguments, &mut source)?;
-    let folder = create(&arguments.out)?;
+    let folder = create(&arguments.output.out)?;
 
     interrupt::watch();
     if arguments.confirm {
@@ -29,14 +29,14 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
     let setup = Setup::prepare(lineup)?;
     let real = arguments.confirm.then(|| setup.prepare_another(real_lineup)).transpose()?;
     let limit = match (arguments.cases, arguments.time, &source.audit) {
-        (Some(cases), ..) => Limit::Cases(cases.get()),
+        (Some(cases), ..) => Limit::Cases(cases),
         (_, None, Some(audit)) if setup.lineup.are_models() => Limit::Cases(audit.budget()),
         (_, time, _) => Limit::Time(time.unwrap_or(DEFAULT_TIME)),
     };
     let (shard, jobs) = (arguments.shard, arguments.jobs.count());
     let campaign = Campaign { source: &source, limit, shard, jobs, setup: &setup, confirm_on: real.as_ref() };
     if arguments.canary {
-        canary::check(&campaign, &create(&arguments.out.join("canary"))?)?;
+        canary::check(&campaign, &create(&arguments.output.out.join("canary"))?)?;
     }
     let record = describe(&campaign, &Plan { accept: &accept, canary: arguments.canary }, campaign.run(&Bar::new())?);
 
@@ -46,13 +46,16 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
         run_go_tests(&mut results, &real.as_ref().unwrap_or(&setup).lineup.pair.bridge);
     }
     warn_of_idle_filters(&arguments.source, &results.course.counts);
-    publish(&results, shard_file.into_iter().chain(report::files(&results)).collect(), &folder)
+    publish(&results, shard_file.into_iter().chain(report::files(&results)).collect(), &folder, &arguments.output)
 }
 
 fn check(arguments: &Run) -> Result<(), Error> {
     arguments.lineup.check().map_err(Error::Input)?;
     if arguments.go_tests && !(arguments.confirm || arguments.lineup.pair.bridge.is_real()) {
         return Err(Error::Input("--go-tests needs a real bridge, or --confirm".into()));
+    }
+    if arguments.cases == Some(0) && arguments.corpus.is_empty() {
+        return Err(Error::Input("--cases 0 needs --corpus, or nothing would run".into()));
     }
     if arguments.shard.is_some() && arguments.source.seed.is_none() {
         return Err(Error::Input("--shard needs --seed, the same for every shard".into()));
@@ -91,11 +94,11 @@ fn warn_of_idle_filters(filters: &Cases, counts: &Counts) {
 pub fn merge(arguments: Merge) -> Result<Verdict, Error> {
     let records = arguments.folders.iter().map(|folder| input::shard(folder)).collect::<Result<_, _>>()?;
     let results = Results::from(results::merge(records).map_err(Error::Input)?);
-    let out = arguments.out.canonicalize().ok();
+    let out = arguments.output.out.canonicalize().ok();
     if arguments.folders.iter().any(|folder| out.is_some() && folder.canonicalize().ok() == out) {
-        return Err(Error::Input(format!("--out {} is one of the shards", arguments.out.display())));
+        return Err(Error::Input(format!("--out {} is one of the shards", arguments.output.out.display())));
     }
-    publish(&results, report::files(&results), &create(&arguments.out)?)
+    publish(&results, report::files(&results), &create(&arguments.output.out)?, &arguments.output)
 }
 
 fn create(path: &Path) -> Result<Folder, Error> {
@@ -127,9 +130,14 @@ fn run_go_tests(results: &mut Results, bridge: &BridgeChoice) {
     }
 }
 
-fn publish(results: &Results, files: Vec<(results::RelativePath, String)>, folder: &Folder) -> Result<Verdict, Error> {
+fn publish(
+    results: &Results,
+    files: Vec<(results::RelativePath, String)>,
+    folder: &Folder,
+    output: &Output,
+) -> Result<Verdict, Error> {
     let written = folder.write(&files);
-    print(&report::campaign_text(results, folder.path()))?;
+    print(&report::campaign_text(results, folder.path(), if output.full { Detail::Full } else { Detail::Short }))?;
     written.map_err(|error| EngineError(unwritable(folder.path(), error)))?;
     print(&format!("Written to {}\n", report::printable(&folder.path().to_string_lossy())))?;
     let failure = match &results.course.ending {

@@ -184,6 +184,12 @@ fn unwritable(directory: &Path, error: &io::Error) -> EngineError {
     EngineError(format!("cannot write Go sources to {}: {error}", directory.display()))
 }
 
+/// The folder of a release's sources, which are downloaded and not built.
+#[cfg(test)]
+pub(crate) fn release_sources(release: &str) -> Result<PathBuf, EngineError> {
+    in_module(&BridgeSource::Release(release.into()), format!("Downloading {release}"), |go, _| download(go, release))
+}
+
 /// Where Go has put a release's sources.
 fn download(go: &Go, release: &str) -> Result<PathBuf, EngineError> {
     #[derive(Deserialize)]

@@ -12,6 +12,8 @@ mod recorded;
 mod wire;
 
 pub(crate) use batch::{Observations, Served};
+#[cfg(test)]
+pub(crate) use build::release_sources;
 pub(crate) use build::{BridgeSource, ProbeBinary, build, in_module};
 pub(crate) use go::Go;
 pub(crate) use process::{Process, command_without_settings, tail};

@@ -13,6 +13,7 @@ use tempfile::TempDir;
 use super::recorded::RecordedCalls;
 use super::wire::PulumiRequest;
 use super::{ProbeBinary, Served};
+use crate::case::Frame;
 use crate::engine::EngineError;
 use crate::engine::child::Watched;
 use crate::schema::SchemaJson;
@@ -68,6 +69,8 @@ pub(super) struct Response<T> {
 pub(super) struct Fault {
     pub kind: FaultKind,
     pub text: String,
+    #[serde(default)]
+    pub stack: Vec<Frame>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -87,7 +90,7 @@ impl<T> Response<T> {
 }
 
 impl From<Fault> for EngineError {
-    fn from(Fault { kind, text }: Fault) -> Self {
+    fn from(Fault { kind, text, .. }: Fault) -> Self {
         Self(match kind {
             FaultKind::InvalidSchema => format!("the SDK refuses the schema: {text}"),
             FaultKind::Unsupported => text,

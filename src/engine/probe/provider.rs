@@ -12,6 +12,7 @@ use super::property_json::Struct;
 use super::recorded::RecordedCalls;
 use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, whole_state};
 use super::{ProbeBinary, property_path};
+use crate::case::Frame;
 use crate::engine::EngineError;
 use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource};
 use crate::schema::{Block, FieldNaming, Naming, Schema};
@@ -27,6 +28,8 @@ pub(crate) struct Probe {
     writes: Option<Literals>,
     calls: RecordedCalls,
     messages: Vec<String>,
+    /// Of the step's latest panic.
+    stack: Vec<Frame>,
 }
 
 /// Why a probe cannot run a schema at all.
@@ -55,7 +58,7 @@ struct Name {
 impl Probe {
     pub(crate) fn start(binary: &ProbeBinary) -> Result<Self, EngineError> {
         let (process, calls) = (Process::start(binary)?, RecordedCalls::default());
-        Ok(Self { process, schema: None, naming: None, writes: None, calls, messages: Vec::new() })
+        Ok(Self { process, schema: None, naming: None, writes: None, calls, messages: Vec::new(), stack: Vec::new() })
     }
 
     pub(crate) fn restart_if_broken(&mut self) -> Result<bool, EngineError> {
@@ -66,8 +69,8 @@ impl Probe {
     /// Asks ahead of a case, since within one a refused schema can only be [`Failure::Lost`].
     pub(crate) fn refusal(&mut self, schema: &Schema) -> Result<Option<Refusal>, EngineError> {
         Ok(match self.build(schema)? {
-            Err(Fault { kind: FaultKind::InvalidSchema, text }) => Some(Refusal::InvalidSchema(text)),
-            Err(Fault { kind: FaultKind::Unsupported, text }) => Some(Refusal::Unsupported(text)),
+            Err(Fault { kind: FaultKind::InvalidSchema, text, .. }) => Some(Refusal::InvalidSchema(text)),
+            Err(Fault { kind: FaultKind::Unsupported, text, .. }) => Some(Refusal::Unsupported(text)),
             _ => None,
         })
     }
@@ -87,8 +90,8 @@ impl Probe {
         self.messages.append(&mut response.messages);
         let result = response.into_result();
         // A provider that panicked may still hold a lock.
-        if matches!(result, Err(Fault { kind: FaultKind::Panic, .. })) {
-            self.naming = None;
+        if let Err(Fault { kind: FaultKind::Panic, stack, .. }) = &result {
+            (self.naming, self.stack) = (None, stack.clone());
         }
         Ok(result)
     }
@@ -109,7 +112,7 @@ impl<'case> Provider<'case> for Probe {
     type Private = Properties;
 
     fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>> {
-        (self.calls, self.messages) = Default::default();
+        (self.calls, self.messages, self.stack) = Default::default();
         let naming = reply(self.build(schema))?;
         self.writes = Some(writes.clone());
         Ok(naming)
@@ -167,7 +170,7 @@ impl<'case> Provider<'case> for Probe {
 
     fn finish(&mut self) -> Record {
         let calls = self.schema.as_ref().map(|schema| self.calls.typed(&schema.root)).unwrap_or_default();
-        Record { calls, messages: mem::take(&mut self.messages) }
+        Record { calls, messages: mem::take(&mut self.messages), stack: mem::take(&mut self.stack) }
     }
 }
 

@@ -53,10 +53,9 @@ impl Subject {
         Err(format!("{name} is new, in step {}. {}", new.divergence.step, suffering(&new.divergence)))
     }
 
-    /// As in a campaign, harm that has several causes is put down to one that does as much alone.
     fn is_new(&self, explained: &Explained) -> bool {
-        let known = |quirk| is_known(quirk, explained.divergence.severity, self.bridge.profile());
-        !explained.causes.iter().any(known) && !ids(explained).any(|id| self.accepted.contains(&id))
+        !is_known(explained.causes, explained.divergence.severity, self.bridge.profile())
+            && !ids(explained).any(|id| self.accepted.contains(&id))
     }
 }
 

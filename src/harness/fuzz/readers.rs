@@ -96,7 +96,9 @@ pub fn can_be_reported(record: Record) -> Law {
             continue;
         };
         let results = Results::from(whole);
-        black_box(report::campaign_text(&results, "out".as_ref()));
+        for detail in [report::Detail::Short, report::Detail::Full] {
+            black_box(report::campaign_text(&results, "out".as_ref(), detail));
+        }
         for (path, text) in report::files(&results) {
             if path.as_str() == report::SUMMARY_FILE {
                 serde_json::from_str::<serde::de::IgnoredAny>(&text)

@@ -42,7 +42,7 @@ pub(super) fn upgrade(provider: &mut ProviderModel, stored: &Stored) -> Result<V
         return Ok(stored.state.clone());
     }
     let (version, json) = (stored.schema.version, state_json(&stored.schema.root, &stored.state, DynamicNull::Bare));
-    upgrade_json(provider, version, &respelt(provider, version, &json))
+    upgrade_json(provider, version, &json, &respelt(provider, version, &json))
 }
 
 pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {

@@ -3,8 +3,7 @@
 use super::numbers::map_long_numbers;
 use super::values::{for_caller, without_write_only};
 use crate::case::CallKind;
-use crate::provider::json::with_exponents;
-use crate::provider::{Fault, ProviderModel, as_json};
+use crate::provider::{Fault, ProviderModel, as_json, with_exponents};
 use crate::schema::{Block, Type, convert, untyped};
 use crate::value::{Literal, NullType, Number, Phase, Value};
 
@@ -27,23 +26,28 @@ pub fn state_json(block: &Block, object: &Value, nulls: DynamicNull) -> Value {
     })
 }
 
-/// Reads the state of another release, through the upgrader if its version is older.
-pub fn upgrade_json(provider: &mut ProviderModel, version: u32, json: &Value) -> Result<Value, Fault> {
+/// Reads the state of another release, through the upgrader if its version is older. `spelt` is the
+/// same JSON, with the text of each number whose spelling will show.
+pub fn upgrade_json(provider: &mut ProviderModel, version: u32, json: &Value, spelt: &Value) -> Result<Value, Fault> {
     let root = &provider.schema.root;
     let upgrading = version < provider.schema.version;
     if upgrading {
         provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, json);
     }
     let state = match is_stripped(provider, version, json) {
-        true => read_object(root, &map_long_numbers(json, Number::rounded))?,
-        false => read_object(root, json)?,
+        true => read_object(root, &map_long_numbers(spelt, Number::rounded))?,
+        false => read_object(root, spelt)?,
     };
     Ok(for_caller(root, &if upgrading { without_write_only(root, &state) } else { state }))
 }
 
 /// The JSON with its numbers spelt as Terraform hands them to the provider.
 pub fn respelt(provider: &ProviderModel, version: u32, json: &Value) -> Value {
-    if is_stripped(provider, version, json) { with_exponents(&provider.schema.root, json) } else { json.clone() }
+    if is_stripped(provider, version, json) {
+        with_exponents(&provider.schema.root, json, &|_| true)
+    } else {
+        json.clone()
+    }
 }
 
 /// Terraform strips removed attributes itself, and the JSON that it rewrites holds doubles.

@@ -1,5 +1,6 @@
 //! `report.html`: one page that needs nothing else. Its markup, style and script are in `templates/`.
 
+mod bug;
 mod comparison;
 mod excerpt;
 mod finding;
@@ -7,17 +8,20 @@ mod overview;
 mod plot;
 mod sources;
 
+use std::collections::BTreeSet;
+
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
-use strum::VariantArray;
 
+use super::about::Told;
 use super::markup::printable_lines;
+use super::sections::sections;
+use super::verdict::Verdict;
 use super::{facts, resources};
-use crate::oracle::Severity;
-use crate::results::{Finding, Results, Row};
-use finding::{Entry, Status};
-use overview::{FeatureUse, Matrix, Verdict};
+use crate::results::{Results, Row, harm_words};
+use bug::Entry;
+use overview::{FeatureUse, Matrix};
 use plot::Plot;
 use sources::SharedFiles;
 
@@ -31,13 +35,13 @@ struct Page<'a> {
     verdict: Verdict,
     matrix: Matrix,
     plot: Plot<'a>,
-    sections: Vec<Section<'a>>,
+    groups: Vec<Group<'a>>,
     by_resource: Vec<Vec<&'a Row<'a>>>,
     features: Vec<FeatureUse>,
     shared: &'a SharedFiles<'a>,
 }
 
-struct Section<'a> {
+struct Group<'a> {
     heading: String,
     meaning: &'static str,
     entries: Vec<Entry<'a>>,
@@ -45,12 +49,18 @@ struct Section<'a> {
 
 pub fn html(results: &Results) -> String {
     let (shared, rows) = (SharedFiles::of(results), results.rows());
+    let (bugs, fixed) = (results.bugs(), results.fixed_bugs());
+    let groups = sections(&bugs, &fixed, results).into_iter().map(|section| Group {
+        heading: section.heading,
+        meaning: section.meaning,
+        entries: section.bugs.into_iter().map(|bug| Entry::of(bug, results, &shared)).collect(),
+    });
     let page = Page {
         results,
         verdict: Verdict::of(results),
-        matrix: Matrix::of(results),
-        plot: Plot::of(results),
-        sections: sections(results, &shared),
+        matrix: Matrix::of(&bugs),
+        plot: Plot::of(&bugs, results.course.counts.cases),
+        groups: groups.collect(),
         by_resource: resources::by_resource(&rows),
         features: overview::features(results),
         shared: &shared,
@@ -67,39 +77,9 @@ fn content_policy() -> String {
     )
 }
 
-/// What is new or fixed, and then the rest by severity.
-fn sections<'a>(results: &'a Results, shared: &SharedFiles<'a>) -> Vec<Section<'a>> {
-    let section = |heading: String, meaning, mut findings: Vec<&'a Finding>| {
-        findings.sort_by_key(|finding| (!finding.conditions.is_empty(), finding.id.severity, finding.class));
-        Section { heading, meaning, entries: findings.into_iter().map(|one| Entry::of(one, results, shared)).collect() }
-    };
-    let (new, old): (Vec<_>, Vec<_>) = results.findings.iter().partition(|finding| finding.new);
-    let (conditional, old): (Vec<_>, Vec<_>) = old.into_iter().partition(|finding| !finding.conditions.is_empty());
-    let mut sections = vec![
-        section("new".into(), "Neither known nor accepted", new),
-        section("fixed".into(), "Shown only by the other bridge", results.fixed.iter().collect()),
-    ];
-    for &severity in Severity::VARIANTS {
-        let findings = old.iter().copied().filter(|finding| finding.id.severity == severity);
-        sections.push(section(severity.to_string(), meaning(severity), findings.collect()));
-    }
-    sections.push(section(
-        "conditional".into(),
-        "Each needs something that the provider's files do not say",
-        conditional,
-    ));
-    sections.retain(|section| !section.entries.is_empty());
-    sections
-}
-
-fn meaning(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Crash => "The provider panics",
-        Severity::Replace => "A resource is destroyed where Terraform would not destroy it",
-        Severity::Leak => "A secret shows",
-        Severity::Action => "An update is lost or needless, or a replacement does not happen",
-        Severity::Failure => "A step fails on one side only, or stored inputs fail Check",
-        Severity::Value => "The provider, a program or a preview sees another value",
-        Severity::Advisory => "Only raw config differs, or the order of stored inputs",
+impl Page<'_> {
+    /// Those that some bug has, for the filter.
+    fn statuses(&self) -> BTreeSet<String> {
+        self.groups.iter().flat_map(|group| &group.entries).map(|entry| entry.bug.status.to_string()).collect()
     }
 }

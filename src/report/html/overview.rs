@@ -6,22 +6,9 @@ use strum::VariantArray;
 use crate::case::Class;
 use crate::generate::Feature;
 use crate::oracle::Severity;
-use crate::results::{Ending, Results};
+use crate::results::{Bug, Results};
 
-pub struct Verdict {
-    pub tone: Tone,
-    pub words: String,
-}
-
-#[derive(strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum Tone {
-    Clean,
-    News,
-    Partial,
-}
-
-/// The number of findings of each severity and class.
+/// The number of bugs of each harm and class.
 pub struct Matrix {
     pub classes: Vec<Class>,
     pub rows: Vec<(Severity, Vec<Cell>)>,
@@ -40,29 +27,12 @@ pub struct FeatureUse {
     pub shade: usize,
 }
 
-impl Verdict {
-    pub fn of(results: &Results) -> Self {
-        let news = match results.findings.iter().filter(|finding| finding.is_news()).count() {
-            0 => results.has_news().then(|| "A case kills the bridge".into()),
-            1 => Some("1 new finding".into()),
-            count => Some(format!("{count} new findings")),
-        };
-        let (tone, words) = match (results.course.ending == Ending::Complete, news) {
-            (true, Some(news)) => (Tone::News, news),
-            (false, Some(news)) => (Tone::News, format!("{news}, and the campaign ended early")),
-            (false, None) => (Tone::Partial, "The campaign ended early".into()),
-            (true, None) if results.course.counts.compared == 0 => (Tone::Partial, "No case was compared".into()),
-            (true, None) => (Tone::Clean, "Nothing new".into()),
-        };
-        Self { tone, words }
-    }
-}
-
 impl Matrix {
-    pub fn of(results: &Results) -> Self {
+    pub fn of(bugs: &[Bug]) -> Self {
         let cell = |severity, class| {
-            let inside = results.findings.iter().filter(|one| (one.id.severity, one.class) == (severity, class));
-            Cell { class, count: inside.clone().count(), has_new: inside.clone().any(|finding| finding.new) }
+            let inside =
+                bugs.iter().filter(|bug| bug.is_real_bug() && (bug.harm, bug.lead().class) == (severity, class));
+            Cell { class, count: inside.clone().count(), has_new: inside.clone().any(Bug::is_new) }
         };
         let row = |&severity| (severity, Class::VARIANTS.iter().map(|&class| cell(severity, class)).collect());
         Self { classes: Class::VARIANTS.into(), rows: Severity::VARIANTS.iter().map(row).collect() }

@@ -1,8 +1,8 @@
-//! Findings against cases run. Places are percentages, from the top left.
+//! Bugs against cases run. Places are percentages, from the top left.
 
 use std::iter;
 
-use crate::results::{Finding, Results};
+use crate::results::Bug;
 
 pub struct Plot<'a> {
     /// An SVG path.
@@ -10,14 +10,14 @@ pub struct Plot<'a> {
     pub new: Vec<Dot<'a>>,
     pub across: Vec<Tick>,
     pub up: Vec<Tick>,
-    /// The number of cases that it took to see every finding.
+    /// The number of cases that it took to see every bug.
     pub last_seen: u64,
 }
 
 pub struct Dot<'a> {
     pub x: f64,
     pub y: f64,
-    pub finding: &'a Finding,
+    pub bug: &'a Bug<'a>,
 }
 
 pub struct Tick {
@@ -26,30 +26,28 @@ pub struct Tick {
 }
 
 impl<'a> Plot<'a> {
-    /// Cases are on a log scale, since most findings come early.
-    pub fn of(results: &'a Results) -> Self {
-        let seen_after = |finding: &Finding| finding.reach.first_case.saturating_add(1);
-        let mut findings: Vec<_> = results.findings.iter().collect();
-        findings.sort_by_key(|finding| seen_after(finding));
-        let last_seen = findings.last().map_or(0, |finding| seen_after(finding));
+    /// Cases are on a log scale, since most bugs come early.
+    pub fn of(bugs: &'a [Bug<'a>], cases: u64) -> Self {
+        let seen_after = |bug: &Bug| {
+            bug.findings.iter().map(|finding| finding.reach.first_case).min().unwrap_or(0).saturating_add(1)
+        };
+        let mut bugs: Vec<_> = bugs.iter().filter(|bug| bug.is_real_bug()).collect();
+        bugs.sort_by_key(|bug| seen_after(bug));
+        let last_seen = bugs.last().map_or(0, |bug| seen_after(bug));
         // A fast shard of a timed campaign reaches numbers beyond the total.
-        let cases = results.course.counts.cases.max(last_seen).max(2);
-        let step = round_step(findings.len());
-        let top = findings.len().div_ceil(step).max(1) * step;
+        let cases = cases.max(last_seen).max(2);
+        let step = round_step(bugs.len());
+        let top = bugs.len().div_ceil(step).max(1) * step;
         let x = |seen: u64| rounded(100.0 * (seen as f64).ln() / (cases as f64).ln());
         let y = |count: usize| rounded(100.0 - 100.0 * count as f64 / top as f64);
 
-        let dots = findings.into_iter().zip(1..).map(|(finding, count)| Dot {
-            x: x(seen_after(finding)),
-            y: y(count),
-            finding,
-        });
+        let dots = bugs.into_iter().zip(1..).map(|(bug, count)| Dot { x: x(seen_after(bug)), y: y(count), bug });
         let dots: Vec<_> = dots.collect();
         let stairs: String = dots.iter().map(|dot| format!("H{}V{}", dot.x, dot.y)).collect();
         let powers = iter::successors(Some(1_u64), |power| power.checked_mul(10)).take_while(|&power| power <= cases);
         Self {
             line: format!("M0 100{stairs}H100"),
-            new: dots.into_iter().filter(|dot| dot.finding.new).collect(),
+            new: dots.into_iter().filter(|dot| dot.bug.is_new()).collect(),
             across: powers.map(|power| Tick { place: x(power), label: abbreviated(power) }).collect(),
             up: (0..=top).step_by(step).map(|count| Tick { place: y(count), label: count.to_string() }).collect(),
             last_seen,

@@ -29,8 +29,7 @@ fn live() -> Vec<Found> {
 fn fixed() -> Vec<Found> {
     let today = Profile::default().quirks();
     let gone = Quirk::VARIANTS.iter().filter(|quirk| !today.contains(**quirk));
-    let witnessed =
-        gone.flat_map(|&quirk| witnessed(quirk, quirk.about().releases.last().copied().unwrap_or_default()));
+    let witnessed = gone.flat_map(|&quirk| witnessed(quirk, quirk.newest_release()));
     let reported = ["refresh-pairs-set-by-position", "unknown-after-create", "zero-default-in-raw-config"];
     let reported = reported.map(|name| Found::all(name, &corpus_case(&format!("cases/{name}.json")), Profile::V3_120));
     witnessed.chain(reported.into_iter().flatten()).filter(|found| found.is_absent_with(today)).collect()

@@ -1,0 +1,35 @@
+//! One bug on the page.
+
+use super::finding::Shown;
+use super::sources::SharedFiles;
+use crate::report::about::{self, Fact};
+use crate::report::issue::issue;
+use crate::results::{Bug, Results, Status};
+
+pub struct Entry<'a> {
+    pub bug: &'a Bug<'a>,
+    /// What is fixed in some cases is on the page twice, so its anchors need this.
+    pub prefix: &'static str,
+    pub kind: &'static str,
+    pub rank_reason: String,
+    /// The cases that show its commonest finding.
+    pub cases: u64,
+    pub facts: Vec<Fact>,
+    pub issue: String,
+    pub findings: Vec<Shown<'a>>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn of(bug: &'a Bug<'a>, results: &'a Results, shared: &SharedFiles<'a>) -> Self {
+        Self {
+            bug,
+            prefix: if bug.status == Status::Fixed { "fixed-" } else { "" },
+            kind: bug.kind().into(),
+            rank_reason: about::rank_reason(bug, results),
+            cases: bug.findings.iter().map(|finding| finding.reach.hits).max().unwrap_or(0),
+            facts: about::bug(bug, results).into_iter().filter(|fact| fact.label != about::RANK).collect(),
+            issue: issue(bug, bug.lead(), results),
+            findings: bug.findings.iter().map(|finding| Shown::of(finding, results, shared)).collect(),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What a campaign comes to, for the top of every report.
+
+use std::collections::BTreeMap;
+
+use indicatif::HumanCount;
+
+use super::facts::{bridge_words, counted, terraform_words};
+use crate::quirk::Kind;
+use crate::results::{Bug, Ending, Engines, Exposed, Finding, GoTest, Novelty, Results, Status};
+
+const PROVIDERS_NAMED: usize = 3;
+
+pub struct Verdict {
+    pub tone: Tone,
+    pub words: String,
+    /// What else was found, and how far it can be trusted.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Tone {
+    Clean,
+    /// Nothing is new, but an audited provider has known bugs.
+    Exposed,
+    News,
+    Partial,
+}
+
+impl Verdict {
+    pub fn of(results: &Results) -> Self {
+        let bugs = results.bugs();
+        let (tone, words) = match (results.course.ending == Ending::Complete, news(&bugs, results)) {
+            (true, Some(news)) => (Tone::News, news),
+            (false, Some(news)) => (Tone::News, format!("{news}, and the campaign ended early")),
+            (false, None) => (Tone::Partial, "The campaign ended early".into()),
+            (true, None) if results.course.counts.compared == 0 => (Tone::Partial, "No case was compared".into()),
+            (true, None) => without_news(&bugs, results),
+        };
+        let words = match results.providers().as_slice() {
+            [] => words,
+            many if many.len() > PROVIDERS_NAMED => format!("Audit of {} providers: {words}", many.len()),
+            few => format!("Audit of {}: {words}", few.join(", ")),
+        };
+        Self { tone, words, notes: tally(&bugs, results).into_iter().chain(trust(results)).collect() }
+    }
+}
+
+fn news(bugs: &[Bug], results: &Results) -> Option<String> {
+    let Engines { against, state_from, .. } = &results.settings.engines;
+    let [against, state_from] = [against, state_from].map(|bridge| bridge_words(bridge.as_deref().unwrap_or_default()));
+    let mut counts = BTreeMap::<_, usize>::new();
+    for bug in bugs {
+        if let Status::New(novelty) = bug.status {
+            *counts.entry(novelty).or_default() += 1;
+        }
+    }
+    let phrases = counts.into_iter().map(|(novelty, count)| match novelty {
+        Novelty::Regression => format!("{} since {against}", counted(count, "regression", "regressions")),
+        Novelty::OldState => format!("{} on state from {state_from}", counted(count, "bug", "bugs")),
+        Novelty::Unexplained => counted(count, "new bug", "new bugs"),
+        Novelty::Returned => counted(count, "old bug is back", "old bugs are back"),
+        Novelty::Worse => counted(count, "known cause does worse harm", "known causes do worse harm"),
+    });
+    let killed = || results.has_news().then(|| "A case kills the bridge".into());
+    phrases.reduce(|all, one| all + ", " + &one).or_else(killed)
+}
+
+fn without_news(bugs: &[Bug], results: &Results) -> (Tone, String) {
+    let real: Vec<_> = bugs.iter().filter(|bug| bug.is_real_bug()).collect();
+    match &results.settings.engines {
+        Engines { against: Some(against), .. } => {
+            (Tone::Clean, format!("No regression since {}", bridge_words(against)))
+        }
+        Engines { state_from: Some(older), .. } => {
+            (Tone::Clean, format!("Nothing new on state from {}", bridge_words(older)))
+        }
+        _ if results.settings.audit.is_some() && !real.is_empty() => {
+            (Tone::Exposed, format!("{}, and nothing new", counted(real.len(), "known bug", "known bugs")))
+        }
+        _ => (Tone::Clean, "Nothing new".into()),
+    }
+}
+
+fn tally(bugs: &[Bug], results: &Results) -> Vec<String> {
+    let count = |test: &dyn Fn(&Bug) -> bool| bugs.iter().filter(|bug| test(bug)).count();
+    let held = |bug: &Bug| bug.status != Status::Refuted;
+    let others = [
+        (
+            count(&|bug| held(bug) && matches!(bug.kind(), Kind::ByDesign(_))),
+            "behaviour by design",
+            "behaviours by design",
+        ),
+        (count(&|bug| held(bug) && *bug.kind() == Kind::Inherent), "unavoidable loss", "unavoidable losses"),
+        (count(&|bug| !held(bug)), "mistake of the models", "mistakes of the models"),
+    ];
+    let others =
+        others.into_iter().filter(|(count, ..)| *count > 0).map(|(count, one, many)| counted(count, one, many));
+    let others = others.reduce(|all, one| all + ", " + &one).map(|others| format!("; not counted as bugs: {others}"));
+    let new = count(&|bug| bug.is_real_bug() && bug.is_new());
+    let found = counted(count(&|bug| bug.is_real_bug()), "bug", "bugs");
+    let mut lines = vec![format!("Found {found} ({new} new){}", others.unwrap_or_default())];
+
+    if results.settings.audit.is_some() {
+        let exposed = Exposed::by(bugs.iter().filter(|bug| bug.is_real_bug()).flat_map(|bug| bug.findings.clone()));
+        lines.push(format!(
+            "Bugs reach {} of {} with no assumption, and {} more under one",
+            HumanCount(exposed.certain as u64),
+            counted(results.settings.resources.len(), "resource", "resources"),
+            HumanCount(exposed.conditional as u64)
+        ));
+    }
+    lines
+}
+
+fn trust(results: &Results) -> Vec<String> {
+    let count = |test: &dyn Fn(&Finding) -> bool| results.findings.iter().filter(|finding| test(finding)).count();
+    let (all, engines) = (results.findings.len(), &results.settings.engines);
+    let tested = count(&|finding| finding.go_test.is_some());
+    let lines = [
+        match &results.settings.confirmed_on {
+            Some(real) => Some(format!(
+                "{} confirmed on bridge {} and {}, of {}",
+                count(&|finding| finding.confirmed == Some(true)),
+                real.bridge,
+                terraform_words(&real.terraform),
+                counted(all, "finding", "findings"),
+            )),
+            None if all == 0 => None,
+            None => Some("Nothing is confirmed: add --confirm to prove it on the real bridge and OpenTofu".into()),
+        },
+        results.settings.confirmed_on.as_ref().filter(|real| engines.bridge_is_real && *real != engines).map(|_| {
+            let cases = counted(results.course.counts.model_mistakes, "case", "cases");
+            let findings = counted(results.refuted, "finding", "findings");
+            format!("Left out as mistakes of the Terraform model: {cases} and {findings}")
+        }),
+        (results.unrepeatable > 0).then(|| format!("Left out since they did not repeat: {}", results.unrepeatable)),
+        (tested > 0).then(|| {
+            let failed = count(&|one| one.go_test == Some(GoTest::Failed));
+            format!("{failed} of {tested} Go tests were run and failed as stated")
+        }),
+        results.settings.canary.then(|| "The canary's planted fault was found, shrunk and reported".into()),
+    ];
+    lines.into_iter().flatten().collect()
+}
