@@ -24,6 +24,7 @@ mod reproduce;
 mod results;
 mod schema;
 mod shrink;
+mod sorted;
 mod terraform;
 mod value;
 

@@ -1,13 +1,12 @@
 //! One account of each resource, from all the files given.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::fields::Fields;
 use super::gaps::{Guesses, gaps};
 use super::plan::Plan;
 use super::{Audit, Resource};
 use crate::bridge::naming;
 use crate::schema::{Block, Dump, DumpResource, Field, LeftOut, Lists, Mapping, Metadata, Reason, Schema, Sdk};
+use crate::sorted::{Sort, SortedMap, SortedSet};
 use crate::value::Path;
 
 /// Every case would have to spell them all out.
@@ -56,14 +55,14 @@ pub fn assemble(
     dump: Option<Dump>,
     older: Option<Dump>,
     files: &Files,
-    wanted: impl Fn(&str, Option<Sdk>) -> bool,
+    wanted: &dyn Fn(&str, Option<Sdk>) -> bool,
 ) -> Result<Audit, Vec<LeftOut>> {
     let has_dump = dump.is_some();
     let Dump { resources: dumped, mut left_out } = dump.unwrap_or_else(|| files.dump_from_mapping());
-    let current: BTreeSet<_> =
+    let current: SortedSet<_> =
         dumped.iter().map(|one| &one.name).chain(left_out.iter().map(|one| &one.name)).cloned().collect();
     let is_upgrade = older.is_some();
-    let older: BTreeMap<_, _> =
+    let older: SortedMap<_, _> =
         older.into_iter().flat_map(|dump| dump.resources).map(|one| (one.name, one.schema)).collect();
     let removed = older.keys().filter(|name| !current.contains(*name));
     left_out.extend(removed.map(|name| LeftOut { name: name.clone(), reason: Reason::Removed }));
@@ -99,7 +98,7 @@ pub fn assemble(
         let name = provider.map_or(name.clone(), |provider| format!("{name} ({provider})"));
         resources.push(Resource { name, token, schema, older, is_mapped, fields });
     }
-    left_out.sort_by(|a, b| a.name.cmp(&b.name));
+    left_out.order_by(|a, b| a.name.cmp(&b.name));
     if resources.is_empty() {
         return Err(left_out);
     }

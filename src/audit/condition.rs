@@ -10,6 +10,7 @@ use super::part::is_part;
 use crate::case::{Case, Op};
 use crate::generate::{Feature, FeatureSet, answers_otherwise, features_of, lacks_required};
 use crate::schema::{Block, Field, PlanModifier, Presence, Schema, Sdk, Type};
+use crate::sorted::Sort;
 use crate::value::{Literal, Path, Text};
 
 const ASSUMPTIONS_TRIED: usize = 4;
@@ -171,7 +172,7 @@ impl Resource {
             (features.contains(Feature::InvalidConfig), Condition::InvalidProgram),
         ];
         conditions.extend(habits.into_iter().chain(others.into_iter().filter_map(|(holds, one)| holds.then_some(one))));
-        conditions.sort();
+        conditions.order();
         conditions.dedup();
         conditions
     }

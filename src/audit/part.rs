@@ -1,12 +1,11 @@
 //! Parts of a resource: small enough for a case, and such that a config for one suits the whole.
 
-use std::collections::BTreeMap;
-
 use fastrand::Rng;
 
 use crate::bridge::plural;
 use crate::generate::is_needed;
 use crate::schema::{Block, Field, ID, Schema, Sdk, Type};
+use crate::sorted::{Sort, SortedMap};
 use crate::value::Text;
 
 /// How many fields of a nested block come along when the block is picked at random.
@@ -15,12 +14,12 @@ const LEVELS_INSIDE: usize = 2;
 
 /// The fields to keep, by name, so that one pick serves two releases.
 #[derive(Default)]
-pub(super) struct Pick(BTreeMap<Text, Pick>);
+pub(super) struct Pick(SortedMap<Text, Pick>);
 
 impl Pick {
     /// Picks a field and those around it, and returns the pick of what is inside it.
     pub(super) fn add(&mut self, names: &[Text]) -> &mut Self {
-        names.iter().fold(self, |pick, name| pick.0.entry(name.clone()).or_default())
+        names.iter().fold(self, |pick, name| pick.0.get_or_default(name.clone()))
     }
 
     pub(super) fn add_some(&mut self, block: &Block, count: usize, rng: &mut Rng) {
@@ -29,7 +28,7 @@ impl Pick {
 
     fn add_levels(&mut self, block: &Block, count: usize, levels: usize, rng: &mut Rng) {
         for field in rng.choose_multiple(block.declared(), count) {
-            let inside = self.0.entry(field.name.clone()).or_default();
+            let inside = self.0.get_or_default(field.name.clone());
             if let Some(inner) = field.ty.innermost_block().filter(|_| levels > 0) {
                 inside.add_levels(inner, rng.usize(1..=FIELDS_INSIDE), levels - 1, rng);
             }
@@ -41,7 +40,7 @@ impl Pick {
         // Without its declared `id`, the part would get the implicit one when its case is read back.
         if root.find(ID).is_none() {
             root.fields.extend(whole.root.find(ID).cloned());
-            root.fields.sort_by(|a, b| a.name.cmp(&b.name));
+            root.fields.order_by(|a, b| a.name.cmp(&b.name));
         }
         Schema { root, ..*whole }
     }
@@ -55,7 +54,7 @@ impl Pick {
         }
         let namesakes: Vec<_> = kept.iter().filter_map(|field| namesake(field, block)).collect();
         kept.extend(namesakes);
-        kept.sort_by_key(|field| &field.name);
+        kept.order_by_key(|field| &field.name);
         kept.dedup_by_key(|field| &field.name);
         let cut = |field: &Field| Field {
             name: field.name.clone(),

@@ -11,6 +11,7 @@ use super::Resource;
 use super::part::Pick;
 use crate::generate::{Aim, Brief};
 use crate::schema::{Block, Field, Schema, Type};
+use crate::sorted::Sort;
 use crate::value::Text;
 
 const FIELDS_PER_STOP: usize = 24;
@@ -77,7 +78,7 @@ fn in_turns(tasks: impl Iterator<Item = (usize, Vec<Task>)>) -> Vec<Turn> {
     let ranked =
         |(resource, tasks): (_, Vec<_>)| tasks.into_iter().map(move |task| Turn { resource, task }).enumerate();
     let mut turns: Vec<_> = tasks.flat_map(ranked).collect();
-    turns.sort_by_key(|(rank, _)| *rank);
+    turns.order_by_key(|(rank, _)| *rank);
     turns.into_iter().map(|(_, turn)| turn).collect()
 }
 
@@ -97,7 +98,7 @@ fn searches(resource: &Resource, everywhere: &mut HashSet<u64>) -> Vec<Task> {
     let mut places = std::collections::VecDeque::from([(Vec::new(), &schema.root, older, hash(schema.sdk), false)]);
     while let Some((names, block, older, holder, in_set)) = places.pop_front() {
         let mut traits: Vec<_> = block.declared().map(traits_of).collect();
-        traits.sort_unstable();
+        traits.order();
         let shape = hash((holder, in_set, &traits));
         if here.insert(shape) {
             let turns = if everywhere.insert(shape) { TURNS_OF_A_NEW_SHAPE } else { 1 };

@@ -15,7 +15,7 @@ pub fn with_required_texts(case: &Case) -> Case {
 }
 
 fn fill_object(block: &Block, object: &mut Literals) {
-    for (name, value) in object {
+    for (name, value) in object.iter_mut() {
         match (block.find(name), value.bare_mut()) {
             (Some(field), Literal::String(text)) if field.is_required() && text.is_empty() => *text = "example".into(),
             (Some(field), value) => fill(&field.ty, value),

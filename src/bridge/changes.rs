@@ -4,12 +4,13 @@ use super::{Bridge, flattened};
 use crate::provider::sdkv2::same_elements;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Type};
+use crate::sorted::Sort;
 use crate::value::{Path, Value};
 
 pub fn changed_paths(bridge: &Bridge, prior: &Value, planned: &Value, config: &Value) -> Vec<Path> {
     let mut differ = Differ { switches: bridge.switches, found: Vec::new() };
     differ.object(bridge.root(), prior, planned, config, &mut Path::default());
-    differ.found.sort();
+    differ.found.order();
     differ.found
 }
 

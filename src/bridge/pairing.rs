@@ -1,10 +1,11 @@
 //! Which element of one array goes with which of another.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
 
 use crate::quirk::{Quirk, Switches};
 use crate::schema::Type;
+use crate::sorted::{SortedMap, SortedSet};
 use crate::value::{Property, Text};
 
 /// For each of `these`, its partner among `those`. Objects in a set pair up by likeness, best
@@ -30,7 +31,7 @@ fn pair_by_likeness<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option
     let index = Index::of(those);
     let hopes: Vec<_> = these.iter().map(|this| index.hope(this)).collect();
     let mut queue: BinaryHeap<_> = hopes.iter().zip(0..).map(|((hope, _), this)| (*hope, Reverse(this))).collect();
-    let (mut partners, mut free) = (vec![None; these.len()], BTreeSet::from_iter(0..those.len()));
+    let (mut partners, mut free) = (vec![None; these.len()], SortedSet::from_iter(0..those.len()));
     while let Some((hope, Reverse(this))) = queue.pop() {
         let score = |that: usize| likeness(&these[this], &those[that]);
         let fulfils = |that: &&usize| free.contains(that) && score(**that) == hope;
@@ -49,14 +50,14 @@ fn pair_by_likeness<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option
 }
 
 /// For each key and value, the positions of the objects that have them.
-struct Index<'a>(BTreeMap<&'a Text, BTreeMap<Property, Vec<usize>>>);
+struct Index<'a>(SortedMap<&'a Text, SortedMap<Property, Vec<usize>>>);
 
 impl<'a> Index<'a> {
     fn of(objects: &'a [Property]) -> Self {
-        let mut index = Self(BTreeMap::new());
+        let mut index = Self(SortedMap::new());
         for (position, object) in objects.iter().enumerate() {
             for (key, value) in entries(object) {
-                index.0.entry(key).or_default().entry(without_nulls(value)).or_default().push(position);
+                index.0.get_or_default(key).get_or_default(without_nulls(value)).push(position);
             }
         }
         index
@@ -109,11 +110,12 @@ pub fn same(a: &Property, b: &Property) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sorted::Sort;
 
     fn by_scoring_every_pair<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option<&'a Property>> {
         let mut pairs: Vec<_> =
             (0..these.len()).flat_map(|this| (0..those.len()).map(move |that| (this, that))).collect();
-        pairs.sort_by_key(|&(this, that)| Reverse(likeness(&these[this], &those[that])));
+        pairs.order_by_key(|&(this, that)| Reverse(likeness(&these[this], &those[that])));
         let (mut partners, mut taken) = (vec![None; these.len()], vec![false; those.len()]);
         for (this, that) in pairs {
             if partners[this].is_none() && !taken[that] {

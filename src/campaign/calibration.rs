@@ -1,7 +1,5 @@
 //! Calibration: each model against its real counterpart, on fresh cases.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::{Limit, Numbers, Progress, Source, Workers};
@@ -11,6 +9,7 @@ use crate::engine::{EngineError, Engines, Setup};
 use crate::quirk::QuirkSet;
 use crate::schema::{Block, Naming, Sdk};
 use crate::shrink::shrink;
+use crate::sorted::{Sort, SortedMap};
 use crate::value::{Path, Text};
 
 const SHRINK_BUDGET: usize = 1_500;
@@ -60,7 +59,7 @@ pub struct Misnamed {
 #[derive(Default)]
 pub struct Agreement {
     /// A case that moves between SDKs counts for the one that it ends on.
-    pub scores: BTreeMap<(Side, Sdk), Score>,
+    pub scores: SortedMap<(Side, Sdk), Score>,
     pub mismatches: Vec<Mismatch>,
     /// For real resources: how many of their fields had their names compared, and which differ.
     pub named_fields: usize,
@@ -78,12 +77,12 @@ impl Calibration<'_> {
         let mut agreement = Agreement::default();
         for share in shares {
             for (key, score) in share.scores {
-                let total = agreement.scores.entry(key).or_default();
+                let total = agreement.scores.get_or_default(key);
                 *total = Score { cases: total.cases + score.cases, agreed: total.agreed + score.agreed };
             }
             agreement.mismatches.extend(share.mismatches);
         }
-        agreement.mismatches.sort_by_key(|mismatch| (mismatch.side, mismatch.number));
+        agreement.mismatches.order_by_key(|mismatch| (mismatch.side, mismatch.number));
         self.shrink_mismatches(&mut agreement.mismatches, &mut workers, progress)?;
         if self.sides.contains(&Side::Pulumi) {
             self.compare_names(&mut agreement, &mut workers, progress)?;
@@ -103,7 +102,7 @@ impl Calibration<'_> {
             for &side in self.sides {
                 for ((number, case), agreed) in chunk.clone().zip(&cases).zip(self.agree(side, &cases, real)?) {
                     let sdk = case.steps.last().map_or(case.sdk(), |step| case.schema_of(step).sdk);
-                    let score = share.scores.entry((side, sdk)).or_default();
+                    let score = share.scores.get_or_default((side, sdk));
                     *score = Score { cases: score.cases + 1, agreed: score.agreed + u64::from(agreed) };
                     if !agreed {
                         share.mismatches.push(Mismatch { side, number, case: case.clone() });

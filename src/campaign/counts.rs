@@ -1,7 +1,6 @@
 //! What a campaign counts.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use fnv::FnvHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Judgement;
@@ -9,6 +8,7 @@ use crate::audit::Resource;
 use crate::case::{Case, Class, Outcome};
 use crate::cause::Explained;
 use crate::generate::{Feature, FeatureSet};
+use crate::sorted::{SortedMap, SortedSet};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Counts {
@@ -26,13 +26,13 @@ pub struct Counts {
     pub fields: u64,
     pub steps: u64,
     /// Cases with a divergence of each class.
-    pub classes: BTreeMap<Class, u64>,
+    pub classes: SortedMap<Class, u64>,
     /// Cases that use each feature.
-    pub features: BTreeMap<Feature, u64>,
+    pub features: SortedMap<Feature, u64>,
     /// The real resources that had a case compared, by index.
-    pub reached: BTreeSet<usize>,
+    pub reached: SortedSet<usize>,
     /// Their fields that were set in a compared step that Terraform carried out.
-    pub fields_reached: BTreeSet<u32>,
+    pub fields_reached: FnvHashSet<u32>,
 }
 
 /// A case of a campaign, and what is known of it before it runs.
@@ -53,14 +53,14 @@ impl Counts {
         self.fields += case.field_count() as u64;
         self.steps += case.steps.len() as u64;
         for feature in features.iter() {
-            *self.features.entry(feature).or_default() += 1;
+            *self.features.get_or_default(feature) += 1;
         }
         let Some(judgement) = judgement else { return };
-        let classes: BTreeSet<_> = judgement.own_divergences().map(Explained::class).collect();
+        let classes: SortedSet<_> = judgement.own_divergences().map(Explained::class).collect();
         self.diverged += u64::from(!classes.is_empty());
         self.unexplained += u64::from(judgement.has_unexplained());
         for class in classes {
-            *self.classes.entry(class).or_default() += 1;
+            *self.classes.get_or_default(class) += 1;
         }
         if !judgement.not_comparable {
             self.compared += 1;
@@ -91,8 +91,8 @@ impl Counts {
         add(&mut self.finished, other.finished);
         add(&mut self.fields, other.fields);
         add(&mut self.steps, other.steps);
-        other.classes.into_iter().for_each(|(class, count)| add(self.classes.entry(class).or_default(), count));
-        other.features.into_iter().for_each(|(feature, count)| add(self.features.entry(feature).or_default(), count));
+        other.classes.into_iter().for_each(|(class, count)| add(self.classes.get_or_default(class), count));
+        other.features.into_iter().for_each(|(feature, count)| add(self.features.get_or_default(feature), count));
         self.reached.extend(other.reached);
         self.fields_reached.extend(other.fields_reached);
     }

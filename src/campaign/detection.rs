@@ -1,12 +1,11 @@
 //! How quickly generated cases find each quirk, and how small they shrink.
 
-use std::collections::BTreeMap;
-
 use super::{Limit, Progress, Target, Workers, minimize};
 use crate::cause::analyse;
 use crate::engine::{BridgeChoice, EngineError, Engines, Pair, Setup, TerraformChoice, Traces, interrupt};
 use crate::generate::{self, Settings};
 use crate::quirk::{Profile, Quirk, QuirkSet};
+use crate::sorted::SortedMap;
 
 pub struct Detection {
     pub quirks: QuirkSet,
@@ -35,10 +34,10 @@ struct Hunt {
 
 impl Detection {
     /// For each quirk, a find for each seed that made one.
-    pub fn run(&self, progress: &dyn Progress) -> Result<BTreeMap<Quirk, Vec<Find>>, EngineError> {
-        let mut by_habitat: BTreeMap<QuirkSet, QuirkSet> = BTreeMap::new();
+    pub fn run(&self, progress: &dyn Progress) -> Result<SortedMap<Quirk, Vec<Find>>, EngineError> {
+        let mut by_habitat: SortedMap<QuirkSet, QuirkSet> = SortedMap::new();
         for quirk in self.quirks.iter() {
-            let wanted = by_habitat.entry(quirk.habitat()).or_default();
+            let wanted = by_habitat.get_or_default(quirk.habitat());
             *wanted = wanted.with(quirk);
         }
         let seeded = |(on, wanted)| (1..=self.seeds).map(move |seed| Hunt { on, wanted, seed });
@@ -49,8 +48,8 @@ impl Detection {
         progress.begin("hunting", Some(Limit::Cases(hunts.len() as u64)));
         let found = workers.map(&hunts, |_, hunt| hunt.run(self.cases).inspect(|_| progress.advance(1)))?;
 
-        let mut finds: BTreeMap<_, Vec<_>> = self.quirks.iter().map(|quirk| (quirk, Vec::new())).collect();
-        found.into_iter().flatten().for_each(|(quirk, find)| finds.entry(quirk).or_default().push(find));
+        let mut finds: SortedMap<_, Vec<_>> = self.quirks.iter().map(|quirk| (quirk, Vec::new())).collect();
+        found.into_iter().flatten().for_each(|(quirk, find)| finds.get_or_default(quirk).push(find));
         Ok(finds)
     }
 }

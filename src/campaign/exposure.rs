@@ -1,12 +1,11 @@
 //! Which fields of which real resources a group of divergences comes from.
 
-use std::collections::BTreeSet;
-
 use super::Target;
 use crate::audit::{Condition, Resource, walk};
 use crate::case::Case;
 use crate::engine::{EngineError, Engines, interrupt};
 use crate::shrink::{Cuts, shrink_within};
+use crate::sorted::SortedSet;
 use crate::value::Text;
 
 /// A table's row has room for no more.
@@ -24,7 +23,7 @@ pub struct Exposure {
     pub preference: Preference,
     pub(super) target: Target,
     /// The fields at which it diverged in cases that took nothing for granted.
-    pub seen: BTreeSet<Names>,
+    pub seen: SortedSet<Names>,
     /// Without any of those, the fields that its best case cannot do without.
     pub needed: Vec<Names>,
     pub conditions: Vec<Condition>,
@@ -40,9 +39,7 @@ impl Exposure {
             std::mem::swap(self, &mut other);
         }
         self.seen.extend(other.seen);
-        while self.seen.len() > FIELDS_NAMED {
-            self.seen.pop_last();
-        }
+        self.seen.truncate(FIELDS_NAMED);
     }
 
     /// A crash or a wrong action has no path, so the fields behind it are found by dropping the others.
@@ -58,7 +55,7 @@ impl Exposure {
         let reduced = shrink_within(&case, Cuts::Fields, &|_| true, BUDGET, 1, &mut kept)?;
         let reduced = target.without_idle_assumptions(reduced, resource, &mut models)?;
 
-        let mut needed = BTreeSet::new();
+        let mut needed = SortedSet::new();
         for schema in &reduced.schemas {
             walk(&schema.root, &mut Vec::new(), &mut |names, field| {
                 let is_innermost = field.ty.innermost_block().is_none_or(|inner| inner.fields.is_empty());

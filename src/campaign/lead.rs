@@ -1,13 +1,12 @@
 //! Leads: each group of divergences, with its examples shrunk and confirmed.
 
-use std::collections::BTreeMap;
-
 use super::minimize::minimize_for;
 use super::tally::{Bucket, Example};
 use super::{Exposure, Group, Minimal, Others, Precedence, Rank, Reach, Source, Target, judge};
 use crate::audit::{Condition, Resource};
 use crate::case::Case;
 use crate::engine::{EngineError, Engines};
+use crate::sorted::{Sort, SortedMap};
 
 pub struct Lead {
     pub group: Group,
@@ -15,7 +14,7 @@ pub struct Lead {
     /// Empty if no example showed its divergence a second time.
     pub candidates: Vec<Candidate>,
     /// By the real resource's index.
-    pub exposures: BTreeMap<usize, Exposure>,
+    pub exposures: SortedMap<usize, Exposure>,
 }
 
 /// An example on its way to standing for a finding.
@@ -65,7 +64,7 @@ impl Lead {
     }
 
     pub(super) fn keep_best(&mut self, source: &Source) {
-        self.candidates.sort_by_cached_key(|candidate| (candidate.rank(source), candidate.precedence));
+        self.candidates.order_by_cached_key(|candidate| (candidate.rank(source), candidate.precedence));
         self.candidates.truncate(1);
     }
 }

@@ -28,6 +28,7 @@ pub use tally::{EXAMPLES, Group, Precedence, Rank, Reach};
 pub use workers::{Progress, Workers};
 
 use crate::engine::{EngineError, Mishap, Setup, interrupt};
+use crate::sorted::Sort;
 use numbers::Numbers;
 use search::Search;
 use tally::Tally;
@@ -96,7 +97,7 @@ impl Campaign<'_> {
         harvest.counts = tally.counts;
         harvest.leads = tally.buckets.into_iter().map(|(group, bucket)| Lead::new(group, bucket)).collect();
         // If time runs out, the most pressing have been shrunk.
-        harvest.leads.sort_by_cached_key(|Lead { group, .. }| (group.standing, group.severity, group.to_string()));
+        harvest.leads.order_by_cached_key(|Lead { group, .. }| (group.standing, group.severity, group.to_string()));
         Ok(harvest)
     }
 
@@ -131,7 +132,7 @@ impl Campaign<'_> {
         workers: &mut Workers,
         progress: &dyn Progress,
     ) -> Result<(), EngineError> {
-        let exposures = leads.iter_mut().flat_map(|lead| &mut lead.exposures);
+        let exposures = leads.iter_mut().flat_map(|lead| lead.exposures.iter_mut());
         let mut untraced: Vec<_> = exposures.filter(|(_, exposure)| exposure.seen.is_empty()).collect();
         if untraced.is_empty() {
             return Ok(());

@@ -131,6 +131,7 @@ impl Numbers {
 mod tests {
     use super::*;
     use crate::quirk::QuirkSet;
+    use crate::sorted::Sort;
 
     #[test]
     fn shards_share_out_every_number_once() {
@@ -141,7 +142,7 @@ mod tests {
                 let numbers = Numbers::of_shard(Limit::Cases(cases), 2, Shard { index, count }, 5);
                 taken.extend(std::iter::from_fn(|| numbers.take(&engines)).flatten());
             }
-            taken.sort();
+            taken.order();
             assert_eq!(taken, (0..cases + 5).collect::<Vec<_>>());
         }
     }

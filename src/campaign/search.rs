@@ -7,6 +7,7 @@ use super::{Judgement, Others, Progress, Source, judge};
 use crate::case::Case;
 use crate::engine::{EngineError, Engines, Mishap, Setup};
 use crate::generate::features_of;
+use crate::sorted::Sort;
 
 /// As many as OpenTofu takes in one run.
 const DOUBTS_PER_HEARING: usize = 100;
@@ -103,6 +104,6 @@ impl<'a> Search<'a> {
 }
 
 pub(super) fn keep_worst(mishaps: &mut Vec<Mishap>) {
-    mishaps.sort_by_key(|mishap| (!mishap.repeats, mishap.engine));
+    mishaps.order_by_key(|mishap| (!mishap.repeats, mishap.engine));
     mishaps.truncate(MISHAPS_KEPT);
 }

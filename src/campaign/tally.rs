@@ -2,8 +2,6 @@
 //! ran which case.
 
 use std::cell::LazyCell;
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +15,7 @@ use crate::oracle::{Oracle, Severity};
 use crate::quirk::Quirk;
 use crate::schema::{Mode, Sdk, Type};
 use crate::shrink::{Size, size};
+use crate::sorted::{Sort, SortedMap, SortedSet};
 
 /// Shrinking can get stuck, so a finding starts from several cases.
 pub const EXAMPLES: usize = 3;
@@ -49,7 +48,7 @@ pub struct Reach {
     /// The lowest number among them.
     pub first_case: u64,
     /// The real resources whose cases showed it, by index.
-    pub resources: BTreeSet<usize>,
+    pub resources: SortedSet<usize>,
 }
 
 #[derive(Default)]
@@ -58,7 +57,7 @@ pub(super) struct Bucket {
     /// Best first.
     pub examples: Vec<Example>,
     /// By the real resource's index.
-    pub exposures: BTreeMap<usize, Exposure>,
+    pub exposures: SortedMap<usize, Exposure>,
 }
 
 /// How well a case would explain a finding; less is better. One that looks like a real provider's
@@ -215,7 +214,7 @@ impl fmt::Display for Group {
 
 impl Default for Reach {
     fn default() -> Self {
-        Self { hits: 0, first_case: u64::MAX, resources: BTreeSet::new() }
+        Self { hits: 0, first_case: u64::MAX, resources: SortedSet::new() }
     }
 }
 
@@ -229,16 +228,16 @@ impl Reach {
 
 impl Bucket {
     fn expose(&mut self, resource: usize, exposure: Exposure) {
-        match self.exposures.entry(resource) {
-            Entry::Vacant(place) => drop(place.insert(exposure)),
-            Entry::Occupied(place) => place.into_mut().merge(exposure),
+        match self.exposures.get_mut(&resource) {
+            Some(known) => known.merge(exposure),
+            None => drop(self.exposures.insert(resource, exposure)),
         }
     }
 
     fn offer(&mut self, example: Example) {
         self.examples.push(example);
-        self.examples.sort_by_key(|example| (example.precedence, example.target));
-        let mut cases = BTreeSet::new();
+        self.examples.order_by_key(|example| (example.precedence, example.target));
+        let mut cases = SortedSet::new();
         self.examples.retain(|example| cases.insert(example.precedence.number));
         self.examples.truncate(EXAMPLES);
     }

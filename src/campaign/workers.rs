@@ -1,12 +1,15 @@
 //! A pool of threads, each with engines of its own.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Limit;
 use crate::engine::{EngineError, Engines, Setup};
+use crate::sorted::Sort;
+
+const UNPOISONED: &str = "a worker's panic ends the run";
 
 /// Where long work reports how far it is.
 pub trait Progress: Sync {
@@ -17,15 +20,21 @@ pub trait Progress: Sync {
 
 pub struct Workers {
     pool: ThreadPool,
-    engines: Vec<Engines>,
+    /// One for each thread, so no lock is ever waited for.
+    engines: Vec<Mutex<Engines>>,
 }
 
 impl Workers {
     pub fn start(setup: &Setup, jobs: usize) -> Result<Self, EngineError> {
         let pool = ThreadPoolBuilder::new().num_threads(jobs).build();
         let pool = pool.map_err(|error| EngineError(format!("cannot start {jobs} threads: {error}")))?;
-        let engines = pool.install(|| (0..jobs).into_par_iter().map(|_| setup.start()).collect::<Result<_, _>>())?;
+        let engines = pool.broadcast(|_| setup.start().map(Mutex::new)).into_iter().collect::<Result<_, _>>()?;
         Ok(Self { pool, engines })
+    }
+
+    /// Takes no type of closure, so that the pool's code is compiled once.
+    fn broadcast(&mut self, work: &(dyn Fn(usize, &mut Engines) + Sync)) {
+        self.pool.broadcast(|thread| work(thread.index(), &mut self.engines[thread.index()].lock().expect(UNPOISONED)));
     }
 
     /// Runs `work` once on every worker.
@@ -33,7 +42,9 @@ impl Workers {
         &mut self,
         work: impl Fn(&mut Engines) -> Result<T, EngineError> + Sync,
     ) -> Result<Vec<T>, EngineError> {
-        self.pool.install(|| self.engines.par_iter_mut().with_max_len(1).map(&work).collect())
+        let results: Vec<_> = self.engines.iter().map(|_| Mutex::new(None)).collect();
+        self.broadcast(&|worker, engines| *results[worker].lock().expect(UNPOISONED) = Some(work(engines)));
+        results.into_iter().filter_map(|result| result.into_inner().expect(UNPOISONED)).collect()
     }
 
     /// Shares out the items, and returns their results in order.
@@ -50,7 +61,7 @@ impl Workers {
             share.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
         })?;
         let mut results: Vec<_> = shares.into_iter().flatten().collect();
-        results.sort_by_key(|(index, _)| *index);
+        results.order_by_key(|(index, _)| *index);
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, Parser};
-use globset::Glob;
 
 use super::examples;
+use super::glob::Glob;
 use crate::campaign::Shard;
 use crate::campaign::calibration::Side;
 use crate::case::Class;

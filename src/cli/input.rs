@@ -11,6 +11,7 @@ use crate::case::{Case, read_cases};
 use crate::generate::{FeatureSet, Settings};
 use crate::report::{SHARD_FILE, SUMMARY_FILE};
 use crate::results::{Record, accept, read_record};
+use crate::sorted::Sort;
 
 /// Ten times the largest real provider's schema.
 const MAX_BYTES: u64 = 256 << 20;
@@ -92,7 +93,7 @@ pub fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
 fn entries_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut entries: Vec<PathBuf> = entries.map_err(|error| refusal(folder, error))?;
-    entries.sort();
+    entries.order();
     Ok(entries)
 }
 

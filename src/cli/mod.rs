@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod examples;
+mod glob;
 pub(crate) mod input;
 mod progress;
 mod provider;

@@ -10,6 +10,7 @@ use crate::audit::pin::{Pin, read_pin};
 use crate::audit::{Audit, Files, assemble};
 use crate::engine::{BridgeChoice, note};
 use crate::schema::{Problem, Sdk, read_dump_with, read_mapping, read_metadata};
+use crate::sorted::Sort;
 
 const METADATA: &str = "bridge-metadata.json";
 
@@ -22,14 +23,13 @@ pub fn audit(provider: &Provider, sdk: Option<Sdk>) -> Result<Option<Audit>, Err
     };
     let files =
         Files { metadata: read(&metadata_file, read_metadata)?, mapping: read(&provider.mapping, read_mapping)? };
-    let dump = read(&provider.schema, |text| read_dump_with(text, |name| files.sdk(name)))?;
-    let older = read(&provider.upgrade_from, |text| read_dump_with(text, |_| None))?;
+    let dump = read(&provider.schema, |text| read_dump_with(text, &|name| files.sdk(name)))?;
+    let older = read(&provider.upgrade_from, |text| read_dump_with(text, &|_| None))?;
 
-    let matcher = provider.resource.as_ref().map(|glob| glob.compile_matcher());
     let wanted = |name: &str, its_sdk: Option<Sdk>| {
-        matcher.as_ref().is_none_or(|matcher| matcher.is_match(name)) && sdk.zip(its_sdk).is_none_or(|(a, b)| a == b)
+        provider.resource.as_ref().is_none_or(|glob| glob.matches(name)) && sdk.zip(its_sdk).is_none_or(|(a, b)| a == b)
     };
-    let audit = assemble(dump, older, &files, wanted).map_err(|left_out| {
+    let audit = assemble(dump, older, &files, &wanted).map_err(|left_out| {
         let reasons = left_out.iter().map(|left| format!("\n  {}: {}", left.name.escape_debug(), left.reason));
         let file = file_name(main_file);
         Error::Input(format!("{file}: no resource is both asked for and in scope{}", reasons.collect::<String>()))
@@ -66,7 +66,7 @@ fn find_metadata(repo: &Path) -> Result<Option<PathBuf>, Error> {
     let commands = fs::read_dir(module.join("cmd")).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut found: Vec<_> =
         commands.chain([module]).map(|folder| folder.join(METADATA)).filter(|file| file.is_file()).collect();
-    found.sort();
+    found.order();
     match &found[..] {
         [] => note(&format!("warning: {} has no {METADATA}", repo.display())),
         [one, other, ..] => {

@@ -1,6 +1,5 @@
 //! Runs the Go tests of many findings. Linking a bridge is slow, so they share one binary.
 
-use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::{self, Read, Seek};
@@ -12,6 +11,7 @@ use rayon::prelude::*;
 use super::child::Watched;
 use super::probe::{Go, command_without_settings, in_module, tail};
 use super::{BridgeSource, EngineError, interrupt};
+use crate::sorted::SortedMap;
 
 /// The one Go file of a finding that is its own. The others are the same for all.
 pub const TEST_FILE: &str = "repro_test.go";
@@ -67,14 +67,14 @@ fn own_file(index: usize) -> String {
 }
 
 /// The files of one package with every test, each renamed after its position.
-fn package(findings: &[Vec<File>]) -> BTreeMap<String, String> {
-    let mut package = BTreeMap::new();
+fn package(findings: &[Vec<File>]) -> SortedMap<String, String> {
+    let mut package = SortedMap::new();
     for (index, files) in findings.iter().enumerate() {
         for File { name, text } in files.iter().filter(|file| file.name.ends_with(".go")) {
             if name == TEST_FILE {
                 package.insert(own_file(index), text.replacen("\nfunc Test", &format!("\nfunc Test{index}_"), 1));
             } else {
-                package.entry(name.clone()).or_insert_with(|| text.clone());
+                package.get_or_insert_with(name.clone(), || text.clone());
             }
         }
     }
@@ -82,11 +82,11 @@ fn package(findings: &[Vec<File>]) -> BTreeMap<String, String> {
 }
 
 /// Leaves out each test that does not compile, and returns its errors by position.
-fn compile(go: &Go, work: &Path, binary: &str, count: usize) -> Result<BTreeMap<usize, String>, EngineError> {
+fn compile(go: &Go, work: &Path, binary: &str, count: usize) -> Result<SortedMap<usize, String>, EngineError> {
     // The flags that matter to Go's cache are the probe's. `-e` lists every error, not the first ten.
     let arguments =
         ["test", "-c", "-mod=mod", "-buildvcs=false", "-vet=off", "-gcflags=-e", "-ldflags=-s -w", "-o", binary];
-    let mut refused = BTreeMap::new();
+    let mut refused = SortedMap::new();
     loop {
         let (succeeded, printed) = go.execute(&arguments, Stdio::null())?;
         let blamed = blame(&printed, count);
@@ -100,7 +100,7 @@ fn compile(go: &Go, work: &Path, binary: &str, count: usize) -> Result<BTreeMap<
     }
 }
 
-fn blame(printed: &str, count: usize) -> BTreeMap<usize, String> {
+fn blame(printed: &str, count: usize) -> SortedMap<usize, String> {
     let errors = |index| {
         let place = format!("{}:", own_file(index));
         let lines = printed.lines().filter_map(|line| line.trim_start_matches(['.', '/', '\\']).strip_prefix(&place));

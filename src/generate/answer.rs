@@ -6,6 +6,7 @@ use super::validity::{drop_repeats, is_supplied, is_written, same};
 use super::{Feature, awkward, fresh, marker, repair};
 use crate::case::RESOURCE_NAME;
 use crate::schema::{Field, PlanModifier, Presence, Schema, Sdk, Type};
+use crate::sorted::Sort;
 use crate::value::{Literal, Literals, Path, Segment, Text};
 
 pub struct Answer<'s> {
@@ -52,7 +53,7 @@ impl<'s> Answer<'s> {
     }
 
     pub fn into_writes(mut self) -> Literals {
-        self.written.sort_unstable();
+        self.written.order();
         self.written.dedup();
         let fields = self.written.iter().filter_map(|name| self.schema.root.find(name));
         let write = |field: &Field| (field.name.clone(), self.state.remove(&field.name).unwrap_or_else(|| gone(field)));

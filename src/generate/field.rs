@@ -4,6 +4,7 @@ use super::around::Around;
 use super::dice::Dice;
 use super::{Feature, bridging, name, relation, repair};
 use crate::schema::{Block, Field, ID, Mode, PlanModifier, Presence, Schema, Sdk, Type};
+use crate::sorted::Sort;
 use crate::value::Text;
 
 const FIELD_COUNTS: [usize; 16] = [1, 1, 2, 2, 3, 4, 5, 6, 7, 8, 8, 9, 11, 13, 15, 18];
@@ -51,7 +52,7 @@ fn block(dice: &mut Dice, mut count: usize, around: Around) -> Block {
             dice.next_field();
         }
     }
-    fields.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    fields.order_by(|a, b| a.name.cmp(&b.name));
     Block { fields }
 }
 

@@ -107,7 +107,7 @@ pub fn empty(ty: &Type) -> Literal {
 pub fn reach(dice: &mut Dice, block: &Block, object: &mut Literals, chain: &[Text], around: Around) {
     let Some((name, rest)) = chain.split_first() else { return };
     let Some(field) = block.find(name).filter(|field| around.may_configure(field)) else { return };
-    let place = object.entry(name.clone()).or_insert_with(|| for_field(dice, field, around));
+    let place = object.get_or_insert_with(name.clone(), || for_field(dice, field, around));
     if let Some(nested) = field.ty.nested().filter(|_| !rest.is_empty()) {
         let inside = around.inside(field);
         let mut inner = self::object(dice, nested, inside);

@@ -61,9 +61,7 @@ fn field_value(dice: &mut Dice, field: &Field, value: &mut Literal, around: Arou
         Literal::String(text) if field.rules.non_empty && text.is_empty() => *text = "a".into(),
         list @ Literal::List(_) => resize(dice, field, list, inside),
         Literal::Map(entries) if matches!(field.ty, Type::Map(_)) => {
-            while entries.len() > capacity(field) {
-                entries.pop_last();
-            }
+            entries.truncate(capacity(field));
             for key in name::plain_keys() {
                 if let Some(element) = field.ty.element().filter(|_| entries.len() < field.min_items) {
                     entries.insert(key, new_element(dice, element, inside));

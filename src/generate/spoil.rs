@@ -131,7 +131,7 @@ fn nested_unknown_argument(dice: &mut Dice, schema: &Schema, config: &mut Litera
         single => single,
     };
     if let Literal::Map(object) = value {
-        object.entry(UNKNOWN_ARGUMENT.into()).or_insert("a".into());
+        object.get_or_insert_with(UNKNOWN_ARGUMENT.into(), || "a".into());
     }
     Some(())
 }

@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
@@ -11,6 +10,7 @@ use super::scalar::SECRETS;
 use super::*;
 use crate::case::Op;
 use crate::schema::{Block, ID, Mode, Presence, Type};
+use crate::sorted::SortedSet;
 use crate::value::{Literal, Literals};
 
 static CAMPAIGN: LazyLock<Vec<Generated>> = LazyLock::new(|| sample(20_000, &Settings::default()).collect());
@@ -179,8 +179,8 @@ fn one_byte_over_and_over_gives_a_sound_case() {
 }
 
 /// The scalars of a case's JSON, each with its path.
-fn leaves(case: &Case) -> BTreeSet<String> {
-    fn collect(json: &Json, path: String, leaves: &mut BTreeSet<String>) {
+fn leaves(case: &Case) -> SortedSet<String> {
+    fn collect(json: &Json, path: String, leaves: &mut SortedSet<String>) {
         match json {
             Json::Array(items) if !items.is_empty() => {
                 items.iter().enumerate().for_each(|(index, item)| collect(item, format!("{path}.{index}"), leaves));
@@ -191,7 +191,7 @@ fn leaves(case: &Case) -> BTreeSet<String> {
             leaf => drop(leaves.insert(format!("{path}={leaf}"))),
         }
     }
-    let mut leaves = BTreeSet::new();
+    let mut leaves = SortedSet::new();
     collect(&serde_json::to_value(case).unwrap(), String::new(), &mut leaves);
     leaves
 }
@@ -208,7 +208,7 @@ fn share_kept(input_size: usize, case_for: impl Fn(&[u8]) -> Case) -> f64 {
     });
     let shares = changes.filter(|(before, after)| before != after).take(CHANGES).map(|(before, after)| {
         let (before, after) = (leaves(&before), leaves(&after));
-        before.intersection(&after).count() as f64 / before.len() as f64
+        before.iter().filter(|leaf| after.contains(leaf)).count() as f64 / before.len() as f64
     });
     shares.sum::<f64>() / CHANGES as f64
 }

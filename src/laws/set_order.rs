@@ -21,7 +21,7 @@ fn reversed(case: &Case, which: Reversed) -> Case {
 }
 
 fn reverse_fields(block: &Block, object: &mut Literals, which: Reversed) {
-    for (name, value) in object {
+    for (name, value) in object.iter_mut() {
         block.find(name).into_iter().for_each(|field| reverse(&field.ty, value, which));
     }
 }

@@ -11,9 +11,6 @@ mod shaped;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -24,6 +21,7 @@ use crate::case::{
 use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{reads_at_random, updates_at_random};
 use crate::schema::{Named, Schema, Sdk};
+use crate::sorted::SortedMap;
 use crate::value::{Path, Value};
 pub use calls::View;
 pub use shaped::from_terraform as as_pulumi_can_show;
@@ -81,7 +79,7 @@ pub struct Comparison {
     /// The calls that both sides made in the step after the full ones.
     last_calls: Vec<CallKind>,
     /// Each divergence's position.
-    places: BTreeMap<Place, usize>,
+    places: SortedMap<Place, usize>,
     outcomes_differ: bool,
     /// Pulumi finished that step, so it has outputs to look at whatever Terraform did.
     pulumi_finished: bool,
@@ -280,15 +278,11 @@ impl Pairing<'_> {
         let divergence = Divergence { step: self.index, severity, class, path, evidence };
         // One place is one divergence, however many calls show it.
         let Comparison { divergences, places, .. } = self.found;
-        match places.entry(divergence.place()) {
-            Entry::Occupied(place) if severity < divergences[*place.get()].severity => {
-                divergences[*place.get()] = divergence;
-            }
-            Entry::Occupied(_) => {}
-            Entry::Vacant(place) => {
-                place.insert(divergences.len());
-                divergences.push(divergence);
-            }
+        let position = *places.get_or_insert_with(divergence.place(), || divergences.len());
+        match divergences.get_mut(position) {
+            None => divergences.push(divergence),
+            Some(earlier) if severity < earlier.severity => *earlier = divergence,
+            Some(_) => {}
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Paths, to be asked whether any lies above or below another.
 
+use crate::sorted::Sort;
 use crate::value::{Path, Segment};
 
 pub struct PathSet<'a>(Vec<&'a [Segment]>);
@@ -21,7 +22,7 @@ impl PathSet<'_> {
 impl<'a> FromIterator<&'a Path> for PathSet<'a> {
     fn from_iter<I: IntoIterator<Item = &'a Path>>(paths: I) -> Self {
         let mut paths: Vec<_> = paths.into_iter().map(Path::segments).collect();
-        paths.sort_unstable();
+        paths.order();
         Self(paths)
     }
 }

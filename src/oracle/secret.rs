@@ -1,6 +1,5 @@
 //! The `secret` oracle: a secret or sensitive value shows in plain outputs or in a message.
 
-use std::collections::BTreeSet;
 use std::mem;
 
 use fnv::FnvHashSet;
@@ -8,6 +7,7 @@ use fnv::FnvHashSet;
 use super::{Evidence, Pairing, Severity};
 use crate::case::{Case, Class, Op};
 use crate::schema::{Block, NamedField, Place, Schema, Type};
+use crate::sorted::SortedSet;
 use crate::value::{Literal, Literals, Path, Properties, Property, Text, Value};
 
 /// Shorter texts turn up in messages by chance.
@@ -17,9 +17,9 @@ const MIN_LENGTH_IN_MESSAGE: usize = 4;
 #[derive(Default)]
 pub struct Watch {
     /// Each with its top-level field.
-    secrets: BTreeSet<(Text, Text)>,
+    secrets: SortedSet<(Text, Text)>,
     /// Those that the step before took out of the config.
-    unconfigured: BTreeSet<(Text, Text)>,
+    unconfigured: SortedSet<(Text, Text)>,
     /// Texts that were out in the open before anything made them secret.
     public: FnvHashSet<Text>,
     /// After the step before.
@@ -45,7 +45,7 @@ impl Watch {
             for (name, literal) in &step.config {
                 self.note_field(root.block, name, name, literal, false);
             }
-            self.unconfigured = earlier.difference(&self.secrets).cloned().collect();
+            self.unconfigured = earlier.into_iter().filter(|secret| !self.secrets.contains(secret)).collect();
             self.secrets.extend(self.held_of(&self.unconfigured));
         } else {
             let unconfigured = mem::take(&mut self.unconfigured);
@@ -91,7 +91,7 @@ impl Watch {
         }
     }
 
-    fn held_of(&self, secrets: &BTreeSet<(Text, Text)>) -> Vec<(Text, Text)> {
+    fn held_of(&self, secrets: &SortedSet<(Text, Text)>) -> Vec<(Text, Text)> {
         let Some(outputs) = self.outputs.as_ref().filter(|_| !secrets.is_empty()) else { return Vec::new() };
         let held: FnvHashSet<_> = Property::Object(outputs.clone()).texts().into_iter().collect();
         secrets.iter().filter(|(_, text)| held.contains(text)).cloned().collect()

@@ -1,6 +1,7 @@
 //! Terraform's `ignore_changes`.
 
 use crate::schema::{Block, Type};
+use crate::sorted::Sort;
 use crate::value::{Path, Segment, Value};
 
 /// `wanted`, with the prior value at each path that both have. A map's key needs only the map.
@@ -25,7 +26,7 @@ fn keep(prior: &Value, wanted: &Value, path: &[Segment]) -> Value {
         Segment::Key(key) if rest.is_empty() && !wanted.is_unknown() && (is_map(prior) || is_map(wanted)) => {
             let others = wanted.entries().iter().filter(|(other, _)| other != key).cloned();
             let mut entries: Vec<_> = others.chain(prior.find(key).map(|value| (key.clone(), value.clone()))).collect();
-            entries.sort();
+            entries.order();
             if entries.is_empty() && wanted.is_null() { Value::Null } else { Value::Map(entries.into()) }
         }
         Segment::Key(key) => wanted.map_children(|_, name, inner| match prior.find(key) {

@@ -1,8 +1,7 @@
 //! ConflictsWith, ExactlyOneOf and RequiredWith, as far as the two SDKs agree on them.
 
-use std::collections::BTreeSet;
-
 use crate::schema::{Block, Field, Type};
+use crate::sorted::SortedSet;
 use crate::value::{Path, Segment, Value};
 
 /// The value that a config gives the field at a path, if any.
@@ -18,8 +17,8 @@ pub fn withheld_defaults<'a>(root: &'a Block, config: &Value) -> Vec<&'a Field> 
     }
     let mut nameable = Vec::new();
     collect_nameable(root, &root.with_null_blocks(config), &Path::default(), &mut nameable);
-    let named: BTreeSet<_> = nameable.iter().flat_map(|nameable| nameable.field.rules.references()).collect();
-    nameable.retain(|Nameable { path, field, .. }| named.contains(path) || field.rules.references().next().is_some());
+    let named: SortedSet<_> = nameable.iter().flat_map(|nameable| nameable.field.rules.references()).collect();
+    nameable.retain(|Nameable { path, field, .. }| named.contains(&path) || field.rules.references().next().is_some());
     let mut withheld = Vec::new();
     for index in 0..nameable.len() {
         let Nameable { field, present, .. } = nameable[index];

@@ -1,6 +1,5 @@
 //! What the Pulumi engine does for `up`, `refresh` and `import`.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::program::Program;
@@ -11,6 +10,7 @@ use crate::case::{
 };
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Naming};
+use crate::sorted::SortedSet;
 use crate::value::{Content, Path, Phase, Properties, Segment};
 
 /// The provider stopped answering.
@@ -322,7 +322,7 @@ fn finished<Private>(reply: Resource<Private>, request: &Properties, phase: Phas
 fn cut_at_indexes(paths: Vec<Path>) -> Vec<Path> {
     let cut =
         |path: Path| path.segments().iter().take_while(|segment| matches!(segment, Segment::Key(_))).cloned().collect();
-    paths.into_iter().map(cut).collect::<BTreeSet<_>>().into_iter().collect()
+    paths.into_iter().map(cut).collect::<SortedSet<_>>().into_iter().collect()
 }
 
 fn has_unknown(properties: &Properties) -> bool {

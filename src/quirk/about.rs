@@ -1,6 +1,5 @@
 //! What the catalogue says of a quirk.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -8,14 +7,15 @@ use strum::VariantArray;
 
 use super::{Profile, Quirk};
 use crate::case::{Class, Severity};
+use crate::sorted::SortedMap;
 
 /// In the order of the quirks.
 static CATALOG: LazyLock<Vec<About>> = LazyLock::new(|| {
-    let mut entries: BTreeMap<String, About> =
+    let mut entries: SortedMap<String, About> =
         toml::from_str(include_str!("catalog.toml")).unwrap_or_else(|error| panic!("catalog.toml: {error}"));
     let mut take = |name| entries.remove(name).unwrap_or_else(|| panic!("catalog.toml lacks {name}"));
     let catalog = Quirk::VARIANTS.iter().map(|quirk| take(quirk.name())).collect();
-    assert!(entries.is_empty(), "catalog.toml has entries for no quirk: {:?}", entries.keys());
+    assert!(entries.is_empty(), "catalog.toml has entries for no quirk: {:?}", Vec::from_iter(entries.keys()));
     catalog
 });
 
@@ -75,13 +75,13 @@ fn every_release() -> Vec<Profile> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
 
     use super::*;
+    use crate::sorted::SortedSet;
 
     #[test]
     fn every_quirk_has_a_short_title_of_its_own() {
-        let titles: BTreeSet<_> = CATALOG.iter().map(|about| about.title.to_lowercase()).collect();
+        let titles: SortedSet<_> = CATALOG.iter().map(|about| about.title.to_lowercase()).collect();
         assert_eq!(titles.len(), Quirk::VARIANTS.len());
         assert!(titles.iter().all(|title| (20..=100).contains(&title.chars().count())), "{titles:?}");
     }

@@ -1,12 +1,11 @@
 //! What `detect` prints.
 
-use std::collections::BTreeMap;
-
 use indicatif::HumanCount;
 use serde::Serialize;
 
 use crate::campaign::detection::Find;
 use crate::quirk::Quirk;
+use crate::sorted::{Sort, SortedMap};
 
 #[derive(Serialize)]
 pub struct Row {
@@ -21,10 +20,10 @@ pub struct Row {
 }
 
 /// The slowest to find first. Of an even number, the median is the higher of the middle two.
-pub fn rows(finds: &BTreeMap<Quirk, Vec<Find>>, seeds: u64) -> Vec<Row> {
+pub fn rows(finds: &SortedMap<Quirk, Vec<Find>>, seeds: u64) -> Vec<Row> {
     fn sorted<T: Ord>(finds: &[Find], measure: fn(&Find) -> T) -> Vec<T> {
         let mut measures: Vec<_> = finds.iter().map(measure).collect();
-        measures.sort();
+        measures.order();
         measures
     }
     let row = |(quirk, finds): (&Quirk, &Vec<Find>)| {
@@ -39,7 +38,7 @@ pub fn rows(finds: &BTreeMap<Quirk, Vec<Find>>, seeds: u64) -> Vec<Row> {
         }
     };
     let mut rows: Vec<_> = finds.iter().map(row).collect();
-    rows.sort_by_key(|row| std::cmp::Reverse(row.median_cases.unwrap_or(u64::MAX)));
+    rows.order_by_key(|row| std::cmp::Reverse(row.median_cases.unwrap_or(u64::MAX)));
     rows
 }
 
@@ -65,7 +64,7 @@ mod tests {
     #[test]
     fn a_seed_that_misses_counts_as_the_slowest() {
         let finds =
-            BTreeMap::from([(Quirk::OldDefaultKept, [30, 10, 20].map(|cases| Find { cases, fields: 1 }).into())]);
+            SortedMap::from([(Quirk::OldDefaultKept, [30, 10, 20].map(|cases| Find { cases, fields: 1 }).into())]);
         let median = |seeds| rows(&finds, seeds)[0].median_cases;
         assert_eq!([median(3), median(4), median(5), median(6)], [Some(20), Some(30), Some(30), None]);
     }

@@ -8,6 +8,7 @@ use crate::campaign::Standing;
 use crate::generate::Feature;
 use crate::quirk::{MODELLED_RELEASE, Profile};
 use crate::results::{Ending, Engines, Finding, Results};
+use crate::sorted::Sort;
 
 const RAREST_FEATURES_SHOWN: usize = 4;
 /// The rest are in `summary.json`.
@@ -62,7 +63,7 @@ pub fn extent(results: &Results) -> String {
 pub fn coverage(results: &Results) -> Vec<String> {
     let (counts, seconds) = (&results.course.counts, results.course.seconds);
     let mut used: Vec<_> = counts.features.iter().collect();
-    used.sort_by_key(|(_, count)| **count);
+    used.order_by_key(|(_, count)| **count);
     let rarest = used.iter().take(RAREST_FEATURES_SHOWN).map(|(name, count)| format!("{name} {}", HumanCount(**count)));
     vec![
         format!(

@@ -3,7 +3,6 @@
 //! New files are written aside in full and then renamed into place, so a full disk or a kill leaves
 //! no half of one. A manifest of hashes says which files are bridgefuzz's own to replace or remove.
 
-use std::collections::BTreeMap;
 use std::hash::Hasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -14,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{File, SUMMARY_FILE, pretty};
 use crate::engine::note;
 use crate::results::{FindingId, RelativePath};
+use crate::sorted::SortedMap;
 
 const MANIFEST: &str = ".bridgefuzz-files.json";
 const STAGING: &str = ".bridgefuzz-staging";
@@ -22,7 +22,7 @@ pub struct Folder(PathBuf);
 
 /// The hashes that each file of bridgefuzz's may have.
 #[derive(Default, Serialize, Deserialize)]
-struct Manifest(BTreeMap<RelativePath, Vec<String>>);
+struct Manifest(SortedMap<RelativePath, Vec<String>>);
 
 impl Folder {
     /// Made before the campaign, so that a bad path costs no waiting.
@@ -51,7 +51,7 @@ impl Folder {
         let earlier = self.manifest();
         let new = Manifest(files.iter().map(|(path, text)| (path.clone(), vec![hash(text.as_bytes())])).collect());
         let mut both = Manifest(earlier.0.clone());
-        new.0.iter().for_each(|(path, hashes)| both.0.entry(path.clone()).or_default().extend_from_slice(hashes));
+        new.0.iter().for_each(|(path, hashes)| both.0.get_or_default(path.clone()).extend_from_slice(hashes));
 
         // All that needs room on the disk comes before anything is replaced.
         let staged = |name: &dyn ToString| staging.join(name.to_string());

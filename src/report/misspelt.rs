@@ -1,15 +1,14 @@
 //! Arguments of a case that are written with Pulumi's names, where Terraform's are due.
 
-use std::collections::BTreeSet;
-
 use crate::case::Case;
 use crate::engine::Traces;
 use crate::schema::{Named, Place};
+use crate::sorted::SortedSet;
 use crate::value::{Literal, Literals};
 
 /// A sentence for each. Such an argument is a stray one to both sides, so they agree on it.
-pub fn misspelt_arguments(case: &Case, traces: &Traces) -> BTreeSet<String> {
-    let mut found = BTreeSet::new();
+pub fn misspelt_arguments(case: &Case, traces: &Traces) -> SortedSet<String> {
+    let mut found = SortedSet::new();
     for (step, traced) in case.steps.iter().zip(&traces.pulumi.steps) {
         // A bridge that fails as it starts gives no names.
         if !traced.view.naming.fields.is_empty() {
@@ -23,7 +22,7 @@ pub fn misspelt_arguments(case: &Case, traces: &Traces) -> BTreeSet<String> {
     found
 }
 
-fn in_object(named: Named, config: &Literals, found: &mut BTreeSet<String>) {
+fn in_object(named: Named, config: &Literals, found: &mut SortedSet<String>) {
     for (name, value) in config {
         match (named.by_terraform_name(name), named.by_input_name(name)) {
             (Some(field), _) => in_value(field.place, value, found),
@@ -36,7 +35,7 @@ fn in_object(named: Named, config: &Literals, found: &mut BTreeSet<String>) {
     }
 }
 
-fn in_value(place: Place, value: &Literal, found: &mut BTreeSet<String>) {
+fn in_value(place: Place, value: &Literal, found: &mut SortedSet<String>) {
     match (value, place.object(), place.element()) {
         (Literal::Secret(inner) | Literal::Later(inner), ..) => in_value(place, inner, found),
         (Literal::Map(entries), Some(named), _) => in_object(named, entries, found),

@@ -12,6 +12,7 @@ use crate::cause::witnesses;
 use crate::oracle::Severity;
 use crate::quirk::{Kind, Location, Profile, Quirk, QuirkSet};
 use crate::results::known_urgency;
+use crate::sorted::Sort;
 
 #[derive(Serialize)]
 pub struct Entry {
@@ -75,7 +76,7 @@ pub fn list(quirks: QuirkSet, checked: &[Checked]) -> Vec<Entry> {
         }
     };
     let mut entries: Vec<_> = quirks.iter().map(entry).collect();
-    entries.sort_by_key(|entry| {
+    entries.order_by_key(|entry| {
         (
             entry.inherent,
             entry.quirk.about().kind != Kind::Bug,

@@ -12,6 +12,7 @@ use crate::engine::Traces;
 use crate::oracle::{self, Oracle, Severity};
 use crate::quirk::QuirkSet;
 use crate::results::{json, outline, suffering};
+use crate::sorted::Sort;
 use crate::value::Path;
 
 pub struct Replayed<'a> {
@@ -61,7 +62,7 @@ impl<'a> Replayed<'a> {
             shown.extend(
                 rest.into_iter().map(|one| Sighting { standing: Standing::Usual, explained: unexplained(one) }),
             );
-            shown.sort_by_key(|one| one.explained.divergence.step);
+            shown.order_by_key(|one| one.explained.divergence.step);
         }
         Self { case, judgement, traces, shown, has_baseline }
     }

@@ -1,10 +1,9 @@
 //! An audit's table by resource, as words for any view, and as `resources.md`.
 
-use std::collections::BTreeMap;
-
 use super::markup::{code, text};
 use crate::quirk::{Kind, Quirk};
 use crate::results::{FieldName, Results, Row, harm_words};
+use crate::sorted::SortedMap;
 
 pub const FILE: &str = "resources.md";
 pub const HEADINGS: [&str; 4] = ["Field", "What happens", "Cause", "What to do"];
@@ -40,9 +39,9 @@ pub fn advice<'a>(row: &Row<'a>) -> &'a str {
 
 /// Each resource's rows, with the resource of the most pressing row first.
 pub fn by_resource<'a, 'r>(rows: &'r [Row<'a>]) -> Vec<Vec<&'r Row<'a>>> {
-    let (mut places, mut groups) = (BTreeMap::new(), Vec::new());
+    let (mut places, mut groups) = (SortedMap::new(), Vec::new());
     for row in rows {
-        let place = *places.entry(row.resource).or_insert(groups.len());
+        let place = *places.get_or_insert_with(row.resource, || groups.len());
         groups.resize_with(groups.len().max(place + 1), Vec::new);
         groups[place].push(row);
     }

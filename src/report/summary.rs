@@ -1,7 +1,5 @@
 //! `summary.json`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -17,6 +15,7 @@ use crate::quirk::Location;
 use crate::results::{
     Basis, Bug, Ending, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut, Results, Row, Spread, accept,
 };
+use crate::sorted::{SortedMap, SortedSet};
 
 #[derive(Serialize)]
 pub struct Summary<'a> {
@@ -41,8 +40,8 @@ pub struct Summary<'a> {
     seconds: f64,
     mean_fields: f64,
     mean_steps: f64,
-    classes: &'a BTreeMap<Class, u64>,
-    features: BTreeMap<String, u64>,
+    classes: &'a SortedMap<Class, u64>,
+    features: SortedMap<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resources: Option<Resources<'a>>,
     bugs: Vec<BugSummary<'a>>,
@@ -76,7 +75,7 @@ struct Exposure<'a> {
     resource: &'a str,
     token: Option<&'a str>,
     finding: &'a FindingId,
-    fields: &'a BTreeSet<FieldName>,
+    fields: &'a SortedSet<FieldName>,
     conditions: &'a [String],
 }
 

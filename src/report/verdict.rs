@@ -1,12 +1,11 @@
 //! What a campaign comes to, for the top of every report.
 
-use std::collections::BTreeMap;
-
 use indicatif::HumanCount;
 
 use super::facts::{bridge_words, counted, terraform_words};
 use crate::quirk::Kind;
 use crate::results::{Bug, Ending, Engines, Exposed, Finding, GoTest, Novelty, Results, Status};
+use crate::sorted::SortedMap;
 
 const PROVIDERS_NAMED: usize = 3;
 
@@ -49,10 +48,10 @@ impl Verdict {
 fn news(bugs: &[Bug], results: &Results) -> Option<String> {
     let Engines { against, state_from, .. } = &results.settings.engines;
     let [against, state_from] = [against, state_from].map(|bridge| bridge_words(bridge.as_deref().unwrap_or_default()));
-    let mut counts = BTreeMap::<_, usize>::new();
+    let mut counts = SortedMap::<_, usize>::new();
     for bug in bugs {
         if let Status::New(novelty) = bug.status {
-            *counts.entry(novelty).or_default() += 1;
+            *counts.get_or_default(novelty) += 1;
         }
     }
     let phrases = counts.into_iter().map(|(novelty, count)| match novelty {

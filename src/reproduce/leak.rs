@@ -1,10 +1,9 @@
 //! What leaked. A divergence does not say, so the oracle is shown one suspect at a time.
 
-use std::collections::BTreeSet;
-
 use super::{Subject, program};
 use crate::case::PulumiStep;
 use crate::oracle::{Evidence, compare};
+use crate::sorted::SortedSet;
 use crate::value::{Literal, Path, Property, Segment, Text};
 
 /// Paths are Pulumi's.
@@ -29,7 +28,7 @@ fn in_message(subject: &Subject) -> Option<Leak> {
     let traced = &subject.traces.pulumi.steps[subject.divergence.step];
     let is_quoted = |text: &str| traced.view.messages.iter().chain(&traced.error).any(|message| message.contains(text));
     // Shortest first, since a text that only holds a secret would pass for one.
-    let mut suspects = BTreeSet::new();
+    let mut suspects = SortedSet::new();
     for literal in subject.steps().iter().flat_map(|step| step.config.values()) {
         literal.any(&mut |inner| {
             if let Literal::String(text) = inner {

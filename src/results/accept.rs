@@ -1,12 +1,11 @@
 //! The accept list: findings that a team has chosen to live with.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::FindingId;
 use crate::schema::with_suggestion;
+use crate::sorted::SortedSet;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with an id, a reason and a link")]
@@ -31,7 +30,7 @@ pub fn read(text: &str) -> Result<Vec<Entry>, String> {
     };
     let List { accept } = toml::from_str(text)
         .map_err(|error| at(error.span().map_or(0, |span| span.start), &with_suggestion(error.message())))?;
-    let mut seen = BTreeSet::new();
+    let mut seen = SortedSet::new();
     for entry in &accept {
         let (start, Entry { id, reason, link }) = (entry.span().start, entry.get_ref());
         if let Some((key, _)) = [("reason", reason), ("link", link)].iter().find(|(_, text)| text.trim().is_empty()) {

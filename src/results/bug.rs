@@ -1,7 +1,6 @@
 //! Bugs: findings grouped by their cause, most urgent first. People read these, and not findings.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 use super::rank::urgency;
 use super::{Basis, Exposed, Finding, Prevalence, Results, Site, Spread, title};
@@ -9,6 +8,7 @@ use crate::campaign::Standing;
 use crate::case::Severity;
 use crate::cause::worst_known;
 use crate::quirk::{Kind, Quirk};
+use crate::sorted::{Sort, SortedMap, SortedSet};
 
 /// A harm that fewer than one in so many of a bug's cases show is rare, and does not rank the bug.
 const RARE: u64 = 10;
@@ -64,10 +64,10 @@ impl Results {
     }
 
     fn ranked<'a>(&'a self, findings: &'a [Finding]) -> Vec<Bug<'a>> {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        findings.iter().for_each(|finding| groups.entry(finding.bug()).or_default().push(finding));
+        let mut groups = SortedMap::<_, Vec<_>>::new();
+        findings.iter().for_each(|finding| groups.get_or_default(finding.bug()).push(finding));
         let mut bugs: Vec<_> = groups.into_iter().map(|(id, findings)| Bug::of(id, findings, self)).collect();
-        bugs.sort_by_cached_key(|bug| {
+        bugs.order_by_cached_key(|bug| {
             // A new bug's reach is mostly unknown, so its harm and then its share of the cases decide.
             let (is_new, exposed) = (bug.is_new(), bug.exposed());
             let urgency = urgency(bug.harm, if is_new { Exposed::default() } else { exposed });
@@ -75,7 +75,7 @@ impl Results {
             let hits = if bug.quirk.is_none() || is_new { bug.lead().reach.hits } else { 0 };
             (!is_new, bug.kind_order(), status, Reverse(urgency), bug.harm, Reverse(hits), bug.id)
         });
-        let mut titles = BTreeSet::new();
+        let mut titles = SortedSet::new();
         for bug in &mut bugs {
             if !titles.insert(bug.title.clone()) {
                 bug.title += &format!(" ({})", bug.id);
@@ -87,7 +87,7 @@ impl Results {
 
 impl<'a> Bug<'a> {
     fn of(id: &'a str, mut findings: Vec<&'a Finding>, results: &'a Results) -> Self {
-        findings.sort_by_key(|finding| finding.id.severity);
+        findings.order_by_key(|finding| finding.id.severity);
         let quirk = id.parse::<Quirk>().ok();
         let status = findings.iter().map(|finding| Status::of(finding)).min().expect("a bug has a finding");
         let deciding: Vec<_> = findings.iter().copied().filter(|finding| Status::of(finding) == status).collect();
@@ -100,7 +100,7 @@ impl<'a> Bug<'a> {
         };
         let commonest = || deciding.iter().copied().max_by_key(|finding| finding.reach.hits);
         let lead = deciding.iter().copied().find(|finding| finding.id.severity == harm).or_else(commonest);
-        findings.sort_by_key(|finding| lead.is_none_or(|lead| !std::ptr::eq(*finding, lead)));
+        findings.order_by_key(|finding| lead.is_none_or(|lead| !std::ptr::eq(*finding, lead)));
 
         let spread = match is_audit {
             true => Some(results.spread(id, harm, &results.providers().join(", "))),

@@ -1,22 +1,21 @@
 //! The table by resource: which fields of which real resource each finding reaches.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Results};
 use crate::audit::Resource;
 use crate::campaign::{self, FIELDS_NAMED, Preference};
+use crate::sorted::{Sort, SortedMap, SortedSet};
 
 /// By the resource's index.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Exposures(BTreeMap<usize, Exposure>);
+pub struct Exposures(SortedMap<usize, Exposure>);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Exposure {
     preference: Preference,
-    seen: BTreeSet<FieldName>,
-    needed: BTreeSet<FieldName>,
+    seen: SortedSet<FieldName>,
+    needed: SortedSet<FieldName>,
     conditions: Vec<String>,
 }
 
@@ -31,13 +30,13 @@ pub struct Row<'a> {
     pub resource: &'a str,
     pub token: Option<&'a str>,
     /// Empty if it is not known, or the resource needs no field for it.
-    pub fields: &'a BTreeSet<FieldName>,
+    pub fields: &'a SortedSet<FieldName>,
     pub conditions: &'a [String],
     pub finding: &'a Finding,
 }
 
 impl Exposures {
-    pub(super) fn of(exposures: BTreeMap<usize, campaign::Exposure>, resources: &[Resource]) -> Self {
+    pub(super) fn of(exposures: SortedMap<usize, campaign::Exposure>, resources: &[Resource]) -> Self {
         let described = exposures.into_iter().map(|(index, exposure)| {
             let name = |names: &Vec<_>| FieldName {
                 terraform: names.join("."),
@@ -66,7 +65,7 @@ impl Exposures {
                     std::mem::swap(&mut ours, &mut theirs);
                 }
                 theirs.seen.extend(ours.seen);
-                theirs.seen = theirs.seen.into_iter().take(FIELDS_NAMED).collect();
+                theirs.seen.truncate(FIELDS_NAMED);
             }
             self.0.insert(index, theirs);
         }
@@ -77,7 +76,7 @@ impl Results {
     /// What needs no condition comes first, and then the worst.
     pub fn rows(&self) -> Vec<Row<'_>> {
         let mut rows: Vec<_> = self.findings.iter().flat_map(|finding| self.rows_of(finding)).collect();
-        rows.sort_by_key(|row| (!row.finding.new, !row.conditions.is_empty(), row.finding.id.severity, row.resource));
+        rows.order_by_key(|row| (!row.finding.new, !row.conditions.is_empty(), row.finding.id.severity, row.resource));
         rows
     }
 

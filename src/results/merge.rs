@@ -1,16 +1,15 @@
 //! The shards of one campaign, joined.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value as Json;
 
 use super::record::Lead;
 use super::{Record, Settings};
 use crate::campaign::Shard;
+use crate::sorted::{Sort, SortedMap};
 
 /// Each record comes with the name of its file. An error says why they are not one whole campaign.
 pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record, String> {
-    records.sort_by_key(|(_, record)| record.shard);
+    records.order_by_key(|(_, record)| record.shard);
     check(&records)?;
     let mut records = records.into_iter().map(|(_, record)| record);
     let mut whole = Record { shard: None, ..records.next().expect("a whole campaign has a shard") };
@@ -23,9 +22,9 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record, String> {
         leads.extend(more);
     }
 
-    let mut groups: BTreeMap<String, Lead> = BTreeMap::new();
+    let mut groups: SortedMap<String, Lead> = SortedMap::new();
     for Lead { group, reach, candidates, exposures } in leads {
-        let lead = groups.entry(group.clone()).or_insert(Lead { group, ..Lead::default() });
+        let lead = groups.get_or_insert_with(group.clone(), || Lead { group, ..Lead::default() });
         lead.exposures.merge(exposures);
         lead.reach.merge(reach);
         lead.candidates.extend(candidates);

@@ -29,10 +29,9 @@ pub use record::{AuditFacts, Course, Ending, Engines, FORMAT, Incident, LeftOut,
 pub use site::{Basis, Site};
 pub use words::{Sentence, Span, harm_words, suffering};
 
-use std::collections::BTreeSet;
-
 use crate::campaign::Shard;
 use crate::engine::RealEngine;
+use crate::sorted::SortedSet;
 
 /// Every report is a view of this.
 pub struct Results {
@@ -66,7 +65,7 @@ impl Results {
     /// In an audit, the prefixes that the resources' names have, such as `aws`.
     pub fn providers(&self) -> Vec<&str> {
         let prefixes = self.settings.resources.iter().filter_map(|name| name.split('_').next());
-        BTreeSet::from_iter(prefixes).into_iter().collect()
+        SortedSet::from_iter(prefixes).into_iter().collect()
     }
 
     pub fn resource_names<'s>(&'s self, indexes: impl IntoIterator<Item = &'s usize>) -> Vec<&'s str> {

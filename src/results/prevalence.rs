@@ -1,6 +1,5 @@
 //! How many resources of real providers each known bug reaches. `bridgefuzz prevalence` measures it.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Finding, Results};
 use crate::case::Severity;
 use crate::quirk::Quirk;
+use crate::sorted::SortedMap;
 
 static MEASURED: LazyLock<Prevalence> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../corpus/prevalence.json")).expect("the tests read corpus/prevalence.json")
@@ -16,16 +16,16 @@ static MEASURED: LazyLock<Prevalence> = LazyLock::new(|| {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Prevalence {
     /// The number of resources that each provider has.
-    pub providers: BTreeMap<String, usize>,
+    pub providers: SortedMap<String, usize>,
     /// By the quirk's name.
-    pub bugs: BTreeMap<String, Spread>,
+    pub bugs: SortedMap<String, Spread>,
 }
 
 /// The resources on which a bug does its usual harm, or worse.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Spread {
     pub harm: Severity,
-    pub providers: BTreeMap<String, Exposed>,
+    pub providers: SortedMap<String, Exposed>,
     /// One of those that need no assumption.
     pub example: Option<Example>,
 }
@@ -55,7 +55,7 @@ impl Prevalence {
     pub fn add(&mut self, provider: &str, quirk: Quirk, audit: &Results) {
         self.providers.insert(provider.into(), audit.settings.resources.len());
         let spread = audit.spread(quirk.name(), quirk.about().harm, provider);
-        let whole = self.bugs.entry(quirk.name().into()).or_insert_with(|| spread.clone());
+        let whole = self.bugs.get_or_insert_with(quirk.name().into(), || spread.clone());
         whole.providers.extend(spread.providers);
         whole.example = whole.example.take().into_iter().chain(spread.example).min_by_key(Example::obscurity);
     }
@@ -88,10 +88,10 @@ impl Spread {
 impl Exposed {
     /// Each resource counts once. What the real engines refute exposes none.
     pub fn by<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
-        let mut resources = BTreeMap::<_, bool>::new();
+        let mut resources = SortedMap::<_, bool>::new();
         let held = findings.into_iter().filter(|finding| finding.confirmed != Some(false));
         for (index, is_certain) in held.flat_map(|finding| finding.exposures.resources()) {
-            *resources.entry(index).or_default() |= is_certain;
+            *resources.get_or_default(index) |= is_certain;
         }
         let certain = resources.values().filter(|&&is_certain| is_certain).count();
         Self { certain, conditional: resources.len() - certain }
@@ -114,8 +114,8 @@ mod tests {
     #[test]
     fn every_released_quirk_has_been_measured_for_its_usual_harm() {
         let released = Quirk::VARIANTS.iter().filter(|quirk| !quirk.about().releases.is_empty());
-        let expected: BTreeMap<_, _> = released.map(|quirk| (quirk.name(), quirk.about().harm)).collect();
-        let measured: BTreeMap<_, _> =
+        let expected: SortedMap<_, _> = released.map(|quirk| (quirk.name(), quirk.about().harm)).collect();
+        let measured: SortedMap<_, _> =
             MEASURED.bugs.iter().map(|(name, spread)| (name.as_str(), spread.harm)).collect();
         assert_eq!(measured, expected, "write corpus/prevalence.json anew with `bridgefuzz prevalence`");
         assert!(MEASURED.bugs.values().all(|spread| spread.example.is_some() == (spread.total().certain > 0)));

@@ -1,18 +1,16 @@
 //! From leads to findings: each distinct divergence once, with its smallest case.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-
 use super::record::Lead;
 use super::{Basis, Finding, FindingId, Record, Results};
 use crate::campaign::{EXAMPLES, Standing};
 use crate::quirk::Location;
+use crate::sorted::{Sort, SortedMap};
 
 impl From<Record> for Results {
     fn from(Record { settings, shard, course, mut leads, .. }: Record) -> Self {
         let examples = if settings.engines.all_are_models { EXAMPLES } else { 1 };
         let unrepeatable = leads.iter().filter(|lead| lead.candidates.is_empty()).count();
-        leads.sort_by(|a, b| a.group.cmp(&b.group));
+        leads.order_by(|a, b| a.group.cmp(&b.group));
         let distinct = without_bystanders(distinct(leads.into_iter().filter_map(|lead| best_of(lead, examples))));
 
         // Where the bridge is real, only the Terraform model can have been wrong, and that is no finding.
@@ -22,7 +20,7 @@ impl From<Record> for Results {
             held.into_iter().partition(|one| one.standing == Standing::Fixed);
         // A quirk that has spread is reported by the cases that it has spread to.
         findings.dedup_by(|later, earlier| later.id == earlier.id);
-        findings.sort_by_key(|finding| !finding.conditions.is_empty());
+        findings.order_by_key(|finding| !finding.conditions.is_empty());
 
         for finding in &mut findings {
             finding.accepted = settings.accept.iter().find(|entry| entry.id == finding.id).cloned();
@@ -42,26 +40,26 @@ impl From<Record> for Results {
 
 /// Only the examples count that one campaign over all the cases would have shrunk.
 fn best_of(Lead { reach, mut candidates, exposures, .. }: Lead, examples: usize) -> Option<Finding> {
-    candidates.sort_by_key(|(precedence, _)| *precedence);
+    candidates.order_by_key(|(precedence, _)| *precedence);
     let (_, best) = candidates.into_iter().take(examples).min_by_key(|(_, finding)| finding.rank)?;
     Some(Finding { reach, exposures, ..best })
 }
 
 /// In the order of their IDs, and then of their standing.
 fn distinct(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
-    let mut distinct: BTreeMap<(FindingId, Standing), Finding> = BTreeMap::new();
+    let mut distinct: SortedMap<(FindingId, Standing), Finding> = SortedMap::new();
     for mut finding in findings {
-        match distinct.entry((finding.id.clone(), finding.standing)) {
-            Entry::Vacant(place) => drop(place.insert(finding)),
-            Entry::Occupied(mut place) => {
-                let merit = |finding: &Finding| (finding.confirmed == Some(false), finding.rank);
-                if merit(&finding) < merit(place.get()) {
-                    finding = place.insert(finding);
-                }
-                place.get_mut().reach.merge(finding.reach);
-                place.get_mut().exposures.merge(finding.exposures);
-            }
+        let key = (finding.id.clone(), finding.standing);
+        let Some(kept) = distinct.get_mut(&key) else {
+            distinct.insert(key, finding);
+            continue;
+        };
+        let merit = |finding: &Finding| (finding.confirmed == Some(false), finding.rank);
+        if merit(&finding) < merit(kept) {
+            std::mem::swap(kept, &mut finding);
         }
+        kept.reach.merge(finding.reach);
+        kept.exposures.merge(finding.exposures);
     }
     distinct.into_values().collect()
 }
@@ -90,7 +88,7 @@ fn link_alike(findings: &mut [Finding]) {
         Panic(Location),
     }
 
-    let mut worst = BTreeMap::new();
+    let mut worst = SortedMap::new();
     for finding in findings.iter_mut().filter(|finding| finding.causes.is_empty()) {
         let panic = finding.site.iter().filter(|site| site.basis == Basis::Stack);
         let likenesses = panic.map(|site| Likeness::Panic(site.location.clone()));
@@ -98,7 +96,7 @@ fn link_alike(findings: &mut [Finding]) {
         let keys: Vec<_> = likenesses.map(|like| (like, finding.standing, finding.new, finding.is_news())).collect();
         finding.same_as = keys.iter().find_map(|key| worst.get(key)).cloned();
         for key in keys {
-            worst.entry(key).or_insert_with(|| finding.same_as.as_ref().unwrap_or(&finding.id).clone());
+            worst.get_or_insert_with(key, || finding.same_as.as_ref().unwrap_or(&finding.id).clone());
         }
     }
 }

@@ -3,6 +3,7 @@
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 use super::{Block, Field, Type};
+use crate::sorted::Sort;
 use crate::value::{Content, Number, Text, Value};
 
 #[derive(Debug, thiserror::Error)]
@@ -110,7 +111,7 @@ fn nfc(text: &Text) -> Text {
 }
 
 fn sorted(mut entries: Vec<(Text, Value)>) -> Vec<(Text, Value)> {
-    entries.sort_by(|(a, _), (b, _)| a.cmp(b));
+    entries.order_by(|(a, _), (b, _)| a.cmp(b));
     entries.dedup_by(|(a, _), (b, _)| a == b);
     entries
 }

@@ -5,6 +5,7 @@ mod json;
 mod tests;
 
 use super::{Block, Field, ID, Mode, Presence, Problem, Schema, Sdk, Type, read_documents};
+use crate::sorted::Sort;
 use crate::value::{Path, Text};
 use json::{AttributeJson, BlockJson, Content, CtyType, DumpJson, NestedJson, Nesting, ResourceJson};
 
@@ -52,7 +53,7 @@ pub enum Reason {
 
 /// The resources of every provider in the text, which may hold several dumps. `told_sdk` is what
 /// other files say of a resource.
-pub fn read_dump_with(text: &str, told_sdk: impl Fn(&str) -> Option<Sdk>) -> Result<Dump, Problem> {
+pub fn read_dump_with(text: &str, told_sdk: &dyn Fn(&str) -> Option<Sdk>) -> Result<Dump, Problem> {
     let mut dump = Dump::default();
     for document in read_documents::<DumpJson>(text) {
         for (provider, json) in document?.provider_schemas {
@@ -67,13 +68,13 @@ pub fn read_dump_with(text: &str, told_sdk: impl Fn(&str) -> Option<Sdk>) -> Res
     if dump.resources.is_empty() && dump.left_out.is_empty() {
         return Err(Problem::new(&Path::key("provider_schemas"), "no provider has any resource"));
     }
-    dump.resources.sort_by(|a, b| a.name.cmp(&b.name));
+    dump.resources.order_by(|a, b| a.name.cmp(&b.name));
     for namesakes in dump.resources.chunk_by_mut(|a, b| a.name == b.name) {
         if let [alone] = namesakes {
             alone.provider = None;
         }
     }
-    dump.left_out.sort_by(|a, b| a.name.cmp(&b.name));
+    dump.left_out.order_by(|a, b| a.name.cmp(&b.name));
     Ok(dump)
 }
 

@@ -1,10 +1,9 @@
 //! A bridged provider's mapping: the answer to `GetMapping`, which `-get-provider-info` also prints.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use super::{Block, Field, ID, Mode, Presence, Problem, Schema, Sdk, Type, fit, read_document};
+use crate::sorted::SortedMap;
 use crate::value::{Literal, Path, Text};
 
 #[derive(Deserialize)]
@@ -12,16 +11,16 @@ use crate::value::{Literal, Path, Text};
 pub struct Mapping {
     provider: Shims,
     #[serde(default)]
-    resources: BTreeMap<String, Option<ResourceInfo>>,
+    resources: SortedMap<String, Option<ResourceInfo>>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "a provider's schemas (of a raw GetMapping response, give the decoded `data`)")]
 struct Shims {
-    resources: BTreeMap<String, Fields<Shim>>,
+    resources: SortedMap<String, Fields<Shim>>,
 }
 
-type Fields<T> = BTreeMap<Text, T>;
+type Fields<T> = SortedMap<Text, T>;
 
 /// A field as the Terraform provider declares it.
 #[derive(Deserialize)]

@@ -1,10 +1,9 @@
 //! A bridged provider's `bridge-metadata.json`. Every key is optional, and any may be stale.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
 use super::{Block, Field, Mode, Problem, Schema, Sdk, read_document};
+use crate::sorted::SortedMap;
 use crate::value::{Path, Text};
 
 #[derive(Default, Deserialize)]
@@ -23,7 +22,7 @@ pub struct Metadata {
 #[derive(Deserialize)]
 #[serde(expecting = "an object with resources")]
 struct Section<T> {
-    resources: Option<BTreeMap<String, T>>,
+    resources: Option<SortedMap<String, T>>,
 }
 
 #[derive(Deserialize)]
@@ -31,14 +30,14 @@ struct Section<T> {
 struct Aliased {
     current: Option<String>,
     #[serde(default)]
-    fields: BTreeMap<Text, Recorded>,
+    fields: SortedMap<Text, Recorded>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a field's history")]
 struct Recorded {
     max_items_one: Option<bool>,
-    fields: BTreeMap<Text, Recorded>,
+    fields: SortedMap<Text, Recorded>,
     elem: Option<Box<Recorded>>,
 }
 
@@ -47,7 +46,7 @@ struct Recorded {
 struct Settings {
     /// By paths such as `subnet.$.route`.
     #[serde(default)]
-    max_items_one_overrides: BTreeMap<String, bool>,
+    max_items_one_overrides: SortedMap<String, bool>,
 }
 
 /// What became of the lists that the metadata records.
@@ -94,7 +93,7 @@ impl Metadata {
     }
 
     pub fn apply(&self, resource: &str, schema: &mut Schema, lists: &mut Lists) {
-        let mut recorded = BTreeMap::new();
+        let mut recorded = SortedMap::new();
         let overrides = self.settings.get(resource).into_iter().flat_map(|settings| &settings.max_items_one_overrides);
         for (path, &flattened) in overrides {
             recorded.insert(path.split('.').filter(|name| *name != "$").map(Into::into).collect(), flattened);
@@ -108,7 +107,7 @@ impl Metadata {
     }
 }
 
-fn collect(fields: &BTreeMap<Text, Recorded>, path: &mut Path, found: &mut BTreeMap<Path, bool>) {
+fn collect(fields: &SortedMap<Text, Recorded>, path: &mut Path, found: &mut SortedMap<Path, bool>) {
     for (name, recorded) in fields {
         path.within(name, |path| {
             found.extend(recorded.max_items_one.map(|flattened| (path.clone(), flattened)));
@@ -123,7 +122,7 @@ fn flatten(
     block: &mut Block,
     sdk: Sdk,
     around: Mode,
-    recorded: &BTreeMap<Path, bool>,
+    recorded: &SortedMap<Path, bool>,
     path: &mut Path,
     lists: &mut Lists,
 ) {

@@ -23,6 +23,7 @@ pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
 pub use problem::{Problem, nearest_name, read_document, read_documents, with_suggestion};
 pub use shape::{fit, shape_object, untyped};
 
+use crate::sorted::Sort;
 use crate::value::{Path, Segment, Text, Value, position_of};
 
 /// The field that both SDKs give every resource.
@@ -108,7 +109,7 @@ impl Schema {
 
 impl Block {
     fn resolve(&mut self, sdk: Sdk, parent: Mode) {
-        self.fields.sort_by(|a, b| a.name.cmp(&b.name));
+        self.fields.order_by(|a, b| a.name.cmp(&b.name));
         for field in &mut self.fields {
             field.resolve(sdk, parent);
             let inside = field.mode_inside(sdk);

@@ -1,6 +1,7 @@
 //! What a bridge calls a schema's fields, and which lists it flattens.
 
 use super::{Block, Field, Type};
+use crate::sorted::Sort;
 use crate::value::{Path, Properties, Property, Segment, Text, compare_names, is_bridge_key, position_of};
 
 /// One entry for each field of a block, in the block's order.
@@ -31,7 +32,7 @@ impl FromIterator<FieldNaming> for Naming {
     fn from_iter<I: IntoIterator<Item = FieldNaming>>(fields: I) -> Self {
         let fields = Vec::from_iter(fields);
         let mut by_name = Vec::from_iter(fields.iter().map(|field| field.name.clone()).zip(0..));
-        by_name.sort_by(|(a, _), (b, _)| compare_names(a, b));
+        by_name.order_by(|(a, _), (b, _)| compare_names(a, b));
         Self { fields, by_name }
     }
 }

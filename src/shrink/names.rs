@@ -1,19 +1,18 @@
 //! Canonical names, so that two shrunk cases of one bug tend to be equal.
 
-use std::collections::BTreeSet;
-
 use super::reach::{self, Address, field_positions};
 use super::shape::field_shape;
 use super::size::{FIELD_NAMES, KEYS, TEXTS};
 use super::{Cut, cut, visit};
 use crate::case::Case;
 use crate::schema::Type;
+use crate::sorted::{Sort, SortedSet};
 use crate::value::{Literal, Literals, Segment, Text};
 
 /// All fields at once, in an order that their old names do not decide; then each by itself.
 pub fn fields(case: &Case) -> Vec<Cut> {
     let mut all = Address::all(case);
-    all.sort_by_cached_key(|address| {
+    all.order_by_cached_key(|address| {
         (address.names().len(), address.fields(case).map(field_shape).collect::<Vec<_>>())
     });
     let free = FIELD_NAMES.into_iter().find(|name| all.iter().all(|address| address.name() != name));
@@ -53,7 +52,7 @@ fn rename_entry(entries: &mut Literals, old: &Text, new: &Text) {
 
 /// Each key of a map, in all maps at once.
 pub fn keys(case: &Case) -> Vec<Cut> {
-    let mut keys = BTreeSet::new();
+    let mut keys = SortedSet::new();
     visit::values(case, &mut |node| match (node.ty, node.literal) {
         (Type::Object(_), _) => {}
         (_, Literal::Map(entries)) => keys.extend(entries.keys().cloned()),

@@ -1,10 +1,9 @@
 //! Reaches one field everywhere it shows: in schemas, values, references and ignored paths.
 
-use std::collections::BTreeSet;
-
 use super::visit::{children_mut, fields_mut};
 use crate::case::Case;
 use crate::schema::{Block, Field, Type};
+use crate::sorted::{Sort, SortedSet};
 use crate::value::{Literal, Literals, Path, Segment, Text};
 
 /// A field's name and those of the fields around it, outermost first.
@@ -14,7 +13,7 @@ pub struct Address(Vec<Text>);
 impl Address {
     /// Of every field that any schema declares, parents first.
     pub fn all(case: &Case) -> Vec<Self> {
-        fn collect(block: &Block, parents: &[Text], found: &mut BTreeSet<Address>) {
+        fn collect(block: &Block, parents: &[Text], found: &mut SortedSet<Address>) {
             for field in block.declared() {
                 let names = [parents, std::slice::from_ref(&field.name)].concat();
                 if let Some(nested) = field.ty.innermost_block() {
@@ -23,7 +22,7 @@ impl Address {
                 found.insert(Address(names));
             }
         }
-        let mut found = BTreeSet::new();
+        let mut found = SortedSet::new();
         case.schemas.iter().for_each(|schema| collect(&schema.root, &[], &mut found));
         found.into_iter().collect()
     }
@@ -62,7 +61,7 @@ impl Address {
     pub fn change_blocks(&self, case: &mut Case, change: impl Fn(&mut Vec<Field>)) {
         for block in case.schemas.iter_mut().filter_map(|schema| self.block_mut(&mut schema.root)) {
             change(&mut block.fields);
-            block.fields.sort_by(|a, b| a.name.cmp(&b.name));
+            block.fields.order_by(|a, b| a.name.cmp(&b.name));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::case::{Case, Step};
 use crate::schema::{Block, Field, Mode, PlanModifier, Schema, Type};
+use crate::sorted::Sort;
 use crate::value::Literal;
 
 /// For example `sdkv2{set<{string}> force_new, string}: up, up`.
@@ -28,7 +29,7 @@ fn schema_shape(schema: &Schema) -> String {
 
 fn block_shape(block: &Block) -> String {
     let mut fields: Vec<_> = block.declared().map(field_shape).collect();
-    fields.sort();
+    fields.order();
     format!("{{{}}}", fields.join(", "))
 }
 

@@ -1,12 +1,12 @@
 //! Cuts to the values in configs and writes.
 
-use std::collections::BTreeSet;
 use std::mem;
 
 use super::size::{SECRET_TEXTS, simplest_like};
 use super::{Cut, cut, visit};
 use crate::case::{Case, Step};
 use crate::schema::Type;
+use crate::sorted::SortedSet;
 use crate::value::{Literal, Literals, Path, Segment};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +52,7 @@ fn scopes(case: &Case) -> Vec<Scope> {
 fn at_each_place(case: &Case, propose: impl Fn(&Scope, &Path, &Literal) -> Vec<Cut>) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for scope in scopes(case) {
-        let mut seen = BTreeSet::new();
+        let mut seen = SortedSet::new();
         for &(index, part) in &scope {
             entries(part.of(&case.steps[index]), &mut Path::default(), &mut |path, literal| {
                 if seen.insert(path.clone()) {

@@ -63,7 +63,7 @@ fn value<'a>(ty: &'a Type, literal: &'a Literal, hidden: bool, visit: &mut impl 
 /// Children first, so that `change` never sees its own work.
 pub fn values_mut(case: &mut Case, change: &impl Fn(&Type, &mut Literal)) {
     for step in &mut case.steps {
-        for (name, literal) in step.config.iter_mut().chain(&mut step.writes) {
+        for (name, literal) in step.config.iter_mut().chain(step.writes.iter_mut()) {
             value_mut(field_type(&case.schemas[step.schema].root, name), literal, change);
         }
     }

@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use fnv::FnvBuildHasher;
 
 use super::Value;
+use crate::sorted::Sort;
 
 /// Up to here, trying every element is quicker.
 const FEW: usize = 8;
@@ -25,7 +26,7 @@ impl<'a> Finder<'a> {
         let indexed = items.iter().enumerate().filter(|_| items.len() > FEW);
         let mut marked: Vec<_> =
             indexed.clone().flat_map(|(position, item)| marks(item).map(move |mark| (mark, position))).collect();
-        marked.sort_unstable();
+        marked.order();
         marked.dedup();
         let exempt = indexed.filter(|(_, item)| item.is_null() || item.is_unknown()).map(|(position, _)| position);
         Self { items, marked, exempt: exempt.collect() }

@@ -1,15 +1,14 @@
 //! Values as a case writes them: JSON, with markers for unknowns, secrets and typed nulls.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
 use serde_json::Value as Json;
 
 use super::{NullType, Number, SECRET_KEY, TYPED_NULL_KEY, Text, UNKNOWN_KEY, marker};
+use crate::sorted::SortedMap;
 
 const THEN_KEY: &str = "then";
 
-pub type Literals = BTreeMap<Text, Literal>;
+pub type Literals = SortedMap<Text, Literal>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "Json")]

@@ -9,6 +9,7 @@ use super::{
     Content, Literal, NullType, Number, SECRET_KEY, Segment, Shared, Text, UNKNOWN_KEY, compare_names, marker,
     position_of,
 };
+use crate::sorted::Sort;
 
 /// Immutable and cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -236,7 +237,7 @@ impl FromIterator<(Text, Property)> for Properties {
 
 impl From<Vec<(Text, Property)>> for Properties {
     fn from(mut entries: Vec<(Text, Property)>) -> Self {
-        entries.sort_unstable_by(|(a, _), (b, _)| compare_names(a, b));
+        entries.order_by(|(a, _), (b, _)| compare_names(a, b));
         Self(entries.into())
     }
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::fmt::Write;
 
 use super::{Shared, Value};
+use crate::sorted::Sort;
 
 /// Scalars sort by value and anything else by a text rendering. Unknowns and then nulls go last.
 pub fn sorted(items: Shared<Value>) -> Shared<Value> {
@@ -12,7 +13,7 @@ pub fn sorted(items: Shared<Value>) -> Shared<Value> {
         return items;
     }
     let mut items = items.to_vec();
-    items.sort_by(compare);
+    items.order_by(compare);
     items.into()
 }
 

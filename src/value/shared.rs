@@ -33,18 +33,19 @@ impl<T> Shared<T> {
         self.0.as_ref().map_or(Contents::NONE, |inner| inner.header.get(|| inner.slice.iter().map(of_child).collect()))
     }
 
-    fn of_length(length: usize, item: impl FnMut(usize) -> T) -> Self {
+    /// Takes no type of closure, so that it is compiled once for each type of child.
+    fn of_length(length: usize, item: &mut dyn FnMut(usize) -> T) -> Self {
         Self((length > 0).then(|| Arc::from_header_and_iter(LazyContents::default(), (0..length).map(item))))
     }
 }
 
 impl<T: Clone> Shared<T> {
     /// A copy in which each child is replaced if `revise` has an answer. Without any, it is shared.
-    fn revised(&self, mut revise: impl FnMut(usize, &T) -> Option<T>) -> Self {
+    fn revised(&self, revise: &mut dyn FnMut(usize, &T) -> Option<T>) -> Self {
         let revision = self.iter().enumerate().find_map(|(index, child)| Some((index, revise(index, child)?)));
         let Some((first, revision)) = revision else { return self.clone() };
         let mut revision = Some(revision);
-        Self::of_length(self.len(), |index| {
+        Self::of_length(self.len(), &mut |index| {
             let revision = match index.cmp(&first) {
                 Ordering::Less => None,
                 Ordering::Equal => revision.take(),
@@ -57,13 +58,13 @@ impl<T: Clone> Shared<T> {
 
 impl<N: Node> Shared<N> {
     pub fn map_items(&self, mut change: impl FnMut(usize, &N) -> N) -> Self {
-        self.revised(|index, old| Some(change(index, old)).filter(|new| !new.is_copy_of(old)))
+        self.revised(&mut |index, old| Some(change(index, old)).filter(|new| !new.is_copy_of(old)))
     }
 }
 
 impl<N: Node> Shared<(Text, N)> {
     pub fn map_entries(&self, mut change: impl FnMut(usize, &Text, &N) -> N) -> Self {
-        self.revised(|index, (key, old)| {
+        self.revised(&mut |index, (key, old)| {
             let new = change(index, key, old);
             (!new.is_copy_of(old)).then(|| (key.clone(), new))
         })
@@ -113,7 +114,7 @@ impl<T> FromIterator<T> for Shared<T> {
         let mut children = children.into_iter();
         match children.size_hint() {
             (least, Some(most)) if least == most => {
-                Self::of_length(least, |_| children.next().expect("the iterator gave its length"))
+                Self::of_length(least, &mut |_| children.next().expect("the iterator gave its length"))
             }
             (least, most) => {
                 let mut gathered = Vec::with_capacity(most.unwrap_or(least));

@@ -1,10 +1,12 @@
 //! What a correct bridge would derive from a state: inputs that pass Check, found by leaving entries out.
 
-use std::collections::{BTreeSet, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
 
 use super::import::{Zeros, settable};
 use crate::bridge::{Bridge, framework, sdkv2};
 use crate::schema::{Named, NamedField, Sdk};
+use crate::sorted::{Sort, SortedSet};
 use crate::value::{Path, Properties, Property, Segment, Text};
 
 /// For each starting point. Only entries that a complaint involves use it up.
@@ -19,13 +21,13 @@ pub fn acceptable(bridge: &Bridge, outputs: &Properties) -> Option<Properties> {
     }
     let start = |zeros| Attempt::checked(bridge, settable(bridge, bridge.root(), outputs, zeros));
     let mut starts = [Zeros::Dropped, Zeros::Kept].map(start);
-    starts.sort();
+    starts.order();
     starts.into_iter().find_map(|start| repaired(bridge, start))
 }
 
 fn repaired(bridge: &Bridge, start: Attempt) -> Option<Properties> {
-    let (mut frontier, mut tried) = (BTreeSet::from([start]), HashSet::new());
-    while let Some(Attempt { faults, inputs, suspects }) = frontier.pop_first() {
+    let (mut frontier, mut tried) = (BinaryHeap::from([Reverse(start)]), HashSet::new());
+    while let Some(Reverse(Attempt { faults, inputs, suspects })) = frontier.pop() {
         if faults == 0 {
             return Some(inputs);
         }
@@ -34,7 +36,7 @@ fn repaired(bridge: &Bridge, start: Attempt) -> Option<Properties> {
         }
         let smaller = suspects.iter().flat_map(|key| cut_at(&inputs, key));
         let untried = smaller.filter(|smaller| tried.insert(smaller.clone()));
-        frontier.extend(untried.map(|smaller| Attempt::checked(bridge, smaller)));
+        frontier.extend(untried.map(|smaller| Reverse(Attempt::checked(bridge, smaller))));
     }
     None
 }
@@ -45,7 +47,7 @@ struct Attempt {
     faults: usize,
     inputs: Properties,
     /// The top-level inputs in which a cut could settle the first complaint.
-    suspects: BTreeSet<Text>,
+    suspects: SortedSet<Text>,
 }
 
 impl Attempt {
@@ -65,7 +67,7 @@ impl Attempt {
 }
 
 /// The Pulumi names of the top-level field that a path starts in, and of those that its rules refer to.
-fn involved(root: Named, blamed: &Path) -> Option<BTreeSet<Text>> {
+fn involved(root: Named, blamed: &Path) -> Option<SortedSet<Text>> {
     let top = |path: &Path| match path.segments().first()? {
         Segment::Key(name) => root.by_terraform_name(name),
         Segment::Index(_) => None,

@@ -11,6 +11,7 @@ use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, QuirkSet, Switches};
 use crate::schema::{Block, Named, Place, Type};
+use crate::sorted::Sort;
 use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
@@ -185,7 +186,7 @@ impl Checker<'_> {
         }
         let defaults = self.defaults.of(named, old, &entries);
         let mut names: Vec<_> = defaults.iter().map(|(name, _)| Property::String(name.clone())).collect();
-        names.sort();
+        names.order();
         entries.extend(defaults);
         entries.push((DEFAULTS_KEY.into(), Property::Array(names.into())));
         Ok(entries.into())

@@ -1,6 +1,5 @@
 //! `prevalence`: audits of real providers, boiled down to the counts that rank the known bugs.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
@@ -13,13 +12,14 @@ use crate::cli::{Error, Verdict, print, provider};
 use crate::engine::{BridgeChoice, Pair, Setup, TerraformChoice, note};
 use crate::quirk::{Profile, Quirk};
 use crate::results::{Plan, Prevalence, Results, describe};
+use crate::sorted::SortedSet;
 
 /// Fixed, so that the counts change only when the models or the dumps do.
 const SEED: u64 = 1;
 
 pub fn prevalence(arguments: arguments::Prevalence) -> Result<Verdict, Error> {
     let name_of = |dump: &Path| dump.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let mut names = BTreeSet::new();
+    let mut names = SortedSet::new();
     if let Some(repeat) = arguments.dumps.iter().find(|dump| !names.insert(name_of(dump))) {
         return Err(Error::Input(format!("{}: another dump has the same name", repeat.display())));
     }

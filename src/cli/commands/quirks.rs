@@ -54,8 +54,7 @@ fn named(name: &str) -> Result<Quirk, Error> {
 }
 
 pub fn detect(arguments: Detect) -> Result<Verdict, Error> {
-    let matcher = arguments.quirk.map(|glob| glob.compile_matcher());
-    let wanted = |quirk: &Quirk| matcher.as_ref().is_none_or(|matcher| matcher.is_match(quirk.name()));
+    let wanted = |quirk: &Quirk| arguments.quirk.as_ref().is_none_or(|glob| glob.matches(quirk.name()));
     let quirks: QuirkSet = every_quirk().iter().filter(wanted).collect();
     if quirks.is_empty() {
         return Err(Error::Input("--quirk matches nothing that `bridgefuzz quirks --all` lists".into()));

@@ -1,7 +1,5 @@
 //! The probe as a provider of many cases' resources to OpenTofu.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -10,6 +8,7 @@ use super::process::{Fault, Request};
 use super::recorded::RecordedCalls;
 use crate::engine::EngineError;
 use crate::schema::{SchemaJson, Sdk};
+use crate::sorted::SortedMap;
 use crate::value::{Literal, Literals};
 
 /// One case's resource in the next run.
@@ -37,7 +36,7 @@ pub(crate) struct Observations {
 
 impl Process {
     /// Starts a provider for each SDK, and returns their entries for `TF_REATTACH_PROVIDERS`.
-    pub(crate) fn listen(&mut self) -> Result<BTreeMap<Sdk, Json>, EngineError> {
+    pub(crate) fn listen(&mut self) -> Result<SortedMap<Sdk, Json>, EngineError> {
         Ok(self.exchange(&Request::Listen)?.into_result()?)
     }
 

@@ -1,13 +1,12 @@
 //! Pulumi's requests and replies as its protocol's JSON carries them.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::property_json::Struct;
 use super::property_path;
 use crate::case::RESOURCE_NAME;
 use crate::pulumi::{Diff, Resource, Verdict};
+use crate::sorted::{Sort, SortedMap};
 use crate::value::{Path, Properties, Segment, Text};
 
 /// The fields of Check, Diff, Create, Update, Read and Delete. Each call sets those that it has.
@@ -95,7 +94,7 @@ impl CheckReply {
     pub(super) fn into_result(self) -> Result<Properties, String> {
         let mut reasons: Vec<_> = self.failures.into_iter().map(|failure| failure.reason).collect();
         // The bridge's order varies from run to run.
-        reasons.sort();
+        reasons.order();
         if reasons.is_empty() { Ok(self.inputs.0) } else { Err(reasons.join("\n")) }
     }
 }
@@ -106,7 +105,7 @@ pub(super) struct DiffReply {
     changes: Changes,
     replaces: Vec<String>,
     has_detailed_diff: bool,
-    detailed_diff: BTreeMap<String, PropertyDiff>,
+    detailed_diff: SortedMap<String, PropertyDiff>,
 }
 
 #[derive(Default, Deserialize)]

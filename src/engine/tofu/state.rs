@@ -24,7 +24,7 @@ impl Instance {
 /// A dynamic attribute is stored with its type. None can be inside a collection.
 fn unwrap_dynamic(block: &Block, object: &mut Literal) {
     let Literal::Map(entries) = object else { return };
-    for (name, stored) in entries {
+    for (name, stored) in entries.iter_mut() {
         match (block.find(name).map(|field| &field.ty), &mut *stored) {
             (Some(Type::Object(inner)), _) => unwrap_dynamic(inner, stored),
             (Some(Type::Dynamic), Literal::Map(typed)) => {

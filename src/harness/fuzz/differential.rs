@@ -1,6 +1,5 @@
 //! The two models side by side, which may differ only in ways that are known or accepted.
 
-use std::collections::BTreeSet;
 use std::env;
 
 use super::Law;
@@ -11,6 +10,7 @@ use crate::cli::input::accept_list;
 use crate::engine::{BridgeChoice, Engines};
 use crate::quirk::QuirkSet;
 use crate::results::{FindingId, suffering};
+use crate::sorted::SortedSet;
 
 /// As `--bridge` and `--accept`.
 const BRIDGE_VARIABLE: &str = "BRIDGEFUZZ_BRIDGE";
@@ -20,7 +20,7 @@ const ACCEPT_VARIABLE: &str = "BRIDGEFUZZ_ACCEPT";
 pub struct Subject {
     pub bridge: BridgeChoice,
     pub quirks: QuirkSet,
-    pub accepted: BTreeSet<FindingId>,
+    pub accepted: SortedSet<FindingId>,
 }
 
 impl Subject {
@@ -37,7 +37,7 @@ impl Subject {
         if bridge.is_real() {
             return Err("libFuzzer can steer only by a model; `bridgefuzz run` takes a real bridge".into());
         }
-        Ok(Self { quirks: bridge.quirks(), bridge, accepted: BTreeSet::new() })
+        Ok(Self { quirks: bridge.quirks(), bridge, accepted: SortedSet::new() })
     }
 
     pub fn judge(&self, case: &Case) -> Judgement {

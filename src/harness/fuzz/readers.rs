@@ -56,9 +56,9 @@ fn two_files(input: &[u8]) -> (&[u8], &[u8]) {
 fn audit_cases(dump: &[u8], older: &[u8], files: &Files) -> Vec<Case> {
     // The seed changes only with the length, so most mutations leave it alone.
     let seed = dump.len() as u64;
-    let dump = read(dump, |text| read_dump_with(text, |name| files.sdk(name)));
-    let older = read(older, |text| read_dump_with(text, |_| None));
-    let Ok(audit) = assemble(dump, older, files, |_, _| true) else { return Vec::new() };
+    let dump = read(dump, |text| read_dump_with(text, &|name| files.sdk(name)));
+    let older = read(older, |text| read_dump_with(text, &|_| None));
+    let Ok(audit) = assemble(dump, older, files, &|_, _| true) else { return Vec::new() };
     (0..2).map(|number| audit.case(seed, number, &Settings::default()).case).collect()
 }
 

@@ -1,4 +1,3 @@
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -6,6 +5,7 @@ use super::*;
 use crate::oracle::Severity;
 use crate::quirk::Quirk;
 use crate::results::FindingId;
+use crate::sorted::{Sort, SortedSet};
 
 const PAST_FAULTS: [Quirk; 3] =
     [Quirk::OmittedBlockSentAsNull, Quirk::OmittedListValidatedAsEmpty, Quirk::RefreshCopiesOutputs];
@@ -13,7 +13,7 @@ const PAST_FAULTS: [Quirk; 3] =
 fn files_in(folder: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap();
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    files.sort();
+    files.order();
     files
 }
 
@@ -23,10 +23,10 @@ fn seeds(target: Target) -> Vec<Vec<u8>> {
 
 #[test]
 fn each_target_has_its_binary_and_its_seeds() {
-    let targets: BTreeSet<_> = Target::VARIANTS.iter().map(Target::to_string).collect();
+    let targets: SortedSet<_> = Target::VARIANTS.iter().map(Target::to_string).collect();
     for folder in ["fuzz/fuzz_targets", "corpus/fuzz"] {
         let names = files_in(folder).into_iter().map(|file| file.file_stem().unwrap().to_str().unwrap().to_owned());
-        assert_eq!(names.collect::<BTreeSet<_>>(), targets, "{folder}");
+        assert_eq!(names.collect::<SortedSet<_>>(), targets, "{folder}");
     }
 }
 
@@ -54,7 +54,7 @@ fn the_seeds_are_not_stale() {
     assert!(count(Target::Names, |seed| names::case(seed, Sdk::Sdkv2).is_some_and(|it| it.field_count() > 2)) >= 4);
     for (target, sdk) in [(Target::DifferentialSdkv2, Sdk::Sdkv2), (Target::DifferentialFramework, Sdk::Framework)] {
         let cases = seeds(target).into_iter().map(|seed| from_fuzz_input(&seed, sdk).case);
-        let features: BTreeSet<_> = cases.flat_map(|case| crate::generate::features_of(&case).iter()).collect();
+        let features: SortedSet<_> = cases.flat_map(|case| crate::generate::features_of(&case).iter()).collect();
         assert!(features.len() >= 40, "{target}: {features:?}");
     }
 }

@@ -1,11 +1,10 @@
 //! What the resource code finds when it reads the state through the SDK's edits, and so stores.
 
-use std::collections::BTreeMap;
-
 use super::change::{Change, Key, To};
 use super::data::{Data, zero_scalar};
 use crate::provider::Fault;
 use crate::schema::{Block, Type};
+use crate::sorted::SortedMap;
 use crate::value::Value;
 
 /// The SDK gathers a set's edited elements from a Go map, so either of two that collide may stay.
@@ -90,7 +89,7 @@ fn map(element: &Type, old: &Data, change: &Change) -> Data {
     if old.is_absent() && change.inner.is_empty() {
         return Data::Absent;
     }
-    let mut entries: BTreeMap<_, _> = old.entries().iter().cloned().collect();
+    let mut entries: SortedMap<_, _> = old.entries().iter().cloned().collect();
     for (key, change) in &change.inner {
         match key {
             Key::Entry(key) if change.to() == Some(&To::Removed) => entries.remove(key),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::identity::{Identity, Source, identify};
 use crate::provider::Fault;
 use crate::schema::{Block, Type};
+use crate::sorted::Sort;
 use crate::value::{NullType, Number, Text, Value};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +75,7 @@ impl Data {
     }
 
     pub fn unique(mut members: Vec<(Identity, Self)>) -> Self {
-        members.sort_by_key(|(identity, _)| *identity);
+        members.order_by_key(|(identity, _)| *identity);
         members.dedup_by_key(|(identity, _)| *identity);
         Self::Set(members)
     }

@@ -5,6 +5,7 @@ use super::data::{Data, Pending, zero_scalar};
 use super::identity::Identity;
 use super::intake::default_of;
 use crate::schema::{Block, Field, ID, Type};
+use crate::sorted::Sort;
 use crate::value::{Text, Value};
 
 pub fn between(root: &Block, stored: &[Data], wanted: &[Data], creating: bool) -> Change {
@@ -144,7 +145,7 @@ impl Scope {
         let edit =
             flags.resize(before.len(), after.len()).filter(|_| before.len() != after.len() || self.in_changed_set);
         let mut identities: Vec<_> = before.iter().chain(after).map(identity).collect();
-        identities.sort_unstable();
+        identities.order();
         identities.dedup();
         let flags = Flags { computed: false, ..flags };
         let members = identities.into_iter().map(|identity| {
@@ -173,7 +174,7 @@ impl Scope {
         let removed = removed.map(|(key, value)| (key, flags.edit(To::Removed, !is_blank(Some(value)))));
         let mut change =
             Change::new(edit, assigned.chain(removed).map(|(key, edit)| (Key::Entry(key.clone()), Change::only(edit))));
-        change.inner.sort_by(|(a, _), (b, _)| a.cmp(b));
+        change.inner.order_by(|(a, _), (b, _)| a.cmp(b));
         change
     }
 }

@@ -27,6 +27,7 @@ pub use validate::{Complaints, MISSING, validate};
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::schema::{ID, Type, untyped};
+use crate::sorted::Sort;
 use crate::value::{Content, Phase, Value};
 use applied::Order;
 use data::Data;
@@ -136,7 +137,7 @@ pub fn same_elements(element: &Type, a: &Value, b: &Value) -> bool {
     let identities = |set: &Value| {
         let known = set.rewrite(&|value| value.is_unknown().then_some(Value::Null));
         let mut identities: Vec<_> = known.items().iter().map(|item| intake::identity_of(element, item).ok()).collect();
-        identities.sort_unstable();
+        identities.order();
         identities.dedup();
         identities
     };

@@ -9,6 +9,7 @@ use super::diff::is_blank;
 use super::identity::Identity;
 use crate::provider::Fault;
 use crate::schema::{Block, Field, Type};
+use crate::sorted::Sort;
 use crate::value::{Text, Value};
 
 pub fn state(root: &Block, stored: &[Data], change: &Change) -> Result<Value, Fault> {
@@ -164,7 +165,7 @@ impl Overlay {
         let edited =
             change.inner.iter().filter_map(|(key, _)| if let Key::Entry(key) = key { Some(key) } else { None });
         let mut keys: Vec<_> = old.entries().iter().map(|(key, _)| key).chain(edited).collect();
-        keys.sort_unstable();
+        keys.order();
         keys.dedup();
         let entry = |key: &Text| Some((key.clone(), self.scalar(old.entry(key), change.of(&Key::Entry(key.clone())))?));
         Value::Map(keys.into_iter().filter_map(entry).collect())

@@ -1,13 +1,12 @@
 //! Terraform and Pulumi side by side, step by step.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value as Json;
 
 use super::excerpt::Excerpt;
 use crate::case::CallKind;
 use crate::report::markup::unambiguous;
 use crate::results::{Finding, Part, Side};
+use crate::sorted::SortedSet;
 
 /// Enough of an error for its cause and the top of its stack.
 const ERROR_LENGTH: usize = 600;
@@ -42,9 +41,10 @@ pub fn steps(finding: &Finding) -> Vec<Step<'_>> {
 }
 
 /// The result and the state, what is marked, and what may explain another result.
-fn parts(finding: &Finding, index: usize) -> BTreeSet<Part> {
+fn parts(finding: &Finding, index: usize) -> SortedSet<Part> {
     let values = |part| [Side::Terraform, Side::Pulumi].map(|side| value(finding, side, index, part));
-    let mut parts: BTreeSet<_> = finding.marks.iter().filter(|mark| mark.step == index).map(|mark| mark.part).collect();
+    let mut parts: SortedSet<_> =
+        finding.marks.iter().filter(|mark| mark.step == index).map(|mark| mark.part).collect();
     if parts.contains(&Part::Result) {
         let given = [Part::CallConfig(CallKind::Plan), Part::CallPrior(CallKind::Plan)];
         parts

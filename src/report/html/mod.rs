@@ -8,11 +8,8 @@ mod overview;
 mod plot;
 mod sources;
 
-use std::collections::BTreeSet;
-
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use sha2::{Digest, Sha256};
 
 use super::about::Told;
 use super::markup::printable_lines;
@@ -20,6 +17,7 @@ use super::sections::sections;
 use super::verdict::Verdict;
 use super::{facts, resources};
 use crate::results::{Results, Row, harm_words};
+use crate::sorted::SortedSet;
 use bug::Entry;
 use overview::{FeatureUse, Matrix};
 use plot::Plot;
@@ -71,7 +69,8 @@ pub fn html(results: &Results) -> String {
 
 /// The page may load nothing, and may run no style or script but its own.
 fn content_policy() -> String {
-    let [style, script] = [STYLE, SCRIPT].map(|source| BASE64_STANDARD.encode(Sha256::digest(source)));
+    let [style, script] =
+        [STYLE, SCRIPT].map(|source| BASE64_STANDARD.encode(hmac_sha256::Hash::hash(source.as_bytes())));
     format!(
         "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; img-src data:; base-uri 'none'; form-action 'none'"
     )
@@ -79,7 +78,7 @@ fn content_policy() -> String {
 
 impl Page<'_> {
     /// Those that some bug has, for the filter.
-    fn statuses(&self) -> BTreeSet<String> {
+    fn statuses(&self) -> SortedSet<String> {
         self.groups.iter().flat_map(|group| &group.entries).map(|entry| entry.bug.status.to_string()).collect()
     }
 }

@@ -3,6 +3,7 @@
 use std::iter;
 
 use crate::results::Bug;
+use crate::sorted::Sort;
 
 pub struct Plot<'a> {
     /// An SVG path.
@@ -32,7 +33,7 @@ impl<'a> Plot<'a> {
             bug.findings.iter().map(|finding| finding.reach.first_case).min().unwrap_or(0).saturating_add(1)
         };
         let mut bugs: Vec<_> = bugs.iter().filter(|bug| bug.is_real_bug()).collect();
-        bugs.sort_by_key(|bug| seen_after(bug));
+        bugs.order_by_key(|bug| seen_after(bug));
         let last_seen = bugs.last().map_or(0, |bug| seen_after(bug));
         // A fast shard of a timed campaign reaches numbers beyond the total.
         let cases = cases.max(last_seen).max(2);

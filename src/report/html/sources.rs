@@ -1,8 +1,7 @@
 //! The reproducers on the page. A file that several findings have, such as the Go harness, is there once.
 
-use std::collections::BTreeMap;
-
 use crate::results::{Finding, Results};
+use crate::sorted::{Sort, SortedMap};
 
 /// A shorter file is not worth a link to follow.
 const LEAST_SHARED_BYTES: usize = 400;
@@ -18,12 +17,12 @@ pub struct Sources<'a> {
 
 impl<'a> SharedFiles<'a> {
     pub fn of(results: &'a Results) -> Self {
-        let mut uses = BTreeMap::<_, usize>::new();
+        let mut uses = SortedMap::<_, usize>::new();
         for (name, text) in results.findings.iter().chain(&results.fixed).flat_map(|finding| &finding.reproducers) {
-            *uses.entry((name.as_str(), text.as_str())).or_default() += 1;
+            *uses.get_or_default((name.as_str(), text.as_str())) += 1;
         }
         uses.retain(|(_, text), count| *count > 1 && text.len() >= LEAST_SHARED_BYTES);
-        Self(uses.into_keys().collect())
+        Self(uses.keys().copied().collect())
     }
 
     pub fn sources(&self, finding: &'a Finding) -> Sources<'a> {
@@ -35,7 +34,7 @@ impl<'a> SharedFiles<'a> {
             }
         }
         // The diverging step's files come before those of the steps that lead to it.
-        sources.own.sort_by_key(|(name, _)| name.contains('/'));
+        sources.own.order_by_key(|(name, _)| name.contains('/'));
         sources
     }
 }

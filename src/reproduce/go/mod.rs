@@ -9,12 +9,11 @@ mod sdkv2;
 mod syntax;
 mod values;
 
-use std::collections::BTreeSet;
-
 use super::{File, Subject, one_line, program};
 use crate::case::{Handover, Op};
 use crate::engine::go_test::TEST_FILE;
 use crate::schema::Sdk;
+use crate::sorted::SortedSet;
 use crate::value::{Properties, Property};
 use syntax::{Expr, code, list, record, string};
 
@@ -33,13 +32,13 @@ pub fn files(subject: &Subject) -> Vec<File> {
 }
 
 fn test(subject: &Subject) -> String {
-    let used: BTreeSet<_> = subject.steps().iter().map(|step| step.schema).collect();
+    let used: SortedSet<_> = subject.steps().iter().map(|step| step.schema).collect();
     let variable = |schema: usize| if used.len() == 1 { "provider".into() } else { format!("provider{schema}") };
     let declared = |&schema: &usize| provider::declaration(&subject.case.schemas[schema], subject.release);
     let providers: Vec<_> = used.iter().map(|schema| (variable(*schema), declared(schema))).collect();
 
     let mut body = String::new();
-    let mut qualifiers = BTreeSet::new();
+    let mut qualifiers = SortedSet::new();
     for (name, provider) in &providers {
         provider.note_qualifiers(&mut qualifiers);
         body += &format!("\t{name} := {}\n", provider.broken(1));

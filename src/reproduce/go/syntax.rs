@@ -1,8 +1,7 @@
 //! Go expressions, laid out as gofmt leaves them.
 
-use std::collections::BTreeSet;
-
 use crate::reproduce::quoted;
+use crate::sorted::SortedSet;
 
 const WIDTH: usize = 110;
 const TAB_WIDTH: usize = 4;
@@ -110,7 +109,7 @@ impl Expr {
     }
 
     /// Adds each name that stands before a dot, as a package's does.
-    pub fn note_qualifiers(&self, found: &mut BTreeSet<String>) {
+    pub fn note_qualifiers(&self, found: &mut SortedSet<String>) {
         let (code, items) = match self {
             Self::Code(code) => (code, &[][..]),
             Self::String(_) => return,
@@ -131,7 +130,7 @@ impl Item {
 /// An import block, from lines such as `alias "path"`: the standard library first, each part sorted by path.
 pub fn imports(lines: impl IntoIterator<Item = String>) -> String {
     let path = |line: &str| line.split('"').nth(1).unwrap_or_default().to_owned();
-    let sorted: BTreeSet<_> = lines.into_iter().map(|line| (path(&line).contains('.'), path(&line), line)).collect();
+    let sorted: SortedSet<_> = lines.into_iter().map(|line| (path(&line).contains('.'), path(&line), line)).collect();
     let part = |external| sorted.iter().filter(move |line| line.0 == external).map(|line| format!("\t{}\n", line.2));
     let parts: [String; 2] = [part(false).collect(), part(true).collect()];
     format!("import (\n{})\n", parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))

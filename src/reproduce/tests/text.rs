@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use serde_json::{Value as Json, json};
 
 use super::{AWKWARD, Found, awkward, case, corpus_case, witnessed};
@@ -7,6 +5,7 @@ use crate::case::Handover;
 use crate::oracle::Severity;
 use crate::quirk::Profile;
 use crate::reproduce::{Subject, files};
+use crate::sorted::SortedSet;
 use crate::value::{Properties, Property};
 
 /// A one-item block with a secret and an unknown in it, then a number that a double cannot hold.
@@ -175,7 +174,7 @@ fn awkward_text_never_leaves_its_string_or_comment() {
 #[test]
 fn every_witness_has_a_test_of_its_own_that_can_fail() {
     let profile = Profile::default();
-    let mut names = BTreeSet::new();
+    let mut names = SortedSet::new();
     for found in profile.quirks().iter().flat_map(|quirk| witnessed(quirk, profile)) {
         let test = found.file("repro_test.go");
         assert!(names.insert(test.lines().find(|line| line.starts_with("func ")).unwrap().to_owned()));

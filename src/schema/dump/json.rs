@@ -1,25 +1,25 @@
 //! As much of a dump as a schema needs. Other keys are ignored, since each release adds some.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
 
 use crate::schema::Presence;
+use crate::sorted::SortedMap;
 use crate::value::Text;
 
 #[derive(Deserialize)]
 #[serde(expecting = "the output of `tofu providers schema -json`")]
 pub struct DumpJson {
-    pub provider_schemas: BTreeMap<String, ProviderJson>,
+    pub provider_schemas: SortedMap<String, ProviderJson>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "a provider's schemas")]
 pub struct ProviderJson {
     #[serde(default)]
-    pub resource_schemas: BTreeMap<String, ResourceJson>,
+    pub resource_schemas: SortedMap<String, ResourceJson>,
 }
 
 #[derive(Deserialize)]
@@ -33,8 +33,8 @@ pub struct ResourceJson {
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a block")]
 pub struct BlockJson {
-    pub attributes: BTreeMap<Text, AttributeJson>,
-    pub block_types: BTreeMap<Text, NestedJson>,
+    pub attributes: SortedMap<Text, AttributeJson>,
+    pub block_types: SortedMap<Text, NestedJson>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -97,7 +97,7 @@ struct RawAttribute {
 struct RawNestedType {
     nesting_mode: Nesting,
     #[serde(default)]
-    attributes: BTreeMap<Text, AttributeJson>,
+    attributes: SortedMap<Text, AttributeJson>,
     #[serde(default)]
     min_items: usize,
     #[serde(default)]
@@ -136,7 +136,7 @@ pub enum CtyType {
     List(Box<CtyType>),
     Set(Box<CtyType>),
     Map(Box<CtyType>),
-    Object(BTreeMap<Text, CtyType>),
+    Object(SortedMap<Text, CtyType>),
     Tuple,
 }
 

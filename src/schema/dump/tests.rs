@@ -4,7 +4,7 @@ use super::*;
 use crate::schema::SchemaJson;
 
 fn read_dump(text: &str) -> Result<Dump, Problem> {
-    read_dump_with(text, |_| None)
+    read_dump_with(text, &|_| None)
 }
 
 fn dump_of(block: Json) -> String {

@@ -3,13 +3,12 @@
 mod read;
 mod write;
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 pub(super) use write::type_name;
 
 use super::{Mode, PlanModifier, Sdk};
+use crate::sorted::SortedMap;
 use crate::value::{Literal, Path, Text};
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -23,7 +22,7 @@ pub struct SchemaJson {
     version: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub sdk: Option<Sdk>,
-    fields: BTreeMap<Text, FieldJson>,
+    fields: SortedMap<Text, FieldJson>,
     #[serde(default, skip_serializing_if = "is_default")]
     bridge: BridgeJson,
 }
@@ -57,7 +56,7 @@ struct TypeJson {
     #[serde(skip_serializing_if = "Option::is_none")]
     elem: Option<Box<TypeJson>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fields: Option<BTreeMap<Text, FieldJson>>,
+    fields: Option<SortedMap<Text, FieldJson>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,7 +97,7 @@ struct FieldJson {
     #[serde(default, skip_serializing_if = "is_default")]
     plan_modifiers: Vec<PlanModifier>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fields: Option<BTreeMap<Text, FieldJson>>,
+    fields: Option<SortedMap<Text, FieldJson>>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -109,7 +108,7 @@ struct BridgeJson {
     #[serde(skip_serializing_if = "is_default")]
     accurate_preview: bool,
     #[serde(skip_serializing_if = "is_default")]
-    fields: BTreeMap<Text, OverrideJson>,
+    fields: SortedMap<Text, OverrideJson>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -124,7 +123,7 @@ struct OverrideJson {
     #[serde(skip_serializing_if = "is_default")]
     auto_name: bool,
     #[serde(skip_serializing_if = "is_default")]
-    fields: BTreeMap<Text, OverrideJson>,
+    fields: SortedMap<Text, OverrideJson>,
 }
 
 fn dotted<S: serde::Serializer>(paths: &[Path], serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,9 +1,8 @@
 //! From a schema's JSON to a checked schema.
 
-use std::collections::BTreeMap;
-
 use super::{FieldJson, OverrideJson, SchemaJson, TypeJson, TypeName, Validator};
 use crate::schema::{Block, BridgeFlags, Field, Mode, Override, Presence, Problem, Rules, Schema, Sdk, Type};
+use crate::sorted::SortedMap;
 use crate::value::{Path, Text};
 
 impl SchemaJson {
@@ -21,7 +20,7 @@ impl SchemaJson {
     }
 }
 
-fn read_block(fields: BTreeMap<Text, FieldJson>, sdk: Sdk, path: &Path) -> Result<Block, Problem> {
+fn read_block(fields: SortedMap<Text, FieldJson>, sdk: Sdk, path: &Path) -> Result<Block, Problem> {
     let fields = fields.into_iter().map(|(name, json)| {
         let path = path.join("fields").join(&name);
         read_field(name, json, sdk, &path)
@@ -90,7 +89,7 @@ fn read_type(json: TypeJson, sdk: Sdk, path: &Path) -> Result<Type, Problem> {
     }
 }
 
-fn read_overrides(block: &mut Block, overrides: BTreeMap<Text, OverrideJson>, path: &Path) -> Result<(), Problem> {
+fn read_overrides(block: &mut Block, overrides: SortedMap<Text, OverrideJson>, path: &Path) -> Result<(), Problem> {
     for (name, json) in overrides {
         let path = path.join("fields").join(&name);
         let field = block.fields.iter_mut().find(|field| field.name == name && !field.implicit);

@@ -1,9 +1,8 @@
 //! From a schema to its JSON, with everything that the SDK implies spelt out.
 
-use std::collections::BTreeMap;
-
 use super::{BridgeJson, FieldJson, OverrideJson, SchemaJson, TypeJson, TypeName, Validator, is_default};
 use crate::schema::{Block, Field, Schema, Type};
+use crate::sorted::SortedMap;
 use crate::value::Text;
 
 impl From<&Schema> for SchemaJson {
@@ -35,7 +34,7 @@ pub(in crate::schema) fn type_name(ty: &Type) -> TypeName {
     }
 }
 
-fn write_block(block: &Block) -> BTreeMap<Text, FieldJson> {
+fn write_block(block: &Block) -> SortedMap<Text, FieldJson> {
     block.declared().map(|field| (field.name.clone(), write_field(field))).collect()
 }
 
@@ -69,7 +68,7 @@ fn write_field(field: &Field) -> FieldJson {
     }
 }
 
-fn write_overrides(block: &Block) -> BTreeMap<Text, OverrideJson> {
+fn write_overrides(block: &Block) -> SortedMap<Text, OverrideJson> {
     let overrides = block.declared().map(|field| {
         let json = OverrideJson {
             name: field.bridged.name.clone(),

@@ -1,8 +1,6 @@
 //! What a command-line tool is expected to do.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use predicates::prelude::*;
 use predicates::str::contains;
 

@@ -1,11 +1,9 @@
 //! The models, held to what the real engines did with the corpus.
 
-mod common;
-
 use std::fs;
 
-use common::witness::*;
-use common::*;
+use crate::common::witness::*;
+use crate::common::*;
 
 #[test]
 fn the_models_give_the_recorded_traces() {

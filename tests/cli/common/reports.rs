@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::common::{bridgefuzz, corpus, read_json};
 
 /// Each line would end one kind of quotation, or begin markup.
-const HOSTILE: &str = include_str!("../browser/hostile.txt");
+const HOSTILE: &str = include_str!("../../browser/hostile.txt");
 /// As `HOSTILE`, of what cannot be seen.
 const UNSEEN: &str = "\u{1b}[31m\u{7}\r\u{85}\u{202e}\u{ffff}";
 /// The parts of `HOSTILE` that no quoting changes.

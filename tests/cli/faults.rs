@@ -1,13 +1,11 @@
 //! Signals, a full disk, and folders that hold more than bridgefuzz's own files.
 #![cfg(unix)]
 
-mod common;
-
 use std::fs;
 use std::process::{Command, Stdio};
 
-use common::running::*;
-use common::*;
+use crate::common::running::*;
+use crate::common::*;
 use predicates::str::contains;
 
 const SMALL: [&str; 4] = ["--cases", "60", "--seed", "1"];

@@ -1,11 +1,9 @@
 //! `--shard` and `merge`.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::*;
+use crate::common::*;
 use predicates::str::contains;
 
 fn shard(which: &str, arguments: &[&str]) -> Campaign {

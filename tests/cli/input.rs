@@ -1,10 +1,8 @@
 //! Users' files: saved in any usual way they read the same, and broken ones say where.
 
-mod common;
-
 use std::fs;
 
-use common::*;
+use crate::common::*;
 use predicates::str::contains;
 
 const CASE: &str = r#"{"format": 1, "title": "é", "sdk": "sdkv2",

@@ -1,10 +1,8 @@
 //! Checks that need Go and OpenTofu: `cargo test --test real_engines -- --ignored`.
 
-mod common;
-
 use std::{env, fs};
 
-use common::*;
+use crate::common::*;
 
 const REAL: [&str; 4] = ["--bridge", MODELLED_RELEASE, "--terraform", "tofu"];
 

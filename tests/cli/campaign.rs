@@ -1,8 +1,6 @@
 //! `run`, `generate` and `shrink` on the models.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
 

@@ -1,13 +1,9 @@
 //! The views of a campaign: what each says, and that a user's text stays text in all of them.
 
-mod common;
-#[path = "common/reports.rs"]
-mod reports;
-
 use std::fs;
 
-use common::*;
-use reports::{Reports, VISIBLE, hostile};
+use crate::common::reports::{Reports, VISIBLE, hostile};
+use crate::common::*;
 use serde_json::{Value, json};
 
 fn findings_of(shard: &mut Value) -> impl Iterator<Item = &mut Value> {

@@ -1,11 +1,9 @@
 //! `run --schema` and the other files of a real provider.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 
-use common::*;
+use crate::common::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
 

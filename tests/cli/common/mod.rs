@@ -1,6 +1,6 @@
 //! What the tests of the command share.
-#![allow(dead_code)]
 
+pub mod reports;
 pub mod running;
 
 pub mod witness;

@@ -3,15 +3,13 @@
 //! Each is the real one behind a shell script, which misbehaves when it sees a marked case.
 #![cfg(unix)]
 
-mod common;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::running::*;
-use common::*;
+use crate::common::running::*;
+use crate::common::*;
 use serde_json::{Value, json};
 
 const MARK: &str = "poison";

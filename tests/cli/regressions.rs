@@ -1,10 +1,8 @@
 //! `--against`, `--state-from`, `--accept`, `quirks --check` and `detect`, on the models.
 
-mod common;
-
 use std::fs;
 
-use common::*;
+use crate::common::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
