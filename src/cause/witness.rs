@@ -41,3 +41,19 @@ impl Witness {
         case.expect("the tests replay every witness")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_cause_is_new_only_where_it_does_worse_harm() {
+        let known = |quirks: &[Quirk], severity, profile| is_known(quirks.iter().copied().collect(), severity, profile);
+        let (quirk, today) = (Quirk::StringsConvertDifferently, Profile::default());
+        assert_eq!(Vec::from_iter(witnesses(quirk).map(|witness| witness.severity)), [Severity::Failure]);
+        assert!(known(&[quirk], Severity::Failure, today) && known(&[quirk], Severity::Value, today));
+        assert!(!known(&[quirk], Severity::Action, today) && !known(&[], Severity::Advisory, today));
+        assert!(known(&[quirk, Quirk::SensitiveIdPanics], Severity::Crash, today));
+        assert!(!known(&[Quirk::RefreshForgetsDefaults], Severity::Advisory, today));
+    }
+}

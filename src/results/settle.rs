@@ -1,7 +1,7 @@
 //! From leads to findings: each distinct divergence once, with its smallest case.
 
 use super::record::Lead;
-use super::{Basis, Finding, FindingId, Record, Results};
+use super::{Finding, FindingId, Record, Results};
 use crate::campaign::{EXAMPLES, Standing};
 use crate::quirk::Location;
 use crate::sorted::{Sort, SortedMap};
@@ -85,13 +85,14 @@ fn link_alike(findings: &mut [Finding]) {
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     enum Likeness {
         Trigger(String),
-        Panic(Location),
+        /// The function that panics, which may be the SDK's, and the bridge's nearest to it.
+        Panic(String, Location),
     }
 
     let mut worst = SortedMap::new();
     for finding in findings.iter_mut().filter(|finding| finding.causes.is_empty()) {
-        let panic = finding.site.iter().filter(|site| site.basis == Basis::Stack);
-        let likenesses = panic.map(|site| Likeness::Panic(site.location.clone()));
+        let panic = finding.stack().into_iter().next().zip(finding.site.clone());
+        let likenesses = panic.map(|(innermost, site)| Likeness::Panic(innermost.function, site.location));
         let likenesses = finding.trigger.clone().map(Likeness::Trigger).into_iter().chain(likenesses);
         let keys: Vec<_> = likenesses.map(|like| (like, finding.standing, finding.new, finding.is_news())).collect();
         finding.same_as = keys.iter().find_map(|key| worst.get(key)).cloned();

@@ -63,7 +63,7 @@ fn findings_are_in_the_resources_own_terms_and_say_what_they_assume() {
     let pair = json!({"block": {"attributes": {"both": attribute(json!(["tuple", ["string"]]), "optional")}}});
     let files = Files::new();
     let schema = files.add("dump.json", dump(json!({"cloud_disk": disk(), "cloud_pair": pair})));
-    let campaign = Campaign::run(&["--schema", &schema, "--cases", "4000", "--seed", "1"]);
+    let campaign = Campaign::run(&["--schema", &schema, "--cases", "4000", "--seed", "1", "--full"]);
     let resources = &campaign.summary["resources"];
     assert_eq!((&resources["reached"], &resources["left_out"][0]["name"]), (&json!(1), &json!("cloud_pair")));
 
@@ -145,7 +145,7 @@ fn metadata_gives_flattening_tokens_and_sdks() {
     assert_eq!((sdk, first_schema("cloud_note", &given).0), (json!("sdkv2"), json!("framework")));
     assert_eq!(disk["bridge"]["fields"], json!({"spec": {"max_items_one": false}, "zone": {"max_items_one": true}}));
 
-    let campaign = Campaign::run(&[&given[..], &["--cases", "300", "--seed", "1"]].concat());
+    let campaign = Campaign::run(&[&given[..], &["--cases", "300", "--seed", "1", "--full"]].concat());
     assert_eq!(campaign.summary["bridge"], "model@v3.120.0");
     for words in [
         "2 lists are flattened as the metadata says",
@@ -188,7 +188,7 @@ fn a_mapping_gives_what_a_dump_lacks_and_can_stand_alone() {
     assert_eq!((sdk, types), (json!("framework"), ["object", "dynamic", "list", "list"]));
     assert_eq!(note["fields"]["editor"]["fields"]["age"]["type"], "int");
 
-    let campaign = Campaign::run(&[&beside[..], &["--cases", "600", "--seed", "1"]].concat());
+    let campaign = Campaign::run(&[&beside[..], &["--cases", "600", "--seed", "1", "--full"]].concat());
     assert!(!campaign.printed.contains("give --mapping") && !campaign.printed.contains("forces replacement"));
     let response = files.add("response.json", json!({"provider": "cloud", "data": "e30="}));
     bridgefuzz()
@@ -215,6 +215,32 @@ fn an_upgrade_starts_from_the_older_releases_state() {
     let schemas = &read_json(&campaign.case_of(overflow))["schemas"];
     assert_eq!([0, 1].map(|index| schemas[index]["fields"]["spec"]["max_items"].clone()), [Value::Null, json!(1)]);
     assert!(overflow.get("conditions").is_none());
+}
+
+#[test]
+fn an_audit_names_its_provider_and_counts_its_own_resources() {
+    let files = Files::new();
+    let plain = sdkv2(json!({"text": attribute(json!("string"), "optional")}), json!({}));
+    let schema = files.add("cloud-1.0.json", dump(json!({"cloud_disk": disk(), "cloud_note": plain})));
+    let campaign = Campaign::run(&["--schema", &schema, "--cases", "300", "--seed", "1"]);
+    assert!(
+        campaign.printed.starts_with("Audit of cloud: ") && campaign.printed.lines().count() <= 40,
+        "{}",
+        campaign.printed
+    );
+    let bugs = campaign.summary["bugs"].as_array().unwrap();
+    let dropped = bugs.iter().find(|bug| bug["id"] == "null-map-entry-dropped").unwrap();
+    let example = json!({"resource": "cloud_disk", "field": "labels"});
+    assert_eq!(dropped["exposed"]["providers"], json!({"cloud": {"certain": 1, "conditional": 0}}));
+    assert_eq!(dropped["exposed"]["example"], example);
+
+    let output = bridgefuzz().args(["prevalence", "--cases", "300", &schema]).assert().success();
+    let counted = json_lines(&output.get_output().stdout).remove(0);
+    assert_eq!(counted["providers"], json!({"cloud-1.0": 2}));
+    assert_eq!(counted["bugs"]["null-map-entry-dropped"]["example"], example);
+    let panics = &counted["bugs"]["sensitive-id-panics"];
+    assert_eq!((&panics["providers"]["cloud-1.0"]["certain"], &panics["example"]), (&json!(0), &Value::Null));
+    bridgefuzz().args(["prevalence", &schema, &schema]).assert().code(2).stderr(contains("the same name"));
 }
 
 #[test]

@@ -10,8 +10,9 @@ fn field_count(fields: &Value) -> usize {
 }
 
 #[test]
+#[ignore = "needs an optimised build"]
 fn a_campaign_finds_the_known_bugs_once_each_and_minimal() {
-    let campaign = Campaign::run(&["--sdk", "sdkv2", "--cases", "30000", "--seed", "1"]);
+    let campaign = Campaign::run(&["--sdk", "sdkv2", "--cases", "30000", "--seed", "1", "--full"]);
     let ids = [
         "planned-overflow-panics.crash",
         "returned-overflow-panics.crash",
@@ -43,9 +44,9 @@ fn a_campaign_finds_the_known_bugs_once_each_and_minimal() {
     let ranks =
         campaign.findings().iter().map(|finding| order.iter().position(|severity| finding["severity"] == *severity));
     assert!(ranks.is_sorted());
-    assert_eq!(campaign.printed.matches("  bridgefuzz replay ").count(), campaign.findings().len());
+    assert_eq!(campaign.printed.matches("  Replay: bridgefuzz replay ").count(), campaign.findings().len());
     let unconfirmed =
-        ["\n  known, unconfirmed, ", "\n  NEW, unconfirmed, "].map(|line| campaign.printed.matches(line).count());
+        [": known, unconfirmed, ", ": NEW, unconfirmed, "].map(|line| campaign.printed.matches(line).count());
     assert_eq!(unconfirmed[0] + unconfirmed[1], campaign.findings().len());
     assert_eq!(campaign.status == 1, campaign.findings().iter().any(|finding| finding["new"] == true));
 }

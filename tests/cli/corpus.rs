@@ -44,6 +44,23 @@ fn a_quirk_that_would_do_another_harm_in_the_same_place_is_no_cause() {
 }
 
 #[test]
+fn a_panic_or_a_leak_is_blamed_on_the_quirk_that_does_it_and_not_on_one_that_leads_there() {
+    for (severity, leading, cause) in [
+        ("leak", "fraction-truncated", "secret-marks-follow-request"),
+        ("leak", "stray-inputs-ignored", "secret-marks-follow-request"),
+        ("leak", "result-not-checked", "secret-marks-follow-request"),
+        ("crash", "fraction-truncated", "malformed-inputs-reach-sdk"),
+        ("crash", "auto-name-keeps-old-name", "returned-overflow-panics"),
+        ("crash", "dynamic-array-is-list", "unknown-in-dynamic-array-panics"),
+        ("crash", "import-drops-whole-group", "ignore-changes-panics-on-empty-block"),
+    ] {
+        let line = replay(&[case_file(&format!("{severity}-behind-{leading}"))], &[]).remove(0);
+        let divergence = line["divergences"].as_array().unwrap().iter().find(|one| one["severity"] == severity);
+        assert_eq!(divergence.unwrap()["causes"], serde_json::json!([cause]), "{severity} behind {leading}");
+    }
+}
+
+#[test]
 fn unrelated_fields_do_not_change_the_cause_of_invalid_imported_inputs() {
     let directory = tempfile::tempdir().unwrap();
     let narrow = case_file("import-zeros-in-exactly-one-of");
@@ -114,11 +131,13 @@ fn the_modelled_release_is_clear_of_the_quirks_that_it_lacks() {
 }
 
 #[test]
-fn every_quirk_has_a_witness() {
+fn every_quirk_has_a_witness_of_its_usual_harm() {
     let quirks = all_quirks();
-    let unwitnessed: Vec<_> =
-        quirks.iter().filter(|quirk| quirk["witnesses"][0].is_null()).map(|quirk| &quirk["name"]).collect();
-    assert!(quirks.len() > 20 && unwitnessed.is_empty(), "{unwitnessed:?}");
+    assert!(quirks.len() > 20);
+    for quirk in quirks {
+        let mut witnesses = quirk["witnesses"].as_array().unwrap().iter();
+        assert!(witnesses.any(|witness| witness["severity"] == quirk["harm"]), "{}", quirk["name"]);
+    }
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn a_full_disk_leaves_the_earlier_report() {
         ]);
         let assert =
             assert_cmd::Command::from_std(limited).arg("run").args(OTHER).arg("--out").arg(earlier.out.path()).assert();
-        assert.code(3).stderr(contains("cannot write to")).stdout(contains("Findings: "));
+        assert.code(3).stderr(contains("cannot write to")).stdout(contains("\nFound "));
         assert!(contents(earlier.out.path()) == before);
     }
 }

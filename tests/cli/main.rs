@@ -1,6 +1,7 @@
 //! Tests of the command, in one binary so that they are compiled and linked once.
 
 mod audit;
+mod bugs;
 mod campaign;
 mod common;
 mod corpus;

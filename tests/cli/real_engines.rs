@@ -1,7 +1,10 @@
-//! Checks that need Go and OpenTofu: `cargo test --test real_engines -- --ignored`.
+//! Checks that need Go and OpenTofu: `cargo test --release --test cli real_engines -- --ignored`.
 
 use std::{env, fs};
 
+use serde_json::{Value, json};
+
+use crate::common::reports::Reports;
 use crate::common::*;
 
 const REAL: [&str; 4] = ["--bridge", MODELLED_RELEASE, "--terraform", "tofu"];
@@ -42,6 +45,74 @@ fn the_real_releases_show_their_witnesses() {
     }
 }
 
+/// Takes `BRIDGEFUZZ_RELEASES` too.
+#[test]
+#[ignore = "needs Go"]
+fn the_catalogue_has_the_real_messages_and_the_places_of_the_panics() {
+    for release in env::var("BRIDGEFUZZ_RELEASES").unwrap_or(MODELLED_RELEASE.into()).split(',') {
+        let quirks = witness::all_quirks().into_iter();
+        for quirk in
+            quirks.filter(|quirk| quirk["releases"].as_array().unwrap().last().is_some_and(|last| last == release))
+        {
+            let (name, witnesses) = (&quirk["name"], quirk["witnesses"].as_array().unwrap());
+            let files: Vec<_> =
+                witnesses.iter().map(|one| corpus().join("..").join(one["path"].as_str().unwrap())).collect();
+            let last_step = |line: Value| line["pulumi"]["steps"].as_array().unwrap().last().unwrap().clone();
+            let steps: Vec<_> = replay(&files, &["--bridge", release]).into_iter().map(last_step).collect();
+            let says = |step: &Value, message: &Value| {
+                step["error"].as_str().is_some_and(|error| error.contains(message.as_str().unwrap()))
+            };
+            let messages = quirk["messages"].as_array().unwrap();
+            for message in messages {
+                assert!(steps.iter().any(|step| says(step, message)), "{name}: no witness says {message}");
+            }
+
+            let usual = &steps[witnesses.iter().position(|one| one["severity"] == quirk["harm"]).unwrap()];
+            if usual["outcome"] != "ok" && quirk["kind"] == "bug" {
+                assert!(messages.iter().any(|message| says(usual, message)), "{name} lacks {}", usual["error"]);
+            }
+            if quirk["harm"] == "crash" {
+                let function = quirk["location"]["function"].as_str().unwrap();
+                let is_there =
+                    |frame: &Value| frame["function"].as_str().unwrap().replace(['(', '*', ')'], "").contains(function);
+                assert!(usual["stack"].as_array().unwrap().iter().any(is_there), "{name}: {}", usual["stack"]);
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_real_crash_shows_its_stack_and_one_without_a_cause_is_located_by_it() {
+    let (home, case) = (tempfile::tempdir().unwrap(), corpus().join("witnesses/sensitive-id-panics.crash.json"));
+    let run = [
+        "run",
+        "--cases=0",
+        "--seed=1",
+        "--shard=1/1",
+        "--bridge",
+        MODELLED_RELEASE,
+        "--corpus",
+        case.to_str().unwrap(),
+    ];
+    let file = Reports::of(home.path(), &run, "shard").folder.join("shard.json");
+    let mut shard = read_json(&file);
+    let finding = &mut shard["leads"][0]["candidates"][0][1];
+    (finding["id"], finding["causes"], finding["known"]) = ("unexplained-1.crash".into(), json!([]), false.into());
+    fs::write(file, shard.to_string()).unwrap();
+
+    let merged = Reports::of(home.path(), &["merge", "shard"], "merged");
+    let bug = &read_json(&merged.folder.join("summary.json"))["bugs"][0];
+    assert_eq!(bug["location"], json!({"file": "pkg/pf/tfbridge/ids.go", "function": "extractID"}));
+    assert!(
+        bug["title"].as_str().unwrap().starts_with("The bridge panics in extractID: ")
+            && bug["messages"][0].is_string()
+    );
+    let views =
+        ["report.html", "report.md", "findings/unexplained-1.crash/description.md"].map(|name| merged.read(name));
+    assert!(views.iter().chain([&merged.printed]).all(|view| view.contains("tfbridge.extractID (ids.go:")));
+}
+
 #[test]
 #[ignore = "needs Go and OpenTofu"]
 fn the_findings_of_a_campaign_on_the_models_are_confirmed() {
@@ -62,7 +133,7 @@ fn a_campaign_on_the_real_pair_counts_what_the_models_do() {
     assert_eq!(hits(&real), hits(&models));
 }
 
-fn calibrate(arguments: &[&str]) -> serde_json::Value {
+fn calibrate(arguments: &[&str]) -> Value {
     let out = tempfile::tempdir().unwrap();
     let output = bridgefuzz().args(["calibrate", "--json", "--out"]).arg(out.path()).args(arguments).output().unwrap();
     assert!(output.status.code() < Some(2), "{}", String::from_utf8_lossy(&output.stderr));

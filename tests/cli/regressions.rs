@@ -32,19 +32,21 @@ fn only_what_the_other_bridge_does_not_show_is_new() {
 #[test]
 fn a_regression_of_one_release_is_fixed_in_the_next() {
     let between = |newer, older| {
-        Campaign::run(&["--bridge", newer, "--against", older, "--cases", "1", "--corpus", &witness(LOST_UPDATE)])
+        Campaign::run(&["--bridge", newer, "--against", older, "--cases", "0", "--corpus", &witness(LOST_UPDATE)])
     };
     let broken = between("model@v3.136.0", "model@v3.120.0");
     assert!(
         ids(&broken.summary["findings"], |one| one["standing"] == "regression" && one["new"] == true)
             .contains(&LOST_UPDATE)
     );
+    assert!(broken.printed.starts_with("1 regression since the model of bridge v3.120.0\n"), "{}", broken.printed);
     assert!(broken.printed.contains("NEW, not shown by model@v3.120.0"));
 
     let mended = between("model", "model@v3.136.0");
     assert!(ids(&mended.summary["fixed"], |_| true).contains(&LOST_UPDATE));
     assert!(mended.out.path().join(format!("fixed/{LOST_UPDATE}/case.json")).is_file());
-    assert!(mended.printed.contains(&format!("{LOST_UPDATE}: fixed")));
+    assert!(mended.printed.starts_with("No regression since the model of bridge v3.136.0\n"));
+    assert!(mended.printed.contains("Fixed (1):\n  refresh-forgets-defaults: "), "{}", mended.printed);
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn the_names_in_a_schema_stay_text() {
     });
     let dump = json!({"provider_schemas": {"p": {"resource_schemas": resources}}});
     fs::write(home.path().join("dump.json"), dump.to_string()).unwrap();
-    let reports = Reports::of(home.path(), &["run", "--cases=100", "--seed=1", "--schema=dump.json"], "out");
+    let reports = Reports::of(home.path(), &["run", "--cases=100", "--seed=1", "--schema=dump.json", "--full"], "out");
     reports.assert_text_in(&["the terminal", "report.html", "report.md", "resources.md"]);
     assert_eq!(read_json(&reports.folder.join("summary.json"))["findings"][0]["resources"][0], hostile());
 }
@@ -142,7 +142,8 @@ fn an_accept_list_stays_text_and_only_a_web_address_is_a_link() {
     for link in ["javascript:alert(1)", "https://x/\"><img src=x>", &hostile(), address] {
         let entry = |id| format!("[[accept]]\nid = \"{id}\"\nreason = {}\nlink = {}\n", json!(hostile()), json!(link));
         fs::write(home.path().join("accept.toml"), entry("old-default-kept.action") + &entry("gone.crash")).unwrap();
-        let run = ["run", "--cases=1", "--seed=1", "--accept=accept.toml", "--corpus", case.to_str().unwrap()];
+        let run =
+            ["run", "--cases=1", "--seed=1", "--accept=accept.toml", "--full", "--corpus", case.to_str().unwrap()];
         let reports = Reports::of(home.path(), &run, "out");
         reports.assert_text_in(&["the terminal", "junit.xml", "report.html", "report.md"]);
         assert_eq!(reports.read("report.html").contains(&format!("href=\"{address}\"")), link == address);

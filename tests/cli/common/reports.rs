@@ -44,7 +44,7 @@ impl Reports {
         let mut shard = read_json(&file);
         edit(&mut shard);
         fs::write(file, shard.to_string()).unwrap();
-        Self::of(home, &["merge", "shard"], "merged")
+        Self::of(home, &["merge", "shard", "--full"], "merged")
     }
 
     pub fn read(&self, name: &str) -> String {
