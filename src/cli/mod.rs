@@ -14,6 +14,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::engine::{self, EngineError, interrupt, note};
+use crate::results::json;
 use arguments::Command;
 
 /// How a command that did its work ends.
@@ -91,5 +92,5 @@ fn print(text: &str) -> Result<bool, Error> {
 }
 
 fn print_json(value: &impl serde::Serialize) -> Result<bool, Error> {
-    print(&(serde_json::to_string(value).map_err(io::Error::from)? + "\n"))
+    print(&(json(value) + "\n"))
 }

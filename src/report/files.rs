@@ -10,7 +10,7 @@ use super::resources;
 use super::sheet::Sheet;
 use super::summary::Summary;
 use crate::campaign::Standing;
-use crate::results::{Bug, Finding, Record, RelativePath, Results};
+use crate::results::{Bug, Finding, Record, RelativePath, Results, to_json};
 
 pub const SUMMARY_FILE: &str = "summary.json";
 pub const SHEETS_FILE: &str = "bugs.json";
@@ -81,6 +81,6 @@ fn file(path: String, text: String) -> File {
     (path.try_into().expect("it is made of plain names"), text)
 }
 
-pub(super) fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("values have only text keys") + "\n"
+pub fn pretty(value: &impl Serialize) -> String {
+    format!("{:#}\n", to_json(value))
 }

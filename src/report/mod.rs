@@ -24,7 +24,7 @@ mod summary;
 mod terminal;
 mod verdict;
 
-pub use files::{ISSUE_FILE, SHARD_FILE, SHEETS_FILE, SUMMARY_FILE, VIEWS, files, shard_file};
+pub use files::{ISSUE_FILE, SHARD_FILE, SHEETS_FILE, SUMMARY_FILE, VIEWS, files, pretty, shard_file};
 pub use folder::{Folder, write_json};
 pub use markup::{printable, printable_lines};
 pub use replay::Replayed;

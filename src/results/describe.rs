@@ -3,13 +3,12 @@
 use std::hash::{BuildHasher, Hash};
 
 use fnv::FnvBuildHasher;
-use serde_json::Value as Json;
 
 use super::mark::marks;
 use super::record::{Lead, LeftOut};
 use super::{
     AuditFacts, Course, Ending, Exposures, FORMAT, Finding, FindingId, Incident, Record, Settings, Site, accept,
-    outline, suffering,
+    outline, suffering, to_json,
 };
 use crate::campaign::{self, Campaign, Candidate, Group, Harvest, Limit, Minimal, Standing};
 use crate::cause::is_known;
@@ -32,7 +31,7 @@ pub fn describe(campaign: &Campaign, plan: &Plan, harvest: Harvest) -> Record {
         None => Ending::Complete,
     };
     let incident =
-        |Mishap { engine, cause, case, repeats }| Incident { engine, cause, case: case.map(to_json), repeats };
+        |Mishap { engine, cause, case, repeats }| Incident { engine, cause, case: case.as_ref().map(to_json), repeats };
     let lead = |campaign::Lead { group, reach, candidates, exposures }| {
         let described = |candidate: Candidate| (candidate.precedence, finding(group, candidate, campaign));
         let exposures = Exposures::of(exposures, campaign.source.resources());
@@ -161,8 +160,4 @@ fn identify(group: Group, minimal: &Minimal) -> FindingId {
         return FindingId::unexplained(std::hash::Hasher::finish(&hasher) as u32, group.severity);
     };
     FindingId::caused(quirk, group.severity)
-}
-
-fn to_json(value: impl serde::Serialize) -> Json {
-    serde_json::to_value(value).expect("values have only text keys")
 }

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::record::Lead;
-use super::{Record, Settings};
+use super::{Record, Settings, to_json};
 use crate::campaign::Shard;
 use crate::sorted::{Sort, SortedMap};
 
@@ -66,6 +66,6 @@ fn difference(one: &Settings, other: &Settings) -> Option<String> {
             _ => (one != other).then(|| format!("`{key}` is {:.80} and {:.80}", one.to_string(), other.to_string())),
         }
     }
-    let [one, other] = [one, other].map(|settings| serde_json::to_value(settings).expect("keys are text"));
+    let [one, other] = [one, other].map(to_json);
     first_in("settings", &one, &other)
 }

@@ -84,5 +84,10 @@ impl Results {
 
 /// One line of JSON, which also keeps control characters off the terminal.
 pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("values have only text keys")
+    to_json(value).to_string()
+}
+
+/// All JSON for people goes through this, so that each type's writer is compiled once.
+pub fn to_json(value: &impl serde::Serialize) -> serde_json::Value {
+    serde_json::to_value(value).expect("values have only text keys")
 }

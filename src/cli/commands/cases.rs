@@ -1,6 +1,5 @@
 //! `replay`, `shrink` and `generate`, which deal in single cases.
 
-use std::io;
 use std::path::PathBuf;
 
 use crate::campaign::{Judgement, Others, Progress, Standing, Target, judge, minimize};
@@ -10,7 +9,7 @@ use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, print, print_json};
 use crate::engine::{EngineError, Engines, Lineup, Mishap, Setup, Skipped, note};
 use crate::generate::from_fuzz_input;
-use crate::report::Replayed;
+use crate::report::{Replayed, pretty};
 use crate::schema::Sdk;
 
 pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
@@ -79,7 +78,7 @@ pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
     let minimal = minimize(case, target, &mut engines)?;
     drop(bar);
     let minimal = minimal.ok_or_else(|| EngineError(format!("{name}: the divergence does not repeat")))?;
-    print(&(serde_json::to_string_pretty(&minimal.case).map_err(io::Error::from)? + "\n"))?;
+    print(&pretty(&minimal.case))?;
     Ok(Verdict::NothingNew)
 }
 

@@ -1,6 +1,5 @@
 //! `prevalence`: audits of real providers, boiled down to the counts that rank the known bugs.
 
-use std::io;
 use std::path::Path;
 
 use strum::VariantArray;
@@ -11,6 +10,7 @@ use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, print, provider};
 use crate::engine::{BridgeChoice, Pair, Setup, TerraformChoice, note};
 use crate::quirk::{Profile, Quirk};
+use crate::report::pretty;
 use crate::results::{Plan, Prevalence, Results, describe};
 use crate::sorted::SortedSet;
 
@@ -37,7 +37,7 @@ pub fn prevalence(arguments: arguments::Prevalence) -> Result<Verdict, Error> {
             newest.for_each(|&quirk| prevalence.add(&name_of(dump), quirk, &results));
         }
     }
-    print(&(serde_json::to_string_pretty(&prevalence).map_err(io::Error::from)? + "\n"))?;
+    print(&pretty(&prevalence))?;
     Ok(Verdict::NothingNew)
 }
 
