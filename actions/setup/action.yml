@@ -26,7 +26,7 @@ runs:
     - if: steps.binary.outputs.cache-hit != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}/../..
-      run: cargo install --locked --path . --root "$RUNNER_TEMP/bridgefuzz-install"
+      run: cargo install --locked --profile fast --path . --root "$RUNNER_TEMP/bridgefuzz-install"
     - shell: bash
       run: echo "$RUNNER_TEMP/bridgefuzz-install/bin" >>"$GITHUB_PATH"
 

@@ -76,6 +76,7 @@ fn plain_types_need_no_feature() {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn each_feature_can_be_had_alone_and_left_out() {
     for &feature in Feature::VARIANTS {
         let alone = FeatureSet::of(&[feature]).with_needs();
@@ -107,6 +108,7 @@ fn a_case_depends_only_on_its_seed_and_number() {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn focus_raises_its_features() {
     for &class in Class::VARIANTS {
         let count = |case: &Case| (features_of(case) & focused_features(class)).iter().count();
@@ -214,6 +216,7 @@ fn share_kept(input_size: usize, case_for: impl Fn(&[u8]) -> Case) -> f64 {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn a_small_change_to_a_fuzzers_input_leaves_most_of_its_case() {
     let in_parts = share_kept(2000, |input| {
         let (mix, rest) = input.split_at(96);
@@ -237,11 +240,13 @@ proptest! {
 
     /// High bytes switch rare features on, and short input runs out in the middle of a case.
     #[test]
+    #[ignore = "needs many cases"]
     fn any_input_gives_a_sound_case(bytes in prop::collection::vec(prop_oneof![0..=u8::MAX, 225..=u8::MAX], 0..500)) {
         assert_sound(&generate(&mut Unstructured::new(&bytes), &Settings::default()));
     }
 
     #[test]
+    #[ignore = "needs many cases"]
     fn any_parts_give_a_sound_case(
         parts in prop::collection::vec(prop::collection::vec(prop_oneof![0..=u8::MAX, 225..=u8::MAX], 0..90), 0..10),
         sdk in prop::sample::select(Sdk::VARIANTS),

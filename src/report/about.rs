@@ -64,7 +64,7 @@ pub fn quirk(quirk: Quirk) -> Vec<Fact> {
     let (about, measured) = (quirk.about(), Prevalence::measured());
     let spread = measured.bugs.get(quirk.name());
     let mut facts = Vec::from_iter(kind(&about.kind));
-    facts.push(fact(RANK, Told::Words(by_reach(about.harm, spread, "real") + ".")));
+    facts.push(fact(RANK, Told::Words(by_catalog(quirk) + ".")));
     facts.push(location(Site { location: about.location.clone(), basis: Basis::Catalog }, Some(quirk)));
     facts.extend(about.messages.iter().map(|message| fact("Message", Told::Quote(message.clone()))));
     facts.extend(cause(&quirk.into()));
@@ -96,18 +96,22 @@ pub fn rank_reason(bug: &Bug, results: &Results) -> String {
         Status::Known | Status::Accepted if results.settings.audit.is_some() => {
             by_reach(bug.harm, bug.spread.as_ref(), "audited")
         }
-        Status::Known | Status::Accepted if bug.quirk.is_some() => by_reach(bug.harm, bug.spread.as_ref(), "real"),
-        Status::Known | Status::Accepted => seen,
+        Status::Known | Status::Accepted => bug.quirk.map_or(seen, by_catalog),
     }
+}
+
+fn by_catalog(quirk: Quirk) -> String {
+    let reason = by_reach(quirk.about().harm, Prevalence::measured().bugs.get(quirk.name()), "real");
+    if quirk.about().upstream.is_some() { reason + "; reported upstream" } else { reason }
 }
 
 fn by_reach(harm: Severity, spread: Option<&Spread>, which: &str) -> String {
     let resources = |count| counted(count, &format!("{which} resource"), &format!("{which} resources"));
     let extent = match spread.map(Spread::total) {
         None => "an unmeasured number of resources".into(),
-        Some(Exposed { certain: 0, conditional: 0 }) => "no measured resource, as far as a schema dump can tell".into(),
+        Some(Exposed { certain: 0, conditional: 0 }) => "no resource that a schema dump can point to".into(),
         Some(Exposed { certain: 0, conditional }) => {
-            format!("{}, but only under an assumption", resources(conditional))
+            format!("{} under an assumption", resources(conditional))
         }
         Some(Exposed { certain, conditional: 0 }) => resources(certain),
         Some(Exposed { certain, conditional }) => {
@@ -167,6 +171,8 @@ fn reach(spread: &Spread, resource_count: impl Fn(&str) -> usize) -> Fact {
         )
     };
     let shares = spread.providers.iter().map(share).collect::<Vec<_>>().join(", ");
+    // A harm to a whole step has no field of its own, only fields that its case needs.
+    let has_path = spread.harm >= Severity::Value;
     let words = match &spread.example {
         None => format!(
             "No resource of {} without an assumption.",
@@ -175,7 +181,7 @@ fn reach(spread: &Spread, resource_count: impl Fn(&str) -> usize) -> Fact {
         Some(example) => format!(
             "With no assumption, at least {shares}. One is {}{}.",
             example.resource,
-            example.field.as_ref().map(|field| format!(", through {field}")).unwrap_or_default()
+            example.field.as_ref().filter(|_| has_path).map(|field| format!(", in {field}")).unwrap_or_default()
         ),
     };
     fact("Resources", Told::Words(words))

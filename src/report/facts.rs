@@ -51,7 +51,7 @@ pub fn terraform_words(terraform: &str) -> &str {
 pub fn extent(results: &Results) -> String {
     let counts = &results.course.counts;
     format!(
-        "{} in {:.1} s: {} were not compared, and {} diverged without a known cause",
+        "{} in {:.1} s: {} could not be compared, and {} diverged without a known cause",
         counted(counts.cases, "case", "cases"),
         results.course.seconds,
         HumanCount(counts.cases.saturating_sub(counts.compared)),
@@ -172,7 +172,7 @@ pub fn status(finding: &Finding, results: &Results) -> String {
 }
 
 /// In an audit, the resource that a finding's case is for, and the others that showed it.
-pub fn resource_of(finding: &Finding, results: &Results) -> Option<String> {
+fn resource_of(finding: &Finding, results: &Results) -> Option<String> {
     let own = *results.resource_names(&finding.resource).first()?;
     let token = results.settings.audit.as_ref()?.tokens.get(finding.resource?)?.as_ref();
     let others =

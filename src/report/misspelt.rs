@@ -27,7 +27,8 @@ fn in_object(named: Named, config: &Literals, found: &mut SortedSet<String>) {
         match (named.by_terraform_name(name), named.by_input_name(name)) {
             (Some(field), _) => in_value(field.place, value, found),
             (None, Some(meant)) => drop(found.insert(format!(
-                "`{name}` is Pulumi's name for `{}`. A case's config has Terraform's names, so this sets no field.",
+                "`{name}` is Pulumi's name for `{}`, but a case is written with Terraform's names. So it is a stray \
+                 argument, which Pulumi is given as `{name}Next`.",
                 meant.field.name
             ))),
             (None, None) => {}

@@ -124,9 +124,13 @@ pub fn check_text(entries: &[Entry], bridge: &str) -> String {
     for status in [Status::Live, Status::Unclear, Status::Fixed] {
         let chosen: Vec<_> = entries.iter().filter(|entry| entry.status == Some(status)).collect();
         for entry in &chosen {
-            let others = entry.witnesses.iter().filter(|witness| witness.status != entry.status);
-            let others = others.filter_map(|witness| Some(format!("{} {}", witness.severity, witness.status?)));
-            let but = others.reduce(|a, b| a + ", " + &b).map(|others| format!(" (but {others})"));
+            let is_mixed = entry.witnesses.iter().any(|witness| witness.status != entry.status);
+            let others = entry
+                .witnesses
+                .iter()
+                .filter(|_| is_mixed)
+                .filter_map(|witness| Some(format!("{} {}", witness.severity, witness.status?)));
+            let but = others.reduce(|a, b| a + ", " + &b).map(|others| format!(" (by witness: {others})"));
             page.line(0, &format!("{status:<8} {}{}", entry.name, but.unwrap_or_default()));
         }
         totals.push(format!("{} {status}", chosen.len()));

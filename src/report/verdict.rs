@@ -90,7 +90,7 @@ fn tally(bugs: &[Bug], results: &Results) -> Vec<String> {
             "behaviour by design",
             "behaviours by design",
         ),
-        (count(&|bug| held(bug) && *bug.kind() == Kind::Inherent), "unavoidable loss", "unavoidable losses"),
+        (count(&|bug| held(bug) && *bug.kind() == Kind::Inherent), "inherent loss", "inherent losses"),
         (count(&|bug| !held(bug)), "mistake of the models", "mistakes of the models"),
     ];
     let others =
@@ -126,6 +126,9 @@ fn trust(results: &Results) -> Vec<String> {
                 counted(all, "finding", "findings"),
             )),
             None if all == 0 => None,
+            None if engines.bridge_is_real => {
+                Some("Nothing is confirmed: add --confirm to check it against OpenTofu".into())
+            }
             None => Some("Nothing is confirmed: add --confirm to prove it on the real bridge and OpenTofu".into()),
         },
         results.settings.confirmed_on.as_ref().filter(|real| engines.bridge_is_real && *real != engines).map(|_| {

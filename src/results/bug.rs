@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::rank::urgency;
+use super::rank::{known_urgency, urgency};
 use super::{Basis, Exposed, Finding, Prevalence, Results, Site, Spread, title};
 use crate::campaign::Standing;
 use crate::case::Severity;
@@ -68,9 +68,13 @@ impl Results {
         findings.iter().for_each(|finding| groups.get_or_default(finding.bug()).push(finding));
         let mut bugs: Vec<_> = groups.into_iter().map(|(id, findings)| Bug::of(id, findings, self)).collect();
         bugs.order_by_cached_key(|bug| {
-            // A new bug's reach is mostly unknown, so its harm and then its share of the cases decide.
-            let (is_new, exposed) = (bug.is_new(), bug.exposed());
-            let urgency = urgency(bug.harm, if is_new { Exposed::default() } else { exposed });
+            let is_new = bug.is_new();
+            let urgency = match bug.quirk {
+                // A new bug's reach is mostly unknown, so its harm and then its share of the cases decide.
+                _ if is_new => urgency(bug.harm, Exposed::default()),
+                Some(quirk) if self.settings.audit.is_none() => known_urgency(quirk),
+                _ => urgency(bug.harm, bug.exposed()),
+            };
             let status = (!is_new).then_some(bug.status);
             let hits = if bug.quirk.is_none() || is_new { bug.lead().reach.hits } else { 0 };
             (!is_new, bug.kind_order(), status, Reverse(urgency), bug.harm, Reverse(hits), bug.id)

@@ -20,7 +20,10 @@ pub fn urgency(harm: Severity, Exposed { certain, conditional }: Exposed) -> u64
 
 /// By the catalogue and the measured providers, so the same in every campaign.
 pub fn known_urgency(quirk: Quirk) -> u64 {
-    urgency(quirk.about().harm, Prevalence::measured().bugs.get(quirk.name()).map(Spread::total).unwrap_or_default())
+    let mut exposed = Prevalence::measured().bugs.get(quirk.name()).map(Spread::total).unwrap_or_default();
+    // A report upstream stands for one real resource, whatever a schema dump can show.
+    exposed.certain += usize::from(quirk.about().upstream.is_some());
+    urgency(quirk.about().harm, exposed)
 }
 
 #[cfg(test)]
@@ -33,5 +36,10 @@ mod tests {
         assert!(urgency(Severity::Leak, 10, 0) > urgency(Severity::Value, 3000, 0));
         assert!(urgency(Severity::Failure, 100, 0) > urgency(Severity::Crash, 0, 5));
         assert!(urgency(Severity::Crash, 5, 0) > urgency(Severity::Crash, 0, 20));
+    }
+
+    #[test]
+    fn a_bug_that_has_been_reported_comes_before_its_like() {
+        assert!(known_urgency(Quirk::PlannedOverflowPanics) > known_urgency(Quirk::SensitiveIdPanics));
     }
 }

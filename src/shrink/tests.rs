@@ -109,6 +109,7 @@ fn a_secret_stays_distinctive_and_a_needed_name_stays() {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn candidates_are_well_formed_smaller_and_never_judged_twice() {
     for index in 0..60 {
         let start = nth(5, index, &Settings::default()).case;

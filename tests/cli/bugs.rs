@@ -85,9 +85,7 @@ fn a_rare_harm_does_not_rank_a_bug_and_only_bugs_are_counted() {
         ["secret-marks-follow-request", "defaults-in-raw-config", "auto-name-keeps-old-name", "numbers-as-doubles"];
     assert_eq!(bug_ids(&campaign), ranked);
     assert_eq!(Vec::from_iter(bugs(&campaign).iter().map(|bug| &bug["kind"])), ["bug", "bug", "by-design", "inherent"]);
-    assert!(
-        campaign.printed.contains("Found 2 bugs (0 new); not counted as bugs: 1 behaviour by design, 1 unavoidable")
-    );
+    assert!(campaign.printed.contains("Found 2 bugs (0 new); not counted as bugs: 1 behaviour by design, 1 inherent"));
     assert!(!campaign.printed.contains("auto-name"));
 }
 
@@ -199,7 +197,7 @@ fn a_case_that_compared_little_says_so() {
 }
 
 #[test]
-#[ignore = "needs an optimised build"]
+#[ignore = "needs many cases"]
 fn a_default_campaign_has_nothing_new_and_no_usual_harm_is_a_rare_one() {
     let campaign = Campaign::run(&["--cases", "40000", "--seed", "3"]);
     assert!(campaign.status == 0 && campaign.printed.lines().count() <= 40, "{}", campaign.printed);

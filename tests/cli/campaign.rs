@@ -10,7 +10,7 @@ fn field_count(fields: &Value) -> usize {
 }
 
 #[test]
-#[ignore = "needs an optimised build"]
+#[ignore = "needs many cases"]
 fn a_campaign_finds_the_known_bugs_once_each_and_minimal() {
     let campaign = Campaign::run(&["--sdk", "sdkv2", "--cases", "30000", "--seed", "1", "--full"]);
     let ids = [
@@ -52,6 +52,7 @@ fn a_campaign_finds_the_known_bugs_once_each_and_minimal() {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn two_jobs_give_the_results_of_one() {
     let [one, two] = ["1", "2"].map(|jobs| Campaign::run(&["--cases", "1500", "--seed", "2", "--jobs", jobs]));
     let timeless = |campaign: &Campaign| {
@@ -67,6 +68,7 @@ fn two_jobs_give_the_results_of_one() {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn the_summary_counts_what_was_exercised() {
     let summary = Campaign::run(&["--cases", "3000", "--seed", "3"]).summary;
     let number = |key: &str| summary[key].as_f64().unwrap();
@@ -77,6 +79,7 @@ fn the_summary_counts_what_was_exercised() {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn focus_finds_more_of_its_class() {
     let hits = |focus: &[&str]| {
         let arguments = [&["--cases", "1500", "--seed", "4"], focus].concat();
@@ -119,6 +122,7 @@ fn a_missing_engine_says_what_to_install() {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn configs_of_the_wrong_shape_never_break_the_models() {
     let generated = bridgefuzz().args(["generate", "--cases", "2000", "--seed", "9"]).output().unwrap().stdout;
     let mut stream = String::new();

@@ -1,4 +1,4 @@
-//! Checks that need Go and OpenTofu: `cargo test --release --test cli real_engines -- --ignored`.
+//! Checks that need Go and OpenTofu: `cargo test --profile checks --test cli real_engines -- --ignored`.
 
 use std::{env, fs};
 

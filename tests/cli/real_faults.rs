@@ -1,4 +1,4 @@
-//! Real engines that die, hang or print rubbish: `cargo test --release --test cli real_faults -- --ignored`.
+//! Real engines that die, hang or print rubbish: `cargo test --profile checks --test cli real_faults -- --ignored`.
 //!
 //! Each is the real one behind a shell script, which misbehaves when it sees a marked case.
 #![cfg(unix)]

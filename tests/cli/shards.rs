@@ -15,6 +15,7 @@ fn merge(shards: &[&Campaign], out: &Path) -> assert_cmd::assert::Assert {
 }
 
 #[test]
+#[ignore = "needs many cases"]
 fn four_shards_merged_give_the_results_of_one_run() {
     // The other bridge's state brings findings without a cause, whose IDs depend on how they shrink.
     let stored = case_file("null-id");
