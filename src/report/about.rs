@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{bridge_words, counted, engines_of};
 use crate::case::Severity;
-use crate::quirk::{Kind, Location, Quirk};
+use crate::quirk::{Kind, Location, Profile, Quirk};
 use crate::results::{Basis, Bug, Cause, Exposed, Novelty, Prevalence, Results, Site, Spread, Status, harm_words};
 
 const REPOSITORY: &str = "https://github.com/pulumi/pulumi-terraform-bridge";
@@ -83,6 +83,11 @@ pub fn rank_reason(bug: &Bug, results: &Results) -> String {
         counted(results.course.counts.cases, "case", "cases")
     );
     match bug.status {
+        Status::New(Novelty::Regression)
+            if bug.quirk.is_some_and(|quirk| quirk.about().releases == Profile::RELEASES) =>
+        {
+            format!("An old bug that has spread since {}. {seen}", other(&engines.against))
+        }
         Status::New(Novelty::Regression) => format!("A regression since {}. {seen}", other(&engines.against)),
         Status::New(Novelty::OldState) => format!("Only on state from {}. {seen}", other(&engines.state_from)),
         Status::New(Novelty::Unexplained) => format!("New, with no known cause. {seen}"),
@@ -175,7 +180,7 @@ fn reach(spread: &Spread, resource_count: impl Fn(&str) -> usize) -> Fact {
     let has_path = spread.harm >= Severity::Value;
     let words = match &spread.example {
         None => format!(
-            "No resource of {} without an assumption.",
+            "With no assumption, none was found in {}.",
             Vec::from_iter(spread.providers.keys().cloned()).join(", ")
         ),
         Some(example) => format!(

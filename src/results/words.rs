@@ -92,7 +92,7 @@ pub fn harm_words(severity: Severity) -> &'static str {
         Severity::Action => "An update is lost or needless",
         Severity::Failure => "A step fails on one side only",
         Severity::Value => "A value differs",
-        Severity::Advisory => "Only the raw config differs",
+        Severity::Advisory => "Only raw config or order differs",
     }
 }
 

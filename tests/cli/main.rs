@@ -1,4 +1,5 @@
 //! Tests of the command, in one binary so that they are compiled and linked once.
+#![expect(clippy::disallowed_types, clippy::disallowed_methods, reason = "the sorted module is private to the library")]
 
 mod audit;
 mod bugs;

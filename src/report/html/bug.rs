@@ -12,8 +12,6 @@ pub struct Entry<'a> {
     pub prefix: &'static str,
     pub kind: &'static str,
     pub rank_reason: String,
-    /// The cases that show its commonest finding.
-    pub cases: u64,
     pub facts: Vec<Fact>,
     pub issue: String,
     pub findings: Vec<Shown<'a>>,
@@ -26,7 +24,6 @@ impl<'a> Entry<'a> {
             prefix: if bug.status == Status::Fixed { "fixed-" } else { "" },
             kind: bug.kind().into(),
             rank_reason: about::rank_reason(bug, results),
-            cases: bug.findings.iter().map(|finding| finding.reach.hits).max().unwrap_or(0),
             facts: about::bug(bug, results).into_iter().filter(|fact| fact.label != about::RANK).collect(),
             issue: issue(bug, bug.lead(), results),
             findings: bug.findings.iter().map(|finding| Shown::of(finding, results, shared)).collect(),
