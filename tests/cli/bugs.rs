@@ -147,7 +147,7 @@ fn quirks_takes_names() {
     let output =
         bridgefuzz().args(["quirks", "--json", "sensitive-id-panics", "refresh-forgets-defaults.action"]).output();
     let names: Vec<_> = json_lines(&output.unwrap().stdout).iter().map(|quirk| quirk["name"].clone()).collect();
-    assert_eq!(names, ["sensitive-id-panics", "refresh-forgets-defaults"]);
+    assert_eq!(names, ["refresh-forgets-defaults", "sensitive-id-panics"]);
     bridgefuzz().args(["quirks", "sensitive-id-panics"]).assert().success().stdout(contains("Where: extractID in "));
     bridgefuzz().args(["quirks", "--check", "refresh-forgets-defaults"]).assert().success().stdout(contains("1 fixed"));
     bridgefuzz().args(["quirks", "sensitive-id-panic"]).assert().code(2).stderr(contains("did you mean"));
