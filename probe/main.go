@@ -18,6 +18,11 @@ import (
 	"math"
 	"os"
 	"runtime/pprof"
+
+	"bridgefuzz/probe/batch"
+	"bridgefuzz/probe/bridged"
+	"bridgefuzz/probe/failure"
+	"bridgefuzz/probe/protocol"
 )
 
 func main() {
@@ -42,11 +47,11 @@ func serve(in io.Reader, out io.Writer) error {
 	lines.Buffer(nil, math.MaxInt)
 	var p probe
 	for lines.Scan() {
-		req, err := readRequest(lines.Bytes())
+		req, err := protocol.ReadRequest(lines.Bytes())
 		if err != nil {
 			return fmt.Errorf("reading a request: %w", err)
 		}
-		if err := p.answer(req).write(out); err != nil {
+		if err := p.answer(req).Write(out); err != nil {
 			return fmt.Errorf("writing a reply: %w", err)
 		}
 	}
@@ -54,38 +59,37 @@ func serve(in io.Reader, out io.Writer) error {
 }
 
 type probe struct {
-	bridge bridge
-	batch  batch
+	bridge bridged.Provider
+	batch  batch.Batch
 }
 
-func (p *probe) answer(req request) reply {
+func (p *probe) answer(req protocol.Request) protocol.Reply {
 	if req.Writes != nil {
-		p.bridge.script.begin(req.Writes)
+		p.bridge.BeginStep(req.Writes)
 	}
-	var r reply
-	r.Failure = guard(func() (err error) {
+	var r protocol.Reply
+	r.Failure = failure.Guard(func() (err error) {
 		r.Result, err = p.dispatch(req)
 		return err
 	})
 	if r.Failure != nil {
 		r.Result = nil
 	}
-	r.Calls = p.bridge.script.takeNewCalls()
-	r.Messages = p.bridge.engine.takeMessages()
+	r.Calls, r.Messages = p.bridge.TakeNews()
 	return r
 }
 
-func (p *probe) dispatch(req request) (any, error) {
+func (p *probe) dispatch(req protocol.Request) (any, error) {
 	switch req.Op {
-	case opBuild:
-		return p.bridge.build(req.Schema)
-	case opListen:
-		return p.batch.listen()
-	case opServe:
-		return p.batch.serve(req.Resources), nil
-	case opCollect:
-		return p.batch.collect(), nil
+	case protocol.OpBuild:
+		return p.bridge.Build(req.Schema)
+	case protocol.OpListen:
+		return p.batch.Listen()
+	case protocol.OpServe:
+		return p.batch.Serve(req.Resources), nil
+	case protocol.OpCollect:
+		return p.batch.Collect(), nil
 	default:
-		return p.bridge.forward(req.Op, req.Request)
+		return p.bridge.Forward(req.Op, req.Request)
 	}
 }

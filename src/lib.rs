@@ -14,6 +14,7 @@ mod generate;
 pub mod harness;
 #[cfg(test)]
 mod laws;
+mod measure;
 mod oracle;
 mod proposal;
 mod provider;

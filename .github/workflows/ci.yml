@@ -23,9 +23,9 @@ jobs:
       - id: go
         uses: actions/setup-go@v6
         with:
-          go-version: stable
+          go-version: "1.26"
           cache: false
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - uses: actions/cache@v5
         with:
           path: |

@@ -34,10 +34,11 @@ runs:
       if: inputs.engines != 'false'
       uses: actions/setup-go@v6
       with:
-        go-version: stable
+        # Some releases of the bridge, such as v3.130.0, do not build with Go 1.27.
+        go-version: "1.26"
         cache: false
     - if: inputs.engines != 'false'
-      uses: opentofu/setup-opentofu@v1
+      uses: opentofu/setup-opentofu@v2
       with:
         tofu_version: 1.11.5
         tofu_wrapper: false

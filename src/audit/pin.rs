@@ -1,6 +1,7 @@
 //! The bridge that a provider's `go.mod` pins.
 
 pub const BRIDGE_MODULE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
+pub const SDK_FORK: &str = "github.com/pulumi/terraform-plugin-sdk/v2";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Pin {

@@ -1,4 +1,6 @@
 //! The paths of a detailed diff, down to the first list or set.
+//!
+//! Upstream: `makeDetailedDiffV2` in bridge `pkg/tfbridge/detailed_diff.go`.
 
 use super::{Bridge, flattened};
 use crate::provider::sdkv2::same_elements;

@@ -1,4 +1,6 @@
 //! The translator's two conversions by themselves, without the calls to a provider that come between them.
+//!
+//! Upstream: none (exposes the translator's two conversions without a provider).
 
 use super::outputs::{Origin, outputs};
 use super::{Bridge, Translator};

@@ -1,37 +1,22 @@
 //! The lists of a Terraform value that Pulumi flattens to their one item.
+//!
+//! Upstream: none (helpers that find and replace flattened lists).
 
-use crate::schema::{Field, Named, Place, Sdk};
+use crate::schema::{Field, Named, Place};
 use crate::value::{Content, Value};
-
-/// Whether a flattened list holds one null, in any number of one-item lists. Its output lacks a level,
-/// so the bridge would recover the innermost list as empty.
-pub fn holds_null_item(sdk: Sdk, named: Named, object: &Value) -> bool {
-    fn is_lone_null(items: &[Value]) -> bool {
-        matches!(items, [item] if item.is_null() || is_lone_null(item.items()))
-    }
-    // The framework bridge leaves a null out of its outputs, unless it is secret, and then stores the list as it is.
-    let is_output = |field: &Field, items: &[Value]| sdk == Sdk::Sdkv2 || field.sensitive || !items[0].is_null();
-    object.holds(Content::NullElement)
-        && any(named, object, &|field, items| is_lone_null(items) && is_output(field, items))
-}
 
 /// Whether a flattened list holds several items.
 pub fn overflows(named: Named, object: &Value) -> bool {
-    object.holds(Content::SeveralItems) && any(named, object, &|_, items| items.len() > 1)
-}
-
-fn any(named: Named, object: &Value, test: &impl Fn(&Field, &[Value]) -> bool) -> bool {
-    fn at(field: &Field, place: Place, value: &Value, test: &impl Fn(&Field, &[Value]) -> bool) -> bool {
+    fn at(place: Place, value: &Value) -> bool {
         match (place.object(), place.element()) {
-            (Some(named), _) => any(named, value, test),
-            (_, Some(_)) if place.flattened && test(field, value.items()) => true,
-            (_, Some(element)) => {
-                !element.ty.is_scalar() && value.children().any(|child| at(field, element, child, test))
-            }
+            (Some(named), _) => overflows(named, value),
+            (_, Some(_)) if place.flattened && value.items().len() > 1 => true,
+            (_, Some(element)) => !element.ty.is_scalar() && value.children().any(|child| at(element, child)),
             _ => false,
         }
     }
-    named.fields().zip(object.children()).any(|(field, value)| at(field.field, field.place, value, test))
+    object.holds(Content::SeveralItems)
+        && named.fields().zip(object.children()).any(|(field, value)| at(field.place, value))
 }
 
 /// The object with each flattened list for which `change` has an answer replaced by it.

@@ -1,4 +1,6 @@
 //! The translator: a correct bridge plus the quirks of a real one.
+//!
+//! Upstream: none (dispatches each call to the SDKv2 or framework half).
 
 mod changes;
 mod converter;
@@ -14,6 +16,7 @@ mod release;
 mod sdkv2;
 mod withheld;
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -24,7 +27,9 @@ pub use plural::plural;
 use crate::proposal::is_compatible;
 use crate::provider::framework::values::normalized;
 use crate::provider::{Fault, Memory, Plan, ProviderModel, Stored};
-use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
+use crate::pulumi::{
+    Counterfactual, Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict,
+};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, Named, Naming, Schema, Sdk};
 use crate::value::{Content, Literals, Memo, Path, Phase, Properties, Text, Value};
@@ -47,8 +52,14 @@ impl From<Fault> for Failure {
 pub struct Translator<'case> {
     switches: &'case Switches,
     provider_memory: Rc<Memory>,
-    releases: Memo<*const Schema, Rc<Release>>,
+    releases: Memo<(*const Schema, Namesakes), Rc<Release>>,
     step: Option<Bridge<'case>>,
+}
+
+#[derive(PartialEq)]
+enum Namesakes {
+    Kept,
+    Renamed,
 }
 
 /// The translator during one step.
@@ -64,6 +75,8 @@ struct Bridge<'case> {
     foreseen: Option<Properties>,
     /// What Check was last given.
     checked: Option<Properties>,
+    /// Of the state that was read, which a real bridge has no way to say.
+    has_no_valid_inputs: Cell<bool>,
 }
 
 /// A planned change, with all that applying it needs.
@@ -92,16 +105,16 @@ impl<'case> Provider<'case> for Translator<'case> {
     type Private = Stored<'case>;
 
     fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>> {
-        let release = self.releases.recall(schema, |_| Rc::new(Release::new(schema)));
+        let mut release = self.releases.recall((schema, Namesakes::Kept), |_| Rc::new(Release::new(naming(schema))));
+        if release.naming.has_namesakes && !self.switches.fires(Quirk::FieldsShareName) {
+            let renamed = |_: &_| Rc::new(Release::new(names::without_namesakes(&release.naming)));
+            release = self.releases.recall((schema, Namesakes::Renamed), renamed);
+        }
         let provider = ProviderModel::with_memory(schema, writes, self.provider_memory.clone());
         let naming = release.naming.clone();
         let switches = self.switches;
         self.step = Some(Bridge::new(switches, provider, release));
         Ok(naming)
-    }
-
-    fn foresee(&mut self, inputs: &Properties) {
-        self.bridge().foreseen = Some(inputs.without_secrets());
     }
 
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
@@ -110,21 +123,18 @@ impl<'case> Provider<'case> for Translator<'case> {
         bridge.check(old_inputs, new_inputs)
     }
 
-    fn diff(&mut self, change: &Change<Self::Private>) -> Reply<Diff<Self::Private>> {
+    fn diff(&mut self, change: &UpdateRequest<Self::Private>) -> Reply<Diff> {
         let bridge = self.bridge();
         let planned = bridge.plan_change(change)?;
         let (verdict, paths) = match bridge.schema().sdk {
             Sdk::Sdkv2 => sdkv2::judge(bridge, &change.resource.outputs, &planned)?,
             Sdk::Framework => framework::judge(bridge, &planned)?,
         };
-        let stored = &change.resource.private;
-        let outdated = || !std::ptr::eq(stored.schema, bridge.schema()) || stored.state != planned.prior;
-        let restated = match verdict == Verdict::Same && outdated() && !bridge.switches.fires(Quirk::NoOpKeepsOldState)
-        {
-            true => Some(bridge.resource(planned.prior, Origin::State)?),
-            false => None,
-        };
-        Ok(Diff { verdict, paths, restated })
+        // No Update follows, so this is the only place to notice that the plan has changed since the preview.
+        if verdict == Verdict::Same {
+            bridge.keep_to_preview(&planned.prior, &planned.plan.state)?;
+        }
+        Ok(Diff { verdict, paths })
     }
 
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Bridged<'case>> {
@@ -138,7 +148,7 @@ impl<'case> Provider<'case> for Translator<'case> {
         bridge.carry_out(planned, phase)
     }
 
-    fn update(&mut self, change: &Change<Self::Private>, phase: Phase) -> Reply<Bridged<'case>> {
+    fn update(&mut self, change: &UpdateRequest<Self::Private>, phase: Phase) -> Reply<Bridged<'case>> {
         let bridge = self.bridge();
         let planned = bridge.plan_change(change)?;
         Ok(Resource { id: change.resource.id.clone(), ..bridge.carry_out(planned, phase)? })
@@ -148,7 +158,7 @@ impl<'case> Provider<'case> for Translator<'case> {
         let bridge = self.bridge();
         let prior = match bridge.schema().sdk {
             Sdk::Sdkv2 => bridge.prior(resource)?,
-            Sdk::Framework => framework::doomed(bridge, resource)?,
+            Sdk::Framework => framework::state_to_delete(bridge, resource)?,
         };
         Ok(bridge.provider.delete(&prior)?)
     }
@@ -174,9 +184,36 @@ impl<'case> Provider<'case> for Translator<'case> {
     }
 }
 
+impl<'case> Counterfactual<'case, Self> for Translator<'case> {
+    fn foresee(translator: &mut Self, inputs: &Properties) {
+        translator.bridge().foreseen = Some(inputs.without_secrets());
+    }
+
+    fn restate(translator: &mut Self, request: &UpdateRequest<Stored<'case>>) -> Reply<Option<Bridged<'case>>> {
+        let (bridge, stored) = (translator.bridge(), &request.resource.private);
+        let prior = bridge.plan_change(request)?.prior;
+        let is_outdated = !std::ptr::eq(stored.schema, bridge.schema()) || stored.state != prior;
+        let restates = is_outdated && !bridge.switches.fires(Quirk::NoOpKeepsOldState);
+        restates.then(|| bridge.resource(prior, Origin::State)).transpose()
+    }
+
+    fn excuses_inputs(translator: &mut Self) -> bool {
+        translator.bridge().has_no_valid_inputs.get()
+    }
+}
+
 impl<'case> Bridge<'case> {
     fn new(switches: &'case Switches, provider: ProviderModel<'case>, release: Rc<Release>) -> Self {
-        Self { switches, provider, release, last_change: None, previewed: None, foreseen: None, checked: None }
+        Self {
+            switches,
+            provider,
+            release,
+            last_change: None,
+            previewed: None,
+            foreseen: None,
+            checked: None,
+            has_no_valid_inputs: Cell::new(false),
+        }
     }
 
     fn schema(&self) -> &'case Schema {
@@ -227,14 +264,14 @@ impl<'case> Bridge<'case> {
     }
 
     /// The Terraform paths for what a change ignores.
-    fn ignored(&self, change: &Change<Stored>) -> Vec<Path> {
+    fn ignored(&self, change: &UpdateRequest<Stored>) -> Vec<Path> {
         if change.ignore_changes.is_empty() || !self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
             return change.ignore_changes.to_vec();
         }
         change.ignore_changes.iter().filter_map(|path| self.root().terraform_path(path)).collect()
     }
 
-    fn plan_change(&mut self, change: &Change<Stored>) -> Reply<Planned> {
+    fn plan_change(&mut self, change: &UpdateRequest<Stored>) -> Reply<Planned> {
         if let Some((_, planned)) = self.last_change.as_ref().filter(|(inputs, _)| inputs == change.new_inputs) {
             return Ok(planned.clone());
         }

@@ -1,13 +1,29 @@
 //! Pulumi's names for Terraform's fields, and which lists it flattens.
+//!
+//! Upstream: `terraformToPulumiName` in bridge `pkg/tfbridge/internal/naming/naming.go`.
 
 use smol_str::SmolStrBuilder;
 
 use super::plural::plural;
 use crate::schema::{Block, Field, FieldNaming, Naming, Schema, Sdk};
+use crate::sorted::SortedSet;
 use crate::value::Text;
 
 pub fn naming(schema: &Schema) -> Naming {
     name_block(&schema.root, schema.sdk)
+}
+
+/// As a correct bridge would have them: a field whose name is taken gets another.
+pub fn without_namesakes(naming: &Naming) -> Naming {
+    let mut taken = SortedSet::new();
+    let fields = naming.fields.iter().map(|field| {
+        let is_free = |name: &Text| !taken.contains(name) && (*name == field.name || naming.position(name).is_none());
+        let mut names = std::iter::successors(Some(field.name.clone()), |name| Some(format!("{name}_").into()));
+        let name = names.find(is_free).expect("some name is free");
+        taken.insert(name.clone());
+        FieldNaming { name, flattened: field.flattened, nested: without_namesakes(&field.nested) }
+    });
+    fields.collect()
 }
 
 fn name_block(block: &Block, sdk: Sdk) -> Naming {

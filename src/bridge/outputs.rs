@@ -1,4 +1,7 @@
 //! From a provider's state to Pulumi's outputs.
+//!
+//! Upstream: `MakeTerraformOutput` in bridge `pkg/tfbridge/schema.go`.
+//! Upstream: `DecodePropertyMap` in bridge `pkg/convert/convert.go`.
 
 use super::{Bridge, relay};
 use crate::provider::Fault;

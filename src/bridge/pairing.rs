@@ -1,12 +1,17 @@
 //! Which element of one array goes with which of another.
+//!
+//! Upstream: `matchSetElements` in bridge `pkg/tfbridge/schema.go`.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::quirk::{Quirk, Switches};
 use crate::schema::Type;
-use crate::sorted::{SortedMap, SortedSet};
+use crate::sorted::{Sort, SortedMap, SortedSet};
 use crate::value::{Property, Text};
+
+/// The bridge sorts the possible pairs by likeness. Go keeps equals in order only up to this many.
+const STABLY_SORTED: usize = 12;
 
 /// For each of `these`, its partner among `those`. Objects in a set pair up by likeness, best
 /// match first; anything else pairs by position.
@@ -21,7 +26,10 @@ pub fn partners<'a>(
     if !matches!(ty, Type::Set(_)) || !objects || these.len().max(those.len()) < 2 {
         return by_position();
     }
-    let partners = pair_by_likeness(these, those);
+    let partners = match (these.len() * those.len() > STABLY_SORTED).then(|| switches.luck()).flatten() {
+        Some(luck) => pair_in_any_order(these, those, luck),
+        None => pair_by_likeness(these, those),
+    };
     switches.distort(Quirk::SetsPairedByPosition, partners, |_| by_position())
 }
 
@@ -44,6 +52,32 @@ fn pair_by_likeness<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option
             partners[this] = Some(&those[that]);
         } else {
             queue.extend(free.iter().map(|&that| score(that)).max().map(|best| (best, Reverse(this))));
+        }
+    }
+    partners
+}
+
+/// Takes the likest pair that is left, and of equals any.
+fn pair_in_any_order<'a>(
+    these: &[Property],
+    those: &'a [Property],
+    mut luck: fastrand::Rng,
+) -> Vec<Option<&'a Property>> {
+    let mut pairs: Vec<_> = (0..these.len()).flat_map(|this| (0..those.len()).map(move |that| (this, that))).collect();
+    luck.shuffle(&mut pairs);
+    take_in_turn(pairs, these, those)
+}
+
+fn take_in_turn<'a>(
+    mut pairs: Vec<(usize, usize)>,
+    these: &[Property],
+    those: &'a [Property],
+) -> Vec<Option<&'a Property>> {
+    pairs.order_by_cached_key(|&(this, that)| Reverse(likeness(&these[this], &those[that])));
+    let (mut partners, mut taken) = (vec![None; these.len()], vec![false; those.len()]);
+    for (this, that) in pairs {
+        if partners[this].is_none() && !taken[that] {
+            (partners[this], taken[that]) = (Some(&those[that]), true);
         }
     }
     partners
@@ -110,19 +144,10 @@ pub fn same(a: &Property, b: &Property) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sorted::Sort;
 
     fn by_scoring_every_pair<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option<&'a Property>> {
-        let mut pairs: Vec<_> =
-            (0..these.len()).flat_map(|this| (0..those.len()).map(move |that| (this, that))).collect();
-        pairs.order_by_key(|&(this, that)| Reverse(likeness(&these[this], &those[that])));
-        let (mut partners, mut taken) = (vec![None; these.len()], vec![false; those.len()]);
-        for (this, that) in pairs {
-            if partners[this].is_none() && !taken[that] {
-                (partners[this], taken[that]) = (Some(&those[that]), true);
-            }
-        }
-        partners
+        let pairs = (0..these.len()).flat_map(|this| (0..those.len()).map(move |that| (this, that)));
+        take_in_turn(pairs.collect(), these, those)
     }
 
     fn object(random: &mut fastrand::Rng, depth: usize) -> Property {

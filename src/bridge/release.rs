@@ -1,12 +1,13 @@
 //! What the translator works out once for a release of the provider, whichever step or trial asks.
+//!
+//! Upstream: none (a cache of results for one provider release).
 
 use std::sync::Arc;
 
-use super::naming;
 use crate::provider::sdkv2::Complaints;
 use crate::pulumi::Reply;
 use crate::quirk::SwitchedMemo;
-use crate::schema::{Naming, Schema};
+use crate::schema::Naming;
 use crate::value::{Properties, Value};
 
 /// The old inputs, the new ones, and what is foreseen of those.
@@ -21,9 +22,9 @@ pub struct Release {
 }
 
 impl Release {
-    pub fn new(schema: &Schema) -> Self {
+    pub fn new(naming: Naming) -> Self {
         Self {
-            naming: Arc::new(naming(schema)),
+            naming: Arc::new(naming),
             checks: Default::default(),
             complaints: Default::default(),
             configs: Default::default(),

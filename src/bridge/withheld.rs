@@ -1,4 +1,6 @@
 //! The Pulumi-side defaults that a correct bridge leaves out.
+//!
+//! Upstream: none (counterfactual defaults that a correct bridge leaves out).
 
 use super::Bridge;
 use crate::provider::relations::withheld_defaults;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Judgement;
 use crate::audit::Resource;
-use crate::case::{Case, Class, Outcome};
+use crate::case::{Case, Class, NotCompared, Outcome};
 use crate::cause::Explained;
 use crate::generate::{Feature, FeatureSet};
 use crate::sorted::{SortedMap, SortedSet};
@@ -13,8 +13,13 @@ use crate::sorted::{SortedMap, SortedSet};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Counts {
     pub cases: u64,
-    /// Cases that both engines ran, and in which the SDK did not break under Terraform.
     pub compared: u64,
+    /// The rest, by reason.
+    #[serde(default)]
+    not_compared: SortedMap<NotCompared, u64>,
+    /// Cases that diverge, and on which an engine broke before it could tell whether that is new.
+    #[serde(default)]
+    pub undecided: u64,
     pub diverged: u64,
     /// Cases with a divergence that has no cause.
     pub unexplained: u64,
@@ -45,8 +50,7 @@ pub(super) struct Numbered<'a> {
 }
 
 impl Counts {
-    /// A case that was skipped has no judgement.
-    pub(super) fn add(&mut self, numbered: &Numbered, judgement: Option<&Judgement>) {
+    pub(super) fn add(&mut self, numbered: &Numbered, judged: Result<&Judgement, NotCompared>) {
         let &Numbered { case, resource, meant_valid, features, .. } = numbered;
         self.cases += 1;
         self.meant_valid += u64::from(meant_valid);
@@ -55,14 +59,19 @@ impl Counts {
         for feature in features.iter() {
             *self.features.get_or_default(feature) += 1;
         }
-        let Some(judgement) = judgement else { return };
+        let excuse = judged.map_or_else(Some, |judgement| {
+            judgement.baseline_skipped.as_ref().map(|skipped| skipped.reason).or(judgement.not_compared)
+        });
+        excuse.into_iter().for_each(|reason| *self.not_compared.get_or_default(reason) += 1);
+        let Ok(judgement) = judged else { return };
         let classes: SortedSet<_> = judgement.own_divergences().map(Explained::class).collect();
         self.diverged += u64::from(!classes.is_empty());
+        self.undecided += u64::from(!classes.is_empty() && excuse.is_some_and(NotCompared::is_loss));
         self.unexplained += u64::from(judgement.has_unexplained());
         for class in classes {
             *self.classes.get_or_default(class) += 1;
         }
-        if !judgement.not_comparable {
+        if excuse.is_none() {
             self.compared += 1;
             self.finished += u64::from(meant_valid && judgement.full_steps + 1 >= case.steps.len());
             self.reached.extend(resource.map(|(index, _)| index));
@@ -73,7 +82,7 @@ impl Counts {
                 .terraform
                 .steps
                 .iter()
-                .take(judgement.full_steps + usize::from(!judgement.not_comparable));
+                .take(judgement.full_steps + usize::from(judgement.not_compared.is_none()));
             let carried_out = compared.take_while(|step| step.outcome == Outcome::Ok).count();
             resource.fields_set(case, carried_out, &mut self.fields_reached);
         }
@@ -84,6 +93,8 @@ impl Counts {
         let add = |total: &mut u64, count: u64| *total = total.saturating_add(count);
         add(&mut self.cases, other.cases);
         add(&mut self.compared, other.compared);
+        add(&mut self.undecided, other.undecided);
+        other.not_compared.into_iter().for_each(|(reason, count)| add(self.not_compared.get_or_default(reason), count));
         add(&mut self.diverged, other.diverged);
         add(&mut self.unexplained, other.unexplained);
         add(&mut self.model_mistakes, other.model_mistakes);
@@ -95,6 +106,15 @@ impl Counts {
         other.features.into_iter().for_each(|(feature, count)| add(self.features.get_or_default(feature), count));
         self.reached.extend(other.reached);
         self.fields_reached.extend(other.fields_reached);
+    }
+
+    /// With the compared cases, these add up to all of them.
+    pub fn not_compared(&self) -> SortedMap<NotCompared, u64> {
+        let counted = self.not_compared.values().fold(self.compared, |sum, count| sum.saturating_add(*count));
+        let unrecorded = Some(self.cases.saturating_sub(counted)).filter(|count| *count > 0);
+        let mut all = self.not_compared.clone();
+        all.extend(unrecorded.map(|count| (NotCompared::Unrecorded, count)));
+        all
     }
 
     /// A total's mean over the cases.

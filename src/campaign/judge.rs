@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::case::Case;
+use crate::case::{Case, NotCompared};
 use crate::cause::{Examined, Explained, analyse, examine};
 use crate::engine::{EngineError, Engines, Skipped, Traces};
 use crate::oracle::{self, Comparison};
@@ -32,9 +32,11 @@ pub struct Sighting {
 pub struct Judgement {
     pub sightings: Vec<Sighting>,
     pub full_steps: usize,
-    pub not_comparable: bool,
+    pub not_compared: Option<NotCompared>,
+    /// Why the bridge of `--against` or `--state-from` had no say.
+    pub baseline_skipped: Option<Skipped>,
     pub own: Traces,
-    pub upgraded: Option<Result<Traces, Skipped>>,
+    pub upgraded: Option<Traces>,
     against: Option<Traces>,
 }
 
@@ -57,11 +59,16 @@ pub fn judge(
             Err(skipped) => return Ok(Err(skipped)),
         };
         if others == Others::Run {
-            if let Some((traces, quirks)) = engines.against(case, &judgement.own)? {
-                judgement.weigh_against(case, traces, quirks);
+            match engines.against(case, &judgement.own)? {
+                Some((Ok(traces), quirks)) => judgement.weigh_against(case, traces, quirks),
+                Some((Err(skipped), _)) => judgement.baseline_skipped = Some(skipped),
+                None => {}
             }
-            judgement.upgraded = engines.upgraded(case, &judgement.own)?;
-            judgement.weigh_upgrade(case);
+            match engines.upgraded(case, &judgement.own)? {
+                Some(Ok(traces)) => judgement.weigh_upgrade(case, traces),
+                Some(Err(skipped)) => judgement.baseline_skipped = Some(skipped),
+                None => {}
+            }
         }
         Ok(Ok(judgement))
     });
@@ -78,7 +85,8 @@ impl Judgement {
         Self {
             sightings: analysis.divergences.into_iter().map(usual).collect(),
             full_steps: analysis.full_steps,
-            not_comparable: analysis.not_comparable,
+            not_compared: analysis.not_compared,
+            baseline_skipped: None,
             own,
             upgraded: None,
             against: None,
@@ -101,21 +109,21 @@ impl Judgement {
         self.against = Some(traces);
     }
 
-    fn weigh_upgrade(&mut self, case: &Case) {
-        let Some(Ok(upgraded)) = &self.upgraded else { return };
+    fn weigh_upgrade(&mut self, case: &Case, upgraded: Traces) {
         let ours = compare(case, &self.own);
         // The first step is the older bridge's own doing.
-        let later = compare(case, upgraded).divergences.into_iter().filter(|divergence| divergence.step > 0);
+        let later = compare(case, &upgraded).divergences.into_iter().filter(|divergence| divergence.step > 0);
         self.sightings.extend(later.filter(|divergence| ours.is_clear_of(divergence)).map(|divergence| Sighting {
             standing: Standing::OldState,
             explained: Explained { divergence, causes: QuirkSet::default() },
         }));
+        self.upgraded = Some(upgraded);
     }
 
     /// The traces in which divergences of this standing were seen.
     pub fn traces(&self, standing: Standing) -> &Traces {
         match (standing, &self.upgraded, &self.against) {
-            (Standing::OldState, Some(Ok(traces)), _) | (Standing::Fixed, _, Some(traces)) => traces,
+            (Standing::OldState, Some(traces), _) | (Standing::Fixed, _, Some(traces)) => traces,
             _ => &self.own,
         }
     }

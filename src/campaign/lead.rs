@@ -1,8 +1,8 @@
-//! Leads: each group of divergences, with its examples shrunk and confirmed.
+//! Leads: each group of divergences, with its examples shrunk.
 
-use super::minimize::minimize_for;
+use super::minimize::{NEVER_AGAIN, minimize_for};
 use super::tally::{Bucket, Example};
-use super::{Exposure, Group, Minimal, Others, Precedence, Rank, Reach, Source, Target, judge};
+use super::{Blame, Group, Minimal, Precedence, Rank, Reach, Repeats, Seen, Source, Target};
 use crate::audit::{Condition, Resource};
 use crate::case::Case;
 use crate::engine::{EngineError, Engines};
@@ -11,10 +11,10 @@ use crate::sorted::{Sort, SortedMap};
 pub struct Lead {
     pub group: Group,
     pub reach: Reach,
-    /// Empty if no example showed its divergence a second time.
+    /// Never empty.
     pub candidates: Vec<Candidate>,
     /// By the real resource's index.
-    pub exposures: SortedMap<usize, Exposure>,
+    pub exposures: SortedMap<usize, Blame>,
 }
 
 /// An example on its way to standing for a finding.
@@ -29,7 +29,8 @@ pub struct Candidate {
     pub trigger: Option<Case>,
     /// Whether the real bridge and real Terraform show it too, if they were asked.
     pub confirmed: Option<bool>,
-    target: Target,
+    pub flaky: Option<Repeats>,
+    pub(super) target: Target,
 }
 
 impl Lead {
@@ -42,25 +43,29 @@ impl Lead {
             shrunk: false,
             trigger: None,
             confirmed: None,
+            flaky: None,
             target,
         };
         Self { group, reach, exposures, candidates: examples.into_iter().map(candidate).collect() }
     }
 
-    /// Real engines are slow, so on them the first example that repeats is enough.
+    /// Real engines are slow, so on them the first example that repeats is enough. If none does, the first is kept as
+    /// it was seen.
     pub(super) fn shrunk_candidates(
         &self,
         source: &Source,
         engines: &mut Engines,
     ) -> Result<Vec<Candidate>, EngineError> {
-        let mut shrunk = Vec::new();
-        for candidate in &self.candidates {
-            shrunk.extend(candidate.shrunk_on(source, engines)?);
-            if !shrunk.is_empty() && !engines.are_models() {
-                break;
+        let (mut shrunk, mut as_seen) = (Vec::new(), self.candidates[0].clone());
+        for (index, candidate) in self.candidates.iter().enumerate() {
+            match candidate.shrunk_on(source, engines)? {
+                Seen::Shown(candidate) if !engines.are_models() => return Ok(vec![candidate]),
+                Seen::Shown(candidate) => shrunk.push(candidate),
+                Seen::NotShown if index == 0 => as_seen.flaky = Some(NEVER_AGAIN),
+                Seen::NotShown | Seen::CouldNotTell => {}
             }
         }
-        Ok(shrunk)
+        Ok(if shrunk.is_empty() { vec![as_seen] } else { shrunk })
     }
 
     pub(super) fn keep_best(&mut self, source: &Source) {
@@ -83,31 +88,16 @@ impl Candidate {
         Rank::of(&self.minimal, !self.conditions(source).is_empty())
     }
 
-    /// `None` if its original does not show the divergence on these engines.
-    pub(super) fn shrunk_on(&self, source: &Source, engines: &mut Engines) -> Result<Option<Self>, EngineError> {
-        let minimal =
-            minimize_for(&self.original, self.resource(source).map(|(_, resource)| resource), self.target, engines)?;
-        let Some(minimal) = minimal else { return Ok(None) };
-        let trigger = self.target.trigger_in(&minimal.case, engines)?;
-        Ok(Some(Self { minimal, shrunk: true, trigger, ..self.clone() }))
+    /// What becomes of its original on these engines.
+    pub(super) fn shrunk_on(&self, source: &Source, engines: &mut Engines) -> Result<Seen<Self>, EngineError> {
+        let resource = self.resource(source).map(|(_, resource)| resource);
+        Ok(match minimize_for(&self.original, resource, self.target, engines)? {
+            Seen::Shown((minimal, repeats)) => {
+                let trigger = self.target.trigger_in(&minimal.case, engines)?;
+                Seen::Shown(Self { minimal, shrunk: true, trigger, flaky: repeats.if_flaky(), ..self.clone() })
+            }
+            Seen::NotShown => Seen::NotShown,
+            Seen::CouldNotTell => Seen::CouldNotTell,
+        })
     }
-}
-
-/// Asks the real pair for each candidate's divergence: the same oracle, step, path and severity. One
-/// that holds is reported with the real traces.
-pub(super) fn confirm(candidates: &mut [&mut Candidate], real: &mut Engines) -> Result<(), EngineError> {
-    let cases: Vec<_> = candidates.iter().map(|candidate| candidate.minimal.case.clone()).collect();
-    for (candidate, judgement) in candidates.iter_mut().zip(judge(&cases, real, Others::Run)?) {
-        let Ok(judgement) = judgement else { continue };
-        let (target, minimal) = (candidate.target, &mut candidate.minimal);
-        let shown = judgement.sightings.iter().find(|sighting| {
-            target.allows(sighting.standing) && sighting.explained.divergence.is_like(&minimal.explained.divergence)
-        });
-        if let Some(sighting) = shown {
-            minimal.explained.divergence = sighting.explained.divergence.clone();
-            minimal.traces = judgement.traces(sighting.standing).clone();
-        }
-        candidate.confirmed = Some(shown.is_some());
-    }
-    Ok(())
 }

@@ -1,10 +1,10 @@
 //! Shrinking a case while it keeps one divergence.
 
-use super::{Others, Sighting, Standing, judge};
+use super::{Judgement, Others, Repeats, Seen, Sighting, Standing, judge};
 use crate::audit::{Resource, with_required_texts};
 use crate::case::{Case, Class};
 use crate::cause::Explained;
-use crate::engine::{EngineError, Engines, Traces};
+use crate::engine::{EngineError, Engines, Skipped, Traces, interrupt};
 use crate::oracle::{Oracle, Severity};
 use crate::quirk::{Quirk, QuirkSet};
 use crate::shrink::{Cuts, shrink_within};
@@ -12,6 +12,9 @@ use crate::shrink::{Cuts, shrink_within};
 /// How many smaller cases may be tried. Real engines are a hundred times slower.
 const MODEL_BUDGET: usize = 20_000;
 const REAL_BUDGET: usize = 1_500;
+/// How often a case runs again on a real engine, to tell whether its divergence is flaky.
+const RERUNS: usize = 20;
+pub(super) const NEVER_AGAIN: Repeats = Repeats { shown: 0, runs: RERUNS };
 
 /// What makes a divergence the same one in a smaller case, where its step and path may differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,34 +75,67 @@ impl Target {
             && (self.terraform_may_fail || !divergence.terraform_fails());
         self.allows(*standing)
             && match self.origin {
-                Origin::Caused { by, among } => same_harm && causes.contains(by) && causes.without(among).is_empty(),
+                Origin::Caused { by, among } => same_harm && causes.contains(by) && causes.difference(among).is_empty(),
                 Origin::Unexplained(class) => same_harm && causes.is_empty() && divergence.class == class,
                 Origin::AnyUnexplained => causes.is_empty(),
             }
     }
 
-    /// The first of the cases that shows the divergence.
-    fn first_in(
-        &self,
-        cases: &[Case],
-        engines: &mut Engines,
-    ) -> Result<Option<(usize, Traces, Explained)>, EngineError> {
+    /// Whether an engine that has a say in this divergence broke on the case, or cannot run it.
+    pub(super) fn is_left_open_by(&self, judged: &Result<Judgement, Skipped>) -> bool {
+        judged
+            .as_ref()
+            .map_or(true, |judgement| self.standing != Standing::Usual && judgement.baseline_skipped.is_some())
+    }
+
+    /// For each case, in order.
+    fn seen_in(&self, cases: &[Case], engines: &mut Engines) -> Result<Vec<Seen<(Traces, Explained)>>, EngineError> {
+        if interrupt::overdue() {
+            return Err(EngineError::interrupted());
+        }
         let others = if self.standing == Standing::Usual { Others::Skip } else { Others::Run };
-        Ok(judge(cases, engines, others)?.into_iter().enumerate().find_map(|(index, judgement)| {
-            let judgement = judgement.ok()?;
+        let seen = |judged: Result<Judgement, Skipped>| {
+            let (Ok(judgement), false) = (&judged, self.is_left_open_by(&judged)) else { return Seen::CouldNotTell };
             let matching = judgement.sightings.iter().filter(|sighting| self.matches(sighting));
-            let explained = matching.min_by_key(|sighting| sighting.explained.causes.len())?.explained.clone();
-            Some((index, judgement.traces(self.standing).clone(), explained))
-        }))
+            match matching.min_by_key(|sighting| sighting.explained.causes.len()) {
+                Some(sighting) => Seen::Shown((judgement.traces(self.standing).clone(), sighting.explained.clone())),
+                None => Seen::NotShown,
+            }
+        };
+        Ok(judge(cases, engines, others)?.into_iter().map(seen).collect())
     }
 
-    fn shown_by(&self, case: Case, engines: &mut Engines) -> Result<Option<Minimal>, EngineError> {
-        let found = self.first_in(std::slice::from_ref(&case), engines)?;
-        Ok(found.map(|(_, traces, explained)| Minimal { case, traces, explained }))
+    /// Runs a case so many times, or until an engine breaks on it.
+    fn rerun(&self, case: &Case, times: usize, engines: &mut Engines) -> Result<Seen<(Minimal, Repeats)>, EngineError> {
+        let (mut first, mut repeats, mut broke) = (None, Repeats::default(), false);
+        while repeats.runs < times && !broke {
+            // A case that breaks an engine should not do so a whole batch of times.
+            let copies = if repeats.runs == 0 { 1 } else { engines.batch_size().min(times - repeats.runs) };
+            for seen in self.seen_in(&vec![case.clone(); copies], engines)? {
+                match seen {
+                    Seen::Shown(shown) => {
+                        repeats = Repeats { shown: repeats.shown + 1, runs: repeats.runs + 1 };
+                        first.get_or_insert(shown);
+                    }
+                    Seen::NotShown => repeats.runs += 1,
+                    Seen::CouldNotTell => broke = true,
+                }
+            }
+        }
+        Ok(match first {
+            Some((traces, explained)) => Seen::Shown((Minimal { case: case.clone(), traces, explained }, repeats)),
+            None if broke => Seen::CouldNotTell,
+            None => Seen::NotShown,
+        })
     }
 
-    pub(super) fn is_shown_by(&self, case: &Case, engines: &mut Engines) -> Result<bool, EngineError> {
-        Ok(self.first_in(std::slice::from_ref(case), engines)?.is_some())
+    /// The first of some smaller cases that may stand in for a larger one. One that broke an engine may not.
+    pub(super) fn first_to_keep(&self, cases: &[Case], engines: &mut Engines) -> Result<Option<usize>, EngineError> {
+        Ok(self.seen_in(cases, engines)?.iter().position(|seen| matches!(seen, Seen::Shown(_))))
+    }
+
+    pub(super) fn may_keep(&self, case: &Case, engines: &mut Engines) -> Result<bool, EngineError> {
+        Ok(self.first_to_keep(std::slice::from_ref(case), engines)?.is_some())
     }
 
     /// What is left of a case if it may turn into any other divergence without a cause. The several
@@ -113,14 +149,13 @@ impl Target {
     fn shrunk_on(&self, case: &Case, resource: Option<&Resource>, engines: &mut Engines) -> Result<Case, EngineError> {
         let (budget, batch) = (if engines.are_models() { MODEL_BUDGET } else { REAL_BUDGET }, engines.batch_size());
         let mut shrink = |case: &Case, cuts, admits: &dyn Fn(&Case) -> bool| {
-            let first_kept = |cases: &[Case]| Ok(self.first_in(cases, engines)?.map(|(index, ..)| index));
-            shrink_within(case, cuts, admits, budget, batch, first_kept)
+            shrink_within(case, cuts, admits, budget, batch, |cases| self.first_to_keep(cases, engines))
         };
         let Some(resource) = resource else { return shrink(case, Cuts::All, &|_| true) };
         let shrunk = shrink(case, Cuts::KeepingDeclarations, &resource.admits_cuts_of(case))?;
         let shrunk = self.without_idle_assumptions(shrunk, resource, engines)?;
         let filled = with_required_texts(&shrunk);
-        let holds = resource.admits_cuts_of(&shrunk)(&filled) && self.is_shown_by(&filled, engines)?;
+        let holds = resource.admits_cuts_of(&shrunk)(&filled) && self.may_keep(&filled, engines)?;
         Ok(if holds { filled } else { shrunk })
     }
 
@@ -132,7 +167,7 @@ impl Target {
     ) -> Result<Case, EngineError> {
         for condition in resource.conditions(&case) {
             if let Some(plainer) = condition.withdrawn_from(&case)
-                && self.is_shown_by(&plainer, engines)?
+                && self.may_keep(&plainer, engines)?
             {
                 case = plainer;
             }
@@ -141,8 +176,8 @@ impl Target {
     }
 }
 
-/// `None` if the case no longer shows the divergence, as can happen on a real engine.
-pub fn minimize(case: &Case, target: Target, engines: &mut Engines) -> Result<Option<Minimal>, EngineError> {
+/// On a real engine, the case may no longer show the divergence, or only some of the time.
+pub fn minimize(case: &Case, target: Target, engines: &mut Engines) -> Result<Seen<(Minimal, Repeats)>, EngineError> {
     minimize_for(case, None, target, engines)
 }
 
@@ -152,23 +187,24 @@ pub(super) fn minimize_for(
     resource: Option<&Resource>,
     target: Target,
     engines: &mut Engines,
-) -> Result<Option<Minimal>, EngineError> {
-    if !engines.are_models() {
-        // What a quirk explains, the models can shrink. The engines only have to agree at the end.
-        let mut models = engines.modelled();
-        if matches!(target.origin, Origin::Caused { .. })
-            && target.is_shown_by(case, &mut models)?
-            && let Some(minimal) = target.shown_by(target.shrunk_on(case, resource, &mut models)?, engines)?
-        {
-            return Ok(Some(minimal));
-        }
-        if !target.is_shown_by(case, engines)? {
-            return Ok(None);
-        }
+) -> Result<Seen<(Minimal, Repeats)>, EngineError> {
+    if engines.are_models() {
+        return target.rerun(&target.shrunk_on(case, resource, engines)?, 1, engines);
     }
-    let shrunk = target.shrunk_on(case, resource, engines)?;
-    match target.shown_by(shrunk, engines)? {
-        None => target.shown_by(case.clone(), engines),
-        minimal => Ok(minimal),
+    // What a quirk explains, the models can shrink. The engines only have to agree at the end.
+    let mut models = engines.modelled();
+    if matches!(target.origin, Origin::Caused { .. })
+        && target.may_keep(case, &mut models)?
+        && let shown @ Seen::Shown(_) = target.rerun(&target.shrunk_on(case, resource, &mut models)?, 1, engines)?
+    {
+        return Ok(shown);
     }
+    let original = target.rerun(case, RERUNS, engines)?;
+    if !matches!(original, Seen::Shown(_)) {
+        return Ok(original);
+    }
+    Ok(match target.rerun(&target.shrunk_on(case, resource, engines)?, RERUNS, engines)? {
+        shown @ Seen::Shown(_) => shown,
+        Seen::NotShown | Seen::CouldNotTell => original,
+    })
 }

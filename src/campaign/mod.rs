@@ -1,35 +1,33 @@
 //! Campaigns: many generated cases, boiled down to a few minimal ones.
 
-pub mod calibration;
+mod blame;
+mod confirm;
 mod counts;
-pub mod detection;
-mod exposure;
 mod judge;
 mod lead;
 mod minimize;
 mod numbers;
 mod search;
+mod seen;
 mod source;
-pub mod speed;
 mod tally;
-pub mod witness_check;
 mod workers;
 
 use std::time::{Duration, Instant};
 
+pub use blame::{Blame, FIELDS_NAMED, Preference};
 pub use counts::Counts;
-pub use exposure::{Exposure, FIELDS_NAMED, Preference};
 pub use judge::{Judgement, Others, Sighting, Standing, judge};
 pub use lead::{Candidate, Lead};
 pub use minimize::{Minimal, Target, minimize};
-pub use numbers::{Limit, Shard};
+pub use numbers::{Limit, Numbers, Shard};
+pub use seen::{Repeats, Seen};
 pub use source::Source;
 pub use tally::{EXAMPLES, Group, Precedence, Rank, Reach};
 pub use workers::{Progress, Workers};
 
 use crate::engine::{EngineError, Mishap, Setup, interrupt};
 use crate::sorted::Sort;
-use numbers::Numbers;
 use search::Search;
 use tally::Tally;
 
@@ -61,8 +59,15 @@ impl Campaign<'_> {
         let mut workers = Workers::start(self.setup, self.jobs)?;
         let mut harvest = self.search(&mut workers, progress)?;
         if harvest.failure.is_none() {
-            harvest.failure = self.refine(&mut harvest.leads, workers, progress).err();
+            harvest.failure = self.refine(&mut harvest.leads, &mut workers, progress).err();
+            harvest.mishaps.extend(workers.take_mishaps());
         }
+        drop(workers);
+        if let Some(real) = self.confirmer().filter(|_| harvest.failure.is_none()) {
+            progress.begin("confirming", None);
+            harvest.failure = self.confirm(&mut harvest.leads, real, &mut harvest.mishaps).err();
+        }
+        search::keep_worst(&mut harvest.mishaps);
         Ok(harvest)
     }
 
@@ -77,7 +82,8 @@ impl Campaign<'_> {
         self.confirm_on.filter(|_| lineup.pair.bridge.is_real() && !lineup.is_real())
     }
 
-    fn search(&self, workers: &mut Workers, progress: &dyn Progress) -> Result<Harvest, EngineError> {
+    /// The search alone, with nothing shrunk or confirmed.
+    pub fn search(&self, workers: &mut Workers, progress: &dyn Progress) -> Result<Harvest, EngineError> {
         let (shard, stored) = (self.shard.unwrap_or(Shard::WHOLE), self.source.stored.len() as u64);
         progress.begin("searching", Some(self.limit.of_shard(shard, stored)));
         let (started, numbers) = (Instant::now(), Numbers::of_shard(self.limit, self.jobs, shard, stored));
@@ -93,7 +99,6 @@ impl Campaign<'_> {
             harvest.mishaps.extend(search.mishaps);
             harvest.failure = harvest.failure.or(failure);
         }
-        search::keep_worst(&mut harvest.mishaps);
         harvest.counts = tally.counts;
         harvest.leads = tally.buckets.into_iter().map(|(group, bucket)| Lead::new(group, bucket)).collect();
         // If time runs out, the most pressing have been shrunk.
@@ -101,27 +106,12 @@ impl Campaign<'_> {
         Ok(harvest)
     }
 
-    fn refine(&self, leads: &mut [Lead], mut workers: Workers, progress: &dyn Progress) -> Result<(), EngineError> {
-        self.shrink(leads, &mut workers, progress)?;
-        self.trace_exposures(leads, &mut workers, progress)?;
-        drop(workers);
+    fn refine(&self, leads: &mut [Lead], workers: &mut Workers, progress: &dyn Progress) -> Result<(), EngineError> {
+        self.shrink(leads, workers, progress)?;
+        self.trace_exposures(leads, workers, progress)?;
         // A shard keeps them all, since other shards' examples decide which count.
         if self.shard.is_none() {
             leads.iter_mut().for_each(|lead| lead.keep_best(self.source));
-        }
-        let Some(real) = self.confirmer() else { return Ok(()) };
-        let mut candidates: Vec<_> = leads.iter_mut().flat_map(|lead| &mut lead.candidates).collect();
-        progress.begin("confirming", None);
-        let mut engines = real.start()?;
-        lead::confirm(&mut candidates, &mut engines)?;
-
-        // Shrinking against the Terraform model may have slid into one of its mistakes, or never begun.
-        let astray = |candidate: &&mut Candidate| candidate.confirmed == Some(false) || !candidate.shrunk;
-        for candidate in candidates.into_iter().filter(astray).filter(|_| self.referee().is_some()) {
-            if let Some(shrunk) = candidate.shrunk_on(self.source, &mut engines)? {
-                *candidate = shrunk;
-                candidate.confirmed = Some(true);
-            }
         }
         Ok(())
     }
@@ -150,19 +140,16 @@ impl Campaign<'_> {
     fn shrink(&self, leads: &mut [Lead], workers: &mut Workers, progress: &dyn Progress) -> Result<(), EngineError> {
         progress.begin("shrinking", Some(Limit::Cases(leads.len() as u64)));
         let shrunk = workers.map(leads, |engines, lead| {
-            // The models shrink everything in a second or two, which an interrupt can wait for.
+            // The models mostly shrink everything in a second or two, which an interrupt can wait for.
             let stopped = interrupt::requested() && !engines.are_models();
             let shrunk =
                 if stopped { Err(EngineError::interrupted()) } else { lead.shrunk_candidates(self.source, engines) };
-            engines.take_mishaps();
             progress.advance(1);
             Ok(shrunk)
         })?;
         let mut outcome = Ok(());
         for (lead, shrunk) in leads.iter_mut().zip(shrunk) {
             match shrunk {
-                // It may be that only OpenTofu shows it.
-                Ok(shrunk) if shrunk.is_empty() && self.referee().is_some() => lead.candidates.truncate(1),
                 Ok(shrunk) => lead.candidates = shrunk,
                 Err(error) => outcome = Err(error),
             }

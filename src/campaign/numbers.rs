@@ -80,7 +80,7 @@ impl From<Shard> for String {
 }
 
 /// Hands out case numbers to workers until the limit is reached.
-pub(super) struct Numbers {
+pub struct Numbers {
     shard: Shard,
     next: AtomicU64,
     end: AtomicU64,
@@ -92,7 +92,7 @@ pub(super) struct Numbers {
 }
 
 impl Numbers {
-    pub(super) fn new(limit: Limit, jobs: usize) -> Self {
+    pub fn new(limit: Limit, jobs: usize) -> Self {
         Self::of_shard(limit, jobs, Shard::WHOLE, 0)
     }
 
@@ -113,7 +113,7 @@ impl Numbers {
         }
     }
 
-    pub(super) fn take(&self, engines: &Engines) -> Option<StepBy<Range<u64>>> {
+    pub fn take(&self, engines: &Engines) -> Option<StepBy<Range<u64>>> {
         let size = if engines.are_models() { 64 } else { 3 * engines.batch_size() as u64 }.min(self.max_chunk);
         let start = self.next.fetch_add(size, Ordering::Relaxed);
         let end = self.end.load(Ordering::Relaxed).min(start.saturating_add(size));
@@ -122,7 +122,7 @@ impl Numbers {
         (start < end && in_time && !interrupt::requested()).then(|| numbers.step_by(self.shard.count.into()))
     }
 
-    pub(super) fn stop(&self) {
+    pub fn stop(&self) {
         self.end.store(0, Ordering::Relaxed);
     }
 }

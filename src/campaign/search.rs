@@ -3,14 +3,14 @@
 use super::counts::Numbered;
 use super::numbers::Numbers;
 use super::tally::Tally;
-use super::{Judgement, Others, Progress, Source, judge};
-use crate::case::Case;
-use crate::engine::{EngineError, Engines, Mishap, Setup};
+use super::{Judgement, Others, Progress, Sighting, Source, Standing, judge};
+use crate::case::{Case, NotCompared};
+use crate::engine::{EngineError, Engines, Mishap, Setup, Skipped};
 use crate::generate::features_of;
 use crate::sorted::Sort;
 
 /// As many as OpenTofu takes in one run.
-const DOUBTS_PER_HEARING: usize = 100;
+const DISPUTES_PER_BATCH: usize = 100;
 /// A campaign stays small even if its engines keep breaking.
 pub(super) const MISHAPS_KEPT: usize = 100;
 
@@ -18,13 +18,13 @@ pub(super) struct Search<'a> {
     source: &'a Source,
     /// The real pair, if it should say whether the Terraform model is behind what has no cause.
     referee: Option<&'a Setup>,
-    doubts: Vec<Doubt>,
+    disputes: Vec<Dispute>,
     pub tally: Tally,
     pub mishaps: Vec<Mishap>,
 }
 
 /// A case with a divergence that has no cause, which waits for the referee.
-struct Doubt {
+struct Dispute {
     number: u64,
     case: Case,
     meant_valid: bool,
@@ -33,7 +33,7 @@ struct Doubt {
 
 impl<'a> Search<'a> {
     pub(super) fn new(source: &'a Source, referee: Option<&'a Setup>) -> Self {
-        Self { source, referee, doubts: Vec::new(), tally: Tally::default(), mishaps: Vec::new() }
+        Self { source, referee, disputes: Vec::new(), tally: Tally::default(), mishaps: Vec::new() }
     }
 
     /// What was counted before an error stays counted.
@@ -49,12 +49,12 @@ impl<'a> Search<'a> {
                 chunk.chunks(engines.batch_size()).try_for_each(|batch| self.run_batch(batch, engines))?;
                 progress.advance(chunk.len() as u64);
             }
-            self.hear_doubts()
+            self.ask_referee()
         };
         let searched = search().inspect_err(|_| numbers.stop());
         self.note_mishaps(engines);
-        for Doubt { number, case, meant_valid, judgement } in std::mem::take(&mut self.doubts) {
-            self.count(number, &case, meant_valid, Some(&judgement));
+        for Dispute { number, case, meant_valid, judgement } in std::mem::take(&mut self.disputes) {
+            self.count(number, &case, meant_valid, Ok(&judgement));
         }
         searched
     }
@@ -69,38 +69,58 @@ impl<'a> Search<'a> {
         {
             match judgement {
                 Ok(judgement) if self.referee.is_some() && judgement.has_unexplained() => {
-                    self.doubts.push(Doubt { number, case, meant_valid, judgement });
+                    self.disputes.push(Dispute { number, case, meant_valid, judgement });
                 }
-                judgement => self.count(number, &case, meant_valid, judgement.as_ref().ok()),
+                Ok(judgement) => self.count(number, &case, meant_valid, Ok(&judgement)),
+                Err(Skipped { reason, .. }) => {
+                    let hides_news = reason == NotCompared::TerraformLost && may_be_news(&case, engines)?;
+                    self.tally.counts.undecided += u64::from(hides_news);
+                    self.count(number, &case, meant_valid, Err(reason));
+                }
             }
         }
-        if self.doubts.len() >= DOUBTS_PER_HEARING { self.hear_doubts() } else { Ok(()) }
+        if self.disputes.len() >= DISPUTES_PER_BATCH { self.ask_referee() } else { Ok(()) }
     }
 
-    /// Counts each doubted case as the real pair judges it.
-    fn hear_doubts(&mut self) -> Result<(), EngineError> {
-        let Some(referee) = self.referee.filter(|_| !self.doubts.is_empty()) else { return Ok(()) };
+    /// Counts each disputed case as the real pair judges it.
+    fn ask_referee(&mut self) -> Result<(), EngineError> {
+        let Some(referee) = self.referee.filter(|_| !self.disputes.is_empty()) else { return Ok(()) };
         let mut engines = referee.start()?;
-        let cases: Vec<_> = self.doubts.iter().map(|doubt| doubt.case.clone()).collect();
-        let heard = judge(&cases, &mut engines, Others::Run)?;
+        let cases: Vec<_> = self.disputes.iter().map(|dispute| dispute.case.clone()).collect();
+        let answers = judge(&cases, &mut engines, Others::Run);
         self.note_mishaps(&mut engines);
-        for (doubt, real) in std::mem::take(&mut self.doubts).into_iter().zip(heard) {
-            let judgement = real.unwrap_or(doubt.judgement);
+        let answers = answers?;
+        for (dispute, real) in std::mem::take(&mut self.disputes).into_iter().zip(answers) {
+            // Only another answer from Terraform can overrule the model. An engine that broke has given none.
+            let overrules = |real: &Judgement| {
+                real.baseline_skipped.is_none()
+                    && real.own.terraform.silent() != dispute.judgement.own.terraform.silent()
+            };
+            let judgement = real.ok().filter(overrules).unwrap_or(dispute.judgement);
             self.tally.counts.model_mistakes += u64::from(!judgement.has_unexplained());
-            self.count(doubt.number, &doubt.case, doubt.meant_valid, Some(&judgement));
+            self.count(dispute.number, &dispute.case, dispute.meant_valid, Ok(&judgement));
         }
         Ok(())
     }
 
-    fn count(&mut self, number: u64, case: &Case, meant_valid: bool, judgement: Option<&Judgement>) {
+    fn count(&mut self, number: u64, case: &Case, meant_valid: bool, judged: Result<&Judgement, NotCompared>) {
         let resource = self.source.resource_of(number);
-        self.tally.add(&Numbered { number, case, resource, meant_valid, features: features_of(case) }, judgement);
+        self.tally.add(&Numbered { number, case, resource, meant_valid, features: features_of(case) }, judged);
     }
 
     fn note_mishaps(&mut self, engines: &mut Engines) {
         self.mishaps.extend(engines.take_mishaps());
         keep_worst(&mut self.mishaps);
     }
+}
+
+/// Whether a case that real Terraform could not run shows something new against the model of it.
+fn may_be_news(case: &Case, engines: &mut Engines) -> Result<bool, EngineError> {
+    let judged = engines.with_terraform_model(|engines| judge(std::slice::from_ref(case), engines, Others::Run))?;
+    let is_unusual = |sighting: &Sighting| sighting.standing < Standing::Usual;
+    Ok(judged[0]
+        .as_ref()
+        .map_or(true, |judgement| judgement.has_unexplained() || judgement.sightings.iter().any(is_unusual)))
 }
 
 pub(super) fn keep_worst(mishaps: &mut Vec<Mishap>) {

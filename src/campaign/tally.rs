@@ -7,8 +7,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::counts::{Counts, Numbered};
-use super::{Exposure, Judgement, Minimal, Sighting, Standing, Target};
-use crate::case::{Case, Class};
+use super::{Blame, Judgement, Minimal, Sighting, Standing, Target};
+use crate::case::{Case, Class, NotCompared};
 use crate::cause::Explained;
 use crate::generate::{Feature, FeatureSet, features_of};
 use crate::oracle::{Oracle, Severity};
@@ -57,7 +57,7 @@ pub(super) struct Bucket {
     /// Best first.
     pub examples: Vec<Example>,
     /// By the real resource's index.
-    pub exposures: SortedMap<usize, Exposure>,
+    pub exposures: SortedMap<usize, Blame>,
 }
 
 /// How well a case would explain a finding; less is better. One that looks like a real provider's
@@ -115,9 +115,9 @@ impl Plainness {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, numbered: &Numbered, judgement: Option<&Judgement>) {
-        self.counts.add(numbered, judgement);
-        let (&Numbered { number, case, resource, features, .. }, Some(judgement)) = (numbered, judgement) else {
+    pub(super) fn add(&mut self, numbered: &Numbered, judged: Result<&Judgement, NotCompared>) {
+        self.counts.add(numbered, judged);
+        let (&Numbered { number, case, resource, features, .. }, Ok(judgement)) = (numbered, judged) else {
             return;
         };
         let (size, mut hit) = (LazyCell::new(|| size(case)), Vec::new());
@@ -143,7 +143,7 @@ impl Tally {
                     let along = case.schema_of(step).root.fields_along(&explained.divergence.path);
                     let seen = (!along.is_empty() && !*conditional)
                         .then(|| along.iter().map(|field| field.name.clone()).collect());
-                    bucket.expose(index, Exposure::new((*conditional, explained.causes.len(), number), target, seen));
+                    bucket.expose(index, Blame::new((*conditional, explained.causes.len(), number), target, seen));
                 }
                 // Most cases are no better than those kept, and are neither measured nor copied.
                 let last = bucket.examples.get(EXAMPLES - 1).map(|last| last.precedence.rank);
@@ -227,7 +227,7 @@ impl Reach {
 }
 
 impl Bucket {
-    fn expose(&mut self, resource: usize, exposure: Exposure) {
+    fn expose(&mut self, resource: usize, exposure: Blame) {
         match self.exposures.get_mut(&resource) {
             Some(known) => known.merge(exposure),
             None => drop(self.exposures.insert(resource, exposure)),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Limit;
-use crate::engine::{EngineError, Engines, Setup};
+use crate::engine::{EngineError, Engines, Mishap, Setup};
 use crate::sorted::Sort;
 
 const UNPOISONED: &str = "a worker's panic ends the run";
@@ -30,6 +30,10 @@ impl Workers {
         let pool = pool.map_err(|error| EngineError(format!("cannot start {jobs} threads: {error}")))?;
         let engines = pool.broadcast(|_| setup.start().map(Mutex::new)).into_iter().collect::<Result<_, _>>()?;
         Ok(Self { pool, engines })
+    }
+
+    pub fn take_mishaps(&mut self) -> Vec<Mishap> {
+        self.engines.iter_mut().flat_map(|engines| engines.get_mut().expect(UNPOISONED).take_mishaps()).collect()
     }
 
     /// Takes no type of closure, so that the pool's code is compiled once.

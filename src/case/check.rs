@@ -5,6 +5,9 @@ use super::{Case, Op, Step};
 use crate::schema::{Block, Problem, Schema, Sdk};
 use crate::value::{Literal, Literals, Path, Phase};
 
+/// The time to explain a case grows with the square of its steps.
+const MAX_STEPS: usize = 10_000;
+
 impl Case {
     pub fn check(&self) -> Result<(), Problem> {
         if self.schemas.is_empty() {
@@ -12,6 +15,10 @@ impl Case {
         }
         if self.steps.is_empty() {
             return Err(Problem::new(&Path::key("steps"), "a case needs at least one step"));
+        }
+        if self.steps.len() > MAX_STEPS {
+            let cause = format!("a case has at most {MAX_STEPS} steps, and this one has {}", self.steps.len());
+            return Err(Problem::new(&Path::key("steps"), cause));
         }
         for (index, schema) in self.schemas.iter().enumerate() {
             schema.check(&mut Path::key("schemas").join(index))?;

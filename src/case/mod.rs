@@ -3,6 +3,7 @@
 mod check;
 mod class;
 mod json;
+mod not_compared;
 mod severity;
 mod trace;
 
@@ -10,10 +11,11 @@ use serde::{Deserialize, Serialize};
 
 pub use class::Class;
 pub use json::read_cases;
+pub use not_compared::NotCompared;
 pub use severity::Severity;
 pub use trace::{
     Action, CallKind, Calls, Frame, Handover, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, StepTrace,
-    TerraformStep, TerraformTrace, TerraformView, Trace,
+    TerraformStep, TerraformTrace, TerraformView,
 };
 
 use crate::schema::{Schema, Sdk};

@@ -173,6 +173,10 @@ impl Calls {
         later.0.iter().for_each(|call| self.record(call.kind, &call.config, &call.plan, &call.prior));
     }
 
+    pub fn forget(&mut self, kind: CallKind) {
+        self.0.retain(|call| call.kind != kind);
+    }
+
     pub fn get(&self, kind: CallKind) -> Option<&Call> {
         self.0.iter().find(|call| call.kind == kind)
     }
@@ -185,5 +189,24 @@ impl<View> StepTrace<View> {
 
     pub fn failed(outcome: Outcome, error: String, view: View, calls: Calls) -> Self {
         Self { outcome, action: None, error: Some(error), view, calls }
+    }
+}
+
+impl TerraformTrace {
+    /// Without the texts, which vary from run to run.
+    pub fn silent(&self) -> Self {
+        Self { steps: self.steps.iter().map(|step| StepTrace { error: None, ..step.clone() }).collect() }
+    }
+}
+
+impl PulumiTrace {
+    /// Without the texts and stacks, which only a real bridge has in full.
+    pub fn silent(&self) -> Self {
+        let silent = |step: PulumiStep| StepTrace {
+            error: None,
+            view: PulumiView { messages: Vec::new(), stack: Vec::new(), ..step.view },
+            ..step
+        };
+        Self { steps: self.steps.iter().cloned().map(silent).collect() }
     }
 }

@@ -5,12 +5,15 @@ mod witness;
 
 pub use witness::{is_known, witnesses, worst_known};
 
-use crate::case::{Case, Class};
+use crate::case::{Case, Class, NotCompared};
 use crate::engine::model::Models;
 use crate::engine::{EngineError, Engines, Skipped, Traces};
 use crate::oracle::{self, Comparison, Divergence};
 use crate::quirk::QuirkSet;
 use search::Search;
+
+/// Where the real bridge leaves an order unspecified, the translator tries this many before it gives up on a cause.
+const ORDERS_TRIED: u64 = 300;
 
 #[derive(Clone, Debug)]
 pub struct Explained {
@@ -24,7 +27,7 @@ pub struct Explained {
 pub struct Analysis {
     pub divergences: Vec<Explained>,
     pub full_steps: usize,
-    pub not_comparable: bool,
+    pub not_compared: Option<NotCompared>,
 }
 
 pub struct Examined {
@@ -45,7 +48,7 @@ impl Explained {
 /// Runs and analyses each case. On the models this is much quicker than doing one and then the
 /// other, since the search for causes starts from what the run has worked out.
 pub fn examine(engines: &mut Engines, cases: &[Case]) -> Result<Vec<Result<Examined, Skipped>>, EngineError> {
-    let quirks = engines.quirks;
+    let quirks = engines.quirks();
     if engines.runs_plain_models() {
         return Ok(cases.iter().map(|case| Ok(examine_models(case, quirks))).collect());
     }
@@ -65,19 +68,28 @@ pub fn examine_models(case: &Case, quirks: QuirkSet) -> Examined {
 
 /// `quirks` are those of the translator that ran, or that stands for the real bridge that did.
 pub fn analyse(case: &Case, traces: &Traces, quirks: QuirkSet) -> Analysis {
-    Models::on(case, |models| {
-        let mut search = Search::new(case, models, &traces.terraform, quirks);
-        // A real bridge's divergence has causes only if the translator shows the very same one.
-        explain(case, traces, |divergence| match search.reproduces(divergence) {
-            true => search.causes(divergence),
-            false => QuirkSet::default(),
+    let attempt = |luck| {
+        Models::with_luck(case, luck, |models| {
+            let mut search = Search::new(case, models, &traces.terraform, quirks);
+            // A real bridge's divergence has causes only if the translator shows the very same one.
+            explain(case, traces, |divergence| match search.reproduces(divergence) {
+                true => search.causes(divergence),
+                false => QuirkSet::default(),
+            })
         })
-    })
+    };
+    let is_explained = |analysis: &Analysis| analysis.divergences.iter().all(|one| !one.causes.is_empty());
+    match attempt(0) {
+        (first, true) if !is_explained(&first) => {
+            (1..=ORDERS_TRIED).map(|luck| attempt(luck).0).find(is_explained).unwrap_or(first)
+        }
+        (first, _) => first,
+    }
 }
 
 fn explain(case: &Case, traces: &Traces, mut causes: impl FnMut(&Divergence) -> QuirkSet) -> Analysis {
-    let Comparison { divergences, full_steps, not_comparable, .. } =
+    let Comparison { divergences, full_steps, not_compared, .. } =
         oracle::compare(case, &traces.terraform, &traces.pulumi);
     let explained = divergences.into_iter().map(|divergence| Explained { causes: causes(&divergence), divergence });
-    Analysis { divergences: explained.collect(), full_steps, not_comparable }
+    Analysis { divergences: explained.collect(), full_steps, not_compared }
 }

@@ -1,7 +1,6 @@
 //! The search for a divergence's causes.
 
-use strum::VariantArray;
-
+use super::witness::has_witness;
 use crate::case::{Case, PulumiTrace, TerraformTrace};
 use crate::engine::model::Models;
 use crate::oracle::{self, Comparison, Divergence, Oracle, Severity};
@@ -50,15 +49,17 @@ impl<'a, 'case> Search<'a, 'case> {
 
     fn fresh_causes(&mut self, divergence: &Divergence) -> QuirkSet {
         let step = divergence.step;
-        let doers = self.suspects(step, direct_causes_of(divergence.severity));
-        if !doers.is_empty() && self.comparison(doers, step).is_clear_of(divergence) {
-            return self.needed_off(doers, divergence);
+        for candidates in direct_causes_of(divergence.severity) {
+            let doers = self.suspects(step, candidates);
+            if !doers.is_empty() && self.comparison(doers, step).is_clear_of(divergence) {
+                return self.needed_off(doers, divergence);
+            }
         }
         let suspects = self.suspects(step, self.quirks);
         let without_any = self.comparison(suspects, step);
         if !without_any.is_clear_of(divergence) {
             // A correct bridge may rightly fail, as Terraform does, before it gets to the call in question.
-            let fails_first = without_any.divergences.is_empty() && !without_any.not_comparable;
+            let fails_first = without_any.divergences.is_empty() && without_any.not_compared.is_none();
             return if fails_first { self.sole_cause(suspects, divergence) } else { QuirkSet::default() };
         }
         self.needed_off(suspects, divergence)
@@ -69,7 +70,7 @@ impl<'a, 'case> Search<'a, 'case> {
         let step = divergence.step;
         let mut switch_back_on = |off: QuirkSet| {
             off.iter().fold(off, |off, quirk| {
-                let fewer = off.without(QuirkSet::default().with(quirk));
+                let fewer = off - quirk;
                 if self.comparison(fewer, step).is_clear_of(divergence) { fewer } else { off }
             })
         };
@@ -82,15 +83,15 @@ impl<'a, 'case> Search<'a, 'case> {
     /// Leaves out those that had to be off only because they would do another harm in its place.
     fn doing_this_harm(&mut self, causes: QuirkSet, divergence: &Divergence) -> QuirkSet {
         let culprits = causes.iter().filter(|&quirk| {
-            let with_it = self.comparison(causes.without(QuirkSet::default().with(quirk)), divergence.step);
+            let with_it = self.comparison(causes - quirk, divergence.step);
             with_it.in_place_of(divergence).is_some_and(|other| other.severity == divergence.severity)
         });
-        let culprits = culprits.fold(QuirkSet::default(), QuirkSet::with);
+        let culprits = culprits.collect::<QuirkSet>();
         if culprits.is_empty() { causes } else { culprits }
     }
 
     fn sole_cause(&mut self, suspects: QuirkSet, divergence: &Divergence) -> QuirkSet {
-        let alone = suspects.iter().map(|quirk| QuirkSet::default().with(quirk));
+        let alone = suspects.iter().map(QuirkSet::only);
         alone.filter(|&off| self.comparison(off, divergence.step).is_clear_of(divergence)).last().unwrap_or_default()
     }
 
@@ -98,11 +99,11 @@ impl<'a, 'case> Search<'a, 'case> {
     fn suspects(&mut self, step: usize, candidates: QuirkSet) -> QuirkSet {
         let mut suspects = QuirkSet::default();
         while suspects != candidates {
-            let fired = self.trial(suspects, step).answers.fired.among(candidates);
+            let fired = self.trial(suspects, step).answers.fired.intersection(candidates);
             if fired.is_empty() {
                 break;
             }
-            suspects = fired.iter().fold(suspects, QuirkSet::with);
+            suspects |= fired;
         }
         suspects
     }
@@ -114,8 +115,10 @@ impl<'a, 'case> Search<'a, 'case> {
     }
 
     fn trial(&mut self, off: QuirkSet, step: usize) -> &mut Trial {
-        let on = self.quirks.without(off);
-        let known = self.trials.iter().rposition(|trial| trial.step == step && trial.answers.hold_for(on));
+        let on = self.quirks.difference(off);
+        // Each holds a trace as long as its step, so keeping those of every step would take quadratic memory.
+        self.trials.retain(|trial| trial.step == step);
+        let known = self.trials.iter().rposition(|trial| trial.answers.hold_for(on));
         let position = known.unwrap_or_else(|| {
             let (pulumi, answers) = self.models.pulumi(step + 1, on);
             self.trials.push(Trial { step, answers, pulumi, comparison: None });
@@ -126,11 +129,13 @@ impl<'a, 'case> Search<'a, 'case> {
 }
 
 /// A panic or a leak happens at one place, and the quirk there is to blame. The many that can lead to it are not.
-fn direct_causes_of(severity: Severity) -> QuirkSet {
+/// First come those that usually do this harm, and then those that have been known to.
+fn direct_causes_of(severity: Severity) -> Vec<QuirkSet> {
+    let those = |test: &dyn Fn(Quirk) -> bool| QuirkSet::all().iter().filter(|&quirk| test(quirk)).collect();
     match severity {
         Severity::Crash | Severity::Leak => {
-            Quirk::VARIANTS.iter().copied().filter(|quirk| quirk.about().harm == severity).collect()
+            vec![those(&|quirk| quirk.about().harm == severity), those(&|quirk| has_witness(quirk, severity))]
         }
-        _ => QuirkSet::default(),
+        _ => Vec::new(),
     }
 }

@@ -1,5 +1,7 @@
 //! Witnesses: for each quirk, a case for each severity that it is known to have.
 
+use std::sync::LazyLock;
+
 use include_dir::{Dir, File, include_dir};
 use strum::VariantArray;
 
@@ -24,15 +26,22 @@ pub fn witnesses(quirk: Quirk) -> impl Iterator<Item = Witness> {
     })
 }
 
+pub fn has_witness(quirk: Quirk, severity: Severity) -> bool {
+    static SEVERITIES: LazyLock<Vec<Vec<Severity>>> = LazyLock::new(|| {
+        QuirkSet::all().iter().map(|quirk| witnesses(quirk).map(|witness| witness.severity).collect()).collect()
+    });
+    SEVERITIES[quirk as usize].contains(&severity)
+}
+
 /// The worst harm that the quirk is known to do.
 pub fn worst_known(quirk: Quirk) -> Severity {
     witnesses(quirk).next().expect("the tests require a witness of every quirk").severity
 }
 
-/// Whether a bridge of this profile is known to have one of the causes, and to do this much harm with it, or worse.
-pub fn is_known(causes: QuirkSet, severity: Severity, profile: Profile) -> bool {
+/// Whether a bridge is expected to have one of the causes, and is known to do this much harm with it, or worse.
+pub fn is_known(causes: QuirkSet, severity: Severity, expected: QuirkSet) -> bool {
     // A witness is a real bridge's, and there other bugs can keep an inherent loss from doing its worst.
-    causes.among(profile.quirks()).iter().any(|quirk| profile == Profile::Ideal || worst_known(quirk) <= severity)
+    (causes & expected).iter().any(|quirk| worst_known(quirk) <= severity || expected == Profile::Ideal.quirks())
 }
 
 impl Witness {
@@ -49,7 +58,7 @@ mod tests {
     #[test]
     fn a_known_cause_is_new_only_where_it_does_worse_harm() {
         let known = |quirks: &[Quirk], severity, profile| is_known(quirks.iter().copied().collect(), severity, profile);
-        let (quirk, today) = (Quirk::StringsConvertDifferently, Profile::default());
+        let (quirk, today) = (Quirk::StringsConvertDifferently, Profile::default().quirks());
         assert_eq!(Vec::from_iter(witnesses(quirk).map(|witness| witness.severity)), [Severity::Failure]);
         assert!(known(&[quirk], Severity::Failure, today) && known(&[quirk], Severity::Value, today));
         assert!(!known(&[quirk], Severity::Action, today) && !known(&[], Severity::Advisory, today));

@@ -9,10 +9,11 @@ use clap::{ArgGroup, Args, Parser};
 use super::examples;
 use super::glob::Glob;
 use crate::campaign::Shard;
-use crate::campaign::calibration::Side;
 use crate::case::Class;
-use crate::engine::{Lineup, Pair};
+use crate::engine::{Lineup, Pair, TerraformChoice};
 use crate::generate::Feature;
+use crate::measure::bisection::BridgeAt;
+use crate::measure::calibration::Side;
 use crate::report::DEFAULT_FOLDER;
 use crate::schema::Sdk;
 
@@ -32,6 +33,12 @@ pub enum Command {
     /// Print the smallest case that keeps a case's worst divergence
     #[command(after_help = examples::SHRINK)]
     Shrink(Shrink),
+    /// Find the release or commit at which a case starts or stops diverging
+    #[command(after_help = examples::BISECT)]
+    Bisect(Bisect),
+    /// Say which known bugs a real bridge has, and add a release to the models
+    #[command(after_help = examples::MEASURE)]
+    Measure(Measure),
     /// Print generated cases, one to a line
     #[command(after_help = examples::GENERATE)]
     Generate(Generate),
@@ -184,6 +191,34 @@ pub struct Shrink {
     pub file: PathBuf,
     #[command(flatten)]
     pub lineup: Lineup,
+}
+
+#[derive(Args)]
+pub struct Bisect {
+    /// A file of one case, the folder of a finding, or a known finding's ID; - is standard input
+    pub file: PathBuf,
+    /// A bridge without the divergence: a release, model@RELEASE, a checkout, or CHECKOUT@REVISION. To find a fix, the newer one
+    #[arg(long, value_name = "BRIDGE")]
+    pub good: BridgeAt,
+    /// A bridge with the divergence
+    #[arg(long, value_name = "BRIDGE")]
+    pub bad: BridgeAt,
+    /// The Terraform side: model, tofu, terraform, or the path of a binary of either
+    #[arg(long, default_value = "model")]
+    pub terraform: TerraformChoice,
+    /// Print the answer as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Measure {
+    /// Releases, checkouts, or CHECKOUT@REVISION, oldest first
+    #[arg(required = true, value_name = "BRIDGE")]
+    pub bridges: Vec<BridgeAt>,
+    /// Add each to this history of releases, which in bridgefuzz's repository is corpus/releases.json
+    #[arg(long, value_name = "FILE")]
+    pub into: Option<PathBuf>,
 }
 
 #[derive(Args)]

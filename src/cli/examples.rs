@@ -8,7 +8,7 @@ Examples:
   bridgefuzz replay case.json         show what each side does with a case
 
 Exit status: 0 nothing new; 1 a new finding, a replayed divergence or a calibration mismatch; 2 bad usage or input; \
-3 an engine failed or no case was compared; 130 or 143 after Ctrl-C or SIGTERM.";
+3 an engine failed or no case was compared; 130, 143 or 129 after Ctrl-C, SIGTERM or SIGHUP.";
 
 pub const RUN: &str = "\
 Examples:
@@ -29,6 +29,18 @@ Examples:
   bridgefuzz generate --cases 5 | bridgefuzz replay - --json";
 
 pub const SHRINK: &str = "Example:\n  bridgefuzz shrink case.json --bridge v3.137.0 > small.json";
+
+pub const BISECT: &str = "\
+Examples:
+  bridgefuzz bisect case.json --good v3.120.0 --bad v3.136.0              which release brought it?
+  bridgefuzz bisect case.json --good v3.137.0 --bad v3.136.0              which release fixed it?
+  bridgefuzz bisect case.json --good ../bridge@v3.136.0 --bad ../bridge   which commit brought it?
+  bridgefuzz bisect case.json --good model@v3.120.0 --bad model@v3.136.0  at once, for a known bug";
+
+pub const MEASURE: &str = "\
+Examples:
+  bridgefuzz measure ../bridge
+  bridgefuzz measure v3.137.0 --into corpus/releases.json";
 
 pub const GENERATE: &str = "Example:\n  bridgefuzz generate --cases 100 --seed 7 --sdk framework --focus null";
 

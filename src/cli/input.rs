@@ -8,7 +8,7 @@ use super::Error;
 use super::arguments::Cases;
 use crate::campaign::Source;
 use crate::case::{Case, read_cases};
-use crate::generate::{FeatureSet, Settings};
+use crate::generate::{Feature, FeatureSet, Settings};
 use crate::report::{SHARD_FILE, SUMMARY_FILE};
 use crate::results::{Record, accept, read_record};
 use crate::sorted::Sort;
@@ -80,6 +80,14 @@ pub fn located(paths: &[PathBuf]) -> Result<Vec<Located>, Error> {
     Ok(located)
 }
 
+pub fn one_case(path: &Path, command: &str) -> Result<Located, Error> {
+    let mut all = located(&[path.into()])?;
+    match all.len() {
+        1 => Ok(all.remove(0)),
+        count => Err(Error::Input(format!("{}: {command} takes one case, and there are {count}", all[0].name))),
+    }
+}
+
 pub fn corpus(paths: &[PathBuf]) -> Result<Vec<Case>, Error> {
     Ok(located(paths)?.into_iter().map(|located| located.case).collect())
 }
@@ -138,8 +146,7 @@ pub fn shard(folder: &Path) -> Result<(String, Record), Error> {
 
 /// Where the cases come from.
 pub fn source(arguments: &Cases) -> Result<Source, Error> {
-    let features =
-        arguments.features.as_ref().map_or(FeatureSet::ALL, |features| FeatureSet::of(features).with_needs());
+    let features = arguments.features.as_ref().map_or(FeatureSet::all(), |features| Feature::with_needs(features));
     Ok(Source {
         // Small enough to read out, and to survive any JSON reader.
         seed: arguments.seed.unwrap_or_else(|| fastrand::u32(..).into()),

@@ -68,6 +68,8 @@ fn execute(command: Command) -> Result<Verdict, Error> {
         Command::Show(arguments) => commands::show(arguments),
         Command::Replay(arguments) => commands::replay(arguments),
         Command::Shrink(arguments) => commands::shrink(arguments),
+        Command::Bisect(arguments) => commands::bisect(arguments),
+        Command::Measure(arguments) => commands::measure(arguments),
         Command::Generate(arguments) => commands::generate(arguments),
         Command::Calibrate(arguments) => commands::calibrate(arguments),
         Command::Quirks(arguments) => commands::quirks(arguments),

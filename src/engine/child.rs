@@ -1,6 +1,8 @@
 //! Child processes that cannot hang bridgefuzz or outlive it.
 
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 use std::{env, io, thread};
@@ -121,4 +123,56 @@ impl Drop for Watched {
 
 fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
     state.lock().expect("nothing panics while it holds a child")
+}
+
+/// Runs a command to its end, and returns its exit code and all that it printed. `size` is as in
+/// [`Watched::expect_answer`].
+pub(super) fn output_of(command: &mut Command, size: f64) -> io::Result<(Option<i32>, String)> {
+    let mut log = tempfile::tempfile()?;
+    let child = Watched::spawn(command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?))?;
+    child.expect_answer(size);
+    let code = child.wait()?.code();
+    let mut printed = Vec::new();
+    log.rewind()?;
+    log.read_to_end(&mut printed)?;
+    let ending = if code.is_none() { format!("\nIt {}", child.stop()) } else { String::new() };
+    Ok((code, String::from_utf8_lossy(&printed).into_owned() + &ending))
+}
+
+/// A command that none of the user's Terraform or Pulumi settings reach, so that a case means the
+/// same on every machine.
+pub(super) fn command_without_settings(binary: &Path) -> Command {
+    let mut command = Command::new(binary);
+    for (name, _) in env::vars_os() {
+        let has_prefix = |prefix: &str| name.as_encoded_bytes().starts_with(prefix.as_bytes());
+        // The wrapper that the setup-opentofu action installs finds the real binary by that one.
+        if ["TF_", "TOFU_", "PULUMI_"].into_iter().any(has_prefix) && name != "TOFU_CLI_PATH" {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// The end of what a Go program printed. If it crashed, the end is a long dump of its stacks, so
+/// the lines from the start of the crash are kept instead.
+pub(super) fn tail(printed: &str) -> String {
+    const LINES: usize = 30;
+    let lines: Vec<_> = printed.lines().collect();
+    let crash = lines.iter().position(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "));
+    let start = lines.len().saturating_sub(LINES).min(crash.unwrap_or(usize::MAX));
+    lines[start..lines.len().min(start + LINES)].join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tail_keeps_the_cause_of_a_crash() {
+        let noise = "noise\n".repeat(100);
+        assert!(tail(&format!("{noise}last")).ends_with("noise\nlast"));
+        assert!(tail(&format!("{noise}fatal error: stack overflow\n{noise}")).starts_with("fatal error"));
+        assert_eq!(tail(&noise).lines().count(), 30);
+        assert_eq!(tail(""), "");
+    }
 }

@@ -5,10 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use strum::VariantArray;
-
+use super::Repository;
 use super::probe::BridgeSource;
-use crate::quirk::{MODELLED_RELEASE, Profile, Quirk, QuirkSet};
+use crate::quirk::{Profile, Quirk, QuirkSet, Release};
 
 const MODEL: &str = "model";
 
@@ -34,7 +33,7 @@ pub struct Pair {
     /// The Pulumi side: model, model@RELEASE, model@ideal, model+QUIRK, a release such as v3.137.0, or a checkout's directory
     #[arg(long, default_value = MODEL)]
     pub bridge: BridgeChoice,
-    /// The Terraform side: model, tofu, or the path of a binary
+    /// The Terraform side: model, tofu, terraform, or the path of a binary of either
     #[arg(long, default_value = MODEL)]
     pub terraform: TerraformChoice,
 }
@@ -77,41 +76,51 @@ impl BridgeChoice {
     pub fn release(&self) -> String {
         match self {
             Self::Real(BridgeSource::Release(release)) => release.clone(),
-            Self::Real(BridgeSource::Checkout(_)) | Self::Model { profile: Profile::Ideal, .. } => {
-                MODELLED_RELEASE.into()
-            }
-            Self::Model { profile, .. } => profile.to_string(),
+            Self::Model { profile: Profile::Release(release), .. } => release.to_string(),
+            _ => Release::newest().to_string(),
         }
     }
 
-    /// The quirks that this bridge is known to have.
+    /// The release that a real bridge is. A checkout is one if it is at that tag, unchanged.
+    pub fn exact_release(&self) -> Option<Release> {
+        match self {
+            Self::Real(BridgeSource::Release(release)) => release.parse().ok(),
+            Self::Real(BridgeSource::Checkout(directory)) => Repository::at(directory).release(),
+            Self::Model { .. } => None,
+        }
+    }
+
+    /// Its own, or that of the nearest release that has been measured.
     pub fn profile(&self) -> Profile {
         match self {
             Self::Model { profile, .. } => *profile,
-            Self::Real(_) => Profile::nearest(&self.release()),
+            Self::Real(_) => Profile::Release(Release::nearest(&self.release())),
         }
     }
 
-    /// The quirks that the translator runs with, to be this bridge or to explain it.
+    pub fn expected_quirks(&self) -> QuirkSet {
+        self.profile().quirks()
+    }
+
+    /// The quirks that the translator runs with, as far as they are known without running a real bridge.
     pub fn quirks(&self) -> QuirkSet {
         match self {
-            Self::Model { profile, planted } => planted.iter().fold(profile.quirks(), QuirkSet::with),
-            Self::Real(_) => self.profile().quirks(),
+            Self::Model { profile, planted } => profile.quirks() | *planted,
+            Self::Real(_) => self.expected_quirks(),
         }
+    }
+
+    /// Whether some real bridge is meant to behave as this does.
+    pub fn has_real_twin(&self) -> bool {
+        !matches!(self, Self::Model { profile, planted } if *profile == Profile::Ideal || !planted.is_empty())
     }
 
     /// Reads what follows `model`: nothing, `@PROFILE`, and any number of `+QUIRK`.
     fn parse_model(suffix: &str) -> Result<Self, String> {
         let mut parts = suffix.split('+');
-        let profile = match parts.next().and_then(|part| part.strip_prefix('@')) {
-            None => Profile::default(),
-            Some(name) => name.parse().map_err(|_| {
-                let models: Vec<_> = Profile::VARIANTS.iter().map(|profile| format!("{MODEL}@{profile}")).collect();
-                format!("the models are {}", models.join(", "))
-            })?,
-        };
-        let quirk = |name: &str| name.parse().map_err(|_| format!("`bridgefuzz quirks --all` lists no `{name}`"));
-        Ok(Self::Model { profile, planted: parts.map(quirk).collect::<Result<Vec<Quirk>, _>>()?.into_iter().collect() })
+        let profile = parts.next().and_then(|part| part.strip_prefix('@')).map(str::parse).transpose()?;
+        let planted = parts.map(|name| Quirk::try_from(name.to_owned())).collect::<Result<_, _>>()?;
+        Ok(Self::Model { profile: profile.unwrap_or_default(), planted })
     }
 }
 
@@ -127,9 +136,19 @@ impl Pair {
 }
 
 impl Lineup {
+    /// The bridge of `--against` stays a model if no real one stands for it but the bridge itself, since a bridge
+    /// that is compared with itself has no regressions.
     pub fn real(&self) -> Self {
-        let real = |bridge: &Option<BridgeChoice>| bridge.as_ref().map(BridgeChoice::real);
-        Self { pair: self.pair.real(), against: real(&self.against), state_from: real(&self.state_from) }
+        let pair = self.pair.real();
+        let other = |bridge: &BridgeChoice| match bridge.has_real_twin() && bridge.real() != pair.bridge {
+            true => bridge.real(),
+            false => bridge.clone(),
+        };
+        Self {
+            against: self.against.as_ref().map(other),
+            state_from: self.state_from.as_ref().map(BridgeChoice::real),
+            pair,
+        }
     }
 
     pub fn is_real(&self) -> bool {
@@ -142,6 +161,14 @@ impl Lineup {
 
     pub fn bridges(&self) -> impl Iterator<Item = &BridgeChoice> {
         [&self.pair.bridge].into_iter().chain(&self.against).chain(&self.state_from)
+    }
+
+    /// Whether [`Self::real`] asks the same question.
+    pub fn check_confirmable(&self) -> Result<(), String> {
+        match self.state_from.as_ref().filter(|older| !older.has_real_twin()) {
+            Some(older) => Err(format!("--confirm needs a real bridge for --state-from {older}, and there is none")),
+            None => Ok(()),
+        }
     }
 
     /// The translator keeps its state in a form of its own.
@@ -170,7 +197,9 @@ impl FromStr for BridgeChoice {
             Some(suffix) if suffix.is_empty() || suffix.starts_with(['@', '+']) => Self::parse_model(suffix),
             _ if BridgeSource::is_release(text) => Ok(Self::Real(BridgeSource::Release(text.into()))),
             _ if Path::new(text).join("go.mod").is_file() => Ok(Self::Real(BridgeSource::Checkout(text.into()))),
-            _ => Err(format!("expected {MODEL}, a release such as {MODELLED_RELEASE}, or a directory with a go.mod")),
+            _ => {
+                Err(format!("expected {MODEL}, a release such as {}, or a directory with a go.mod", Release::newest()))
+            }
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::io::{self, Read, Seek};
+use std::io;
 use std::path::Path;
 use std::process::Stdio;
 
 use rayon::prelude::*;
 
-use super::child::Watched;
-use super::probe::{Go, command_without_settings, in_module, tail};
+use super::child::{command_without_settings, output_of, tail};
+use super::probe::{Go, in_module, write_file};
 use super::{BridgeSource, EngineError, interrupt};
 use crate::sorted::SortedMap;
 
@@ -43,9 +43,8 @@ pub fn run_go_tests(findings: &[Vec<File>], bridge: &BridgeSource) -> Result<Vec
         return Ok(Vec::new());
     }
     in_module(bridge, format!("Building and running {} Go tests on {bridge}", findings.len()), |go, work| {
-        let unwritable = |error| EngineError(format!("cannot write Go tests to {}: {error}", work.display()));
         for (name, text) in package(findings) {
-            fs::write(work.join(name), text).map_err(unwritable)?;
+            write_file(work, name.as_ref(), text.as_bytes())?;
         }
         let binary = format!("tests{EXE_SUFFIX}");
         let refused = compile(go, work, &binary, findings.len())?;
@@ -111,20 +110,9 @@ fn blame(printed: &str, count: usize) -> SortedMap<usize, String> {
 
 /// In a process of its own, since a panic on another goroutine ends the whole of one.
 fn run(binary: &Path, index: usize) -> io::Result<GoTest> {
-    let mut log = tempfile::tempfile()?;
     let mut command = command_without_settings(binary);
-    command.args(["-test.v", &format!("-test.run=^Test{index}_")]);
-    let child = Watched::spawn(command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?))?;
-    child.expect_answer(TEST_SIZE);
-    let status = child.wait()?;
-    let mut printed = Vec::new();
-    log.rewind()?;
-    log.read_to_end(&mut printed)?;
-    let mut printed = String::from_utf8_lossy(&printed).replace(&own_file(index), TEST_FILE);
-    if status.code().is_none() {
-        printed += &format!("\nThe test {}", child.stop());
-    }
-    Ok(judge(status.code(), printed))
+    let (code, printed) = output_of(command.args(["-test.v", &format!("-test.run=^Test{index}_")]), TEST_SIZE)?;
+    Ok(judge(code, printed.replace(&own_file(index), TEST_FILE)))
 }
 
 fn judge(exit_code: Option<i32>, printed: String) -> GoTest {

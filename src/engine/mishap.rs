@@ -11,7 +11,7 @@ pub enum RealEngine {
     Bridge,
     #[strum(serialize = "the bridge of --against")]
     Baseline,
-    #[strum(serialize = "OpenTofu")]
+    #[strum(serialize = "Terraform")]
     Terraform,
 }
 
@@ -23,4 +23,11 @@ pub struct Mishap {
     pub case: Option<Case>,
     /// It happened again on a fresh engine, so the case is lost.
     pub repeats: bool,
+}
+
+impl Mishap {
+    /// For a command that writes no report.
+    pub fn warning(&self) -> String {
+        format!("warning: the run of {} broke: {}", self.engine, self.cause)
+    }
 }

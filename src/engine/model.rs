@@ -15,13 +15,6 @@ pub fn pulumi(case: &Case, length: usize, quirks: QuirkSet) -> (PulumiTrace, Qui
     (trace, answers.fired)
 }
 
-/// The trace when one translator runs the first step and another the rest.
-pub fn upgraded(case: &Case, first: QuirkSet, rest: QuirkSet) -> PulumiTrace {
-    let (first, rest) = (Switches::new(first), Switches::new(rest));
-    pulumi::run_upgraded(case, (&mut Translator::new(&first), &first), (&mut Translator::new(&rest), &rest))
-        .expect("the translator always answers")
-}
-
 /// Both models on one case, for any number of runs. Nothing is worked out twice: the two sides
 /// share the provider's replies, and a step runs again only from another entry or under other answers.
 pub struct Models<'case> {
@@ -36,10 +29,15 @@ type StepMemo<Private> = SwitchedMemo<Option<Entry<Private>>, Stepped<Private>>;
 
 impl Models<'_> {
     pub fn on<T>(case: &Case, work: impl FnOnce(Models) -> T) -> T {
-        let (switches, memory) = (&Switches::new(QuirkSet::default()), Rc::<Memory>::default());
+        Self::with_luck(case, 0, work).0
+    }
+
+    /// Also tells whether the luck was needed. See [`Switches::luck`].
+    pub fn with_luck<T>(case: &Case, luck: u64, work: impl FnOnce(Models) -> T) -> (T, bool) {
+        let (switches, memory) = (&Switches::with_luck(QuirkSet::default(), luck), Rc::<Memory>::default());
         let translator = Translator::with_memory(switches, memory.clone());
         let steps = case.steps.iter().map(|_| StepMemo::default()).collect();
-        work(Models { case, switches, memory, translator, steps })
+        (work(Models { case, switches, memory, translator, steps }), switches.needed_luck())
     }
 
     pub fn terraform(&self) -> TerraformTrace {
@@ -54,7 +52,7 @@ impl Models<'_> {
             let (mut trace, mut entry) = (PulumiTrace { steps: Vec::with_capacity(length) }, None);
             for (step, memo) in case.steps.iter().zip(steps).take(length) {
                 let (taken, next) = switches.recall(memo, entry, |entry| {
-                    pulumi::run_step((case, step), entry.clone(), translator, switches)
+                    pulumi::run_step::<_, Translator>((case, step), entry.clone(), translator, switches)
                         .expect("the translator always answers")
                 });
                 let failed = taken.outcome != Outcome::Ok;

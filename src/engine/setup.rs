@@ -2,72 +2,143 @@
 
 use std::path::PathBuf;
 
-use super::bridge::Bridge;
 use super::probe::{self, ProbeBinary};
-use super::tofu::{self, Tofu};
-use super::{BridgeChoice, EngineError, Engines, Lineup, TerraformChoice};
+use super::pulumi::{OnProbe, OnTranslator, PulumiSide, Sabotaged};
+use super::terraform::tofu::Tofu;
+use super::terraform::{Model, TerraformBinary};
+use super::{BridgeChoice, BridgeSource, EngineError, Engines, Lineup, TerraformChoice};
+use crate::quirk::{Pins, QuirkSet, Release};
 
 #[derive(Clone)]
 pub struct Setup {
     pub lineup: Lineup,
-    probes: Vec<(BridgeChoice, ProbeBinary)>,
-    /// OpenTofu, and the probe that serves its providers.
-    tofu: Option<(PathBuf, ProbeBinary)>,
+    built: Vec<Built>,
+    /// With the probe that serves its providers.
+    terraform: Option<(TerraformBinary, ProbeBinary)>,
     loses_updates: bool,
 }
 
+#[derive(Clone)]
+struct Built {
+    bridge: BridgeChoice,
+    binary: ProbeBinary,
+    /// The release that a checkout is at.
+    tag: Option<Release>,
+    measured: Option<QuirkSet>,
+}
+
 impl Setup {
-    pub fn prepare(lineup: impl Into<Lineup>) -> Result<Self, EngineError> {
-        Self::prepare_beside(lineup.into(), None)
+    /// Until they are measured, real bridges have the quirks of the nearest release that has been.
+    pub fn unmeasured(lineup: impl Into<Lineup>) -> Result<Self, EngineError> {
+        Self::beside(lineup.into(), Vec::new())
     }
 
     /// Other engines, which share the probes that these have.
-    pub fn prepare_another(&self, lineup: Lineup) -> Result<Self, EngineError> {
-        Self::prepare_beside(lineup, Some(self))
+    pub fn another(&self, lineup: Lineup) -> Result<Self, EngineError> {
+        Self::beside(lineup, self.built.clone())
     }
 
-    /// The same with a fault planted in the bridge, which no quirk explains: it misses every update.
+    /// The same with the canary's fault planted in the bridge.
     pub fn sabotaged(&self) -> Self {
         Self { loses_updates: true, ..self.clone() }
     }
 
     /// Finds out at once, since building a probe can take minutes.
-    pub fn check_terraform(terraform: &TerraformChoice) -> Result<Option<PathBuf>, EngineError> {
+    pub fn check_terraform(terraform: &TerraformChoice) -> Result<Option<TerraformBinary>, EngineError> {
         match terraform {
             TerraformChoice::Model => Ok(None),
-            TerraformChoice::Binary(binary) => tofu::locate(binary).map(Some),
+            TerraformChoice::Binary(binary) => TerraformBinary::find(binary).map(Some),
         }
     }
 
-    fn prepare_beside(lineup: Lineup, earlier: Option<&Self>) -> Result<Self, EngineError> {
+    fn beside(lineup: Lineup, mut built: Vec<Built>) -> Result<Self, EngineError> {
         let binary = Self::check_terraform(&lineup.pair.terraform)?;
         // A checkout is built only once, however many parts it plays.
-        let mut probes = earlier.map(|earlier| earlier.probes.clone()).unwrap_or_default();
-        let mut probe_for = |bridge: BridgeChoice| match probes.iter().find(|(built, _)| *built == bridge) {
-            Some((_, binary)) => Ok(binary.clone()),
-            None => probe::build(&bridge.source()).inspect(|binary| probes.push((bridge, binary.clone()))),
+        let mut probe_for = |bridge: BridgeChoice| match built.iter().find(|built| built.bridge == bridge) {
+            Some(built) => Ok(built.binary.clone()),
+            None => probe::build(&bridge.source()).inspect(|binary| {
+                built.push(Built { tag: bridge.exact_release(), bridge, binary: binary.clone(), measured: None })
+            }),
         };
         for bridge in lineup.bridges().filter(|bridge| bridge.is_real()) {
             probe_for(bridge.clone())?;
         }
         let server = binary.is_some().then(|| probe_for(lineup.pair.bridge.real())).transpose()?;
-        Ok(Self { lineup, probes, tofu: binary.zip(server), loses_updates: false })
+        Ok(Self { lineup, built, terraform: binary.zip(server), loses_updates: false })
+    }
+
+    fn built(&self, bridge: &BridgeChoice) -> Option<&Built> {
+        self.built.iter().find(|built| built.bridge == *bridge)
+    }
+
+    /// Such as "OpenTofu 1.11.5".
+    pub fn terraform_version(&self) -> Option<String> {
+        self.terraform.as_ref().map(|(binary, _)| binary.to_string())
+    }
+
+    pub fn is_measured(&self, bridge: &BridgeChoice) -> bool {
+        self.built(bridge).is_some_and(|built| built.measured.is_some())
+    }
+
+    pub fn set_measured(&mut self, bridge: &BridgeChoice, quirks: QuirkSet) {
+        self.built.iter_mut().filter(|built| built.bridge == *bridge).for_each(|built| built.measured = Some(quirks));
+    }
+
+    /// Where a release's measurement is kept. A checkout may have changed by the next run.
+    pub fn measurement_file(&self, bridge: &BridgeChoice) -> Option<PathBuf> {
+        let is_release = matches!(bridge, BridgeChoice::Real(BridgeSource::Release(_)));
+        self.built(bridge).filter(|_| is_release).map(|built| built.binary.beside("quirks.json"))
+    }
+
+    /// Those that the bridge has.
+    pub fn quirks(&self, bridge: &BridgeChoice) -> QuirkSet {
+        self.built(bridge).and_then(|built| built.measured).unwrap_or_else(|| bridge.quirks())
+    }
+
+    /// Those that are no news on it. Whatever an old release has is history, but a checkout or a new release is held
+    /// to the newest that was measured.
+    pub fn expected_quirks(&self, bridge: &BridgeChoice) -> QuirkSet {
+        let is_old = Release::place_of(&bridge.release()).is_some_and(|place| place < (Release::newest(), true));
+        if bridge.is_real() && is_old { self.quirks(bridge) } else { bridge.expected_quirks() }
+    }
+
+    /// The release that a reproducer for the bridge requires, and what it needs to compile against the bridge.
+    pub fn pins(&self, bridge: &BridgeChoice) -> (String, Pins) {
+        let built = self.built(bridge);
+        let release = built.and_then(|built| built.tag).map_or_else(|| bridge.release(), String::from);
+        let pins = built.and_then(|built| built.binary.pins());
+        let pins = pins.unwrap_or_else(|| Release::nearest(&release).measured().pins.clone());
+        (release, pins)
     }
 
     pub fn start(&self) -> Result<Engines, EngineError> {
-        let start = |choice: &BridgeChoice| {
-            let binary = self.probes.iter().find(|(built, _)| built == choice).map(|(_, binary)| binary);
-            Bridge::start(choice.quirks(), binary)
+        let Lineup { pair, against, state_from } = &self.lineup;
+        let own = |older| {
+            let side = self.start_side(&pair.bridge, older)?;
+            Ok::<_, EngineError>(if self.loses_updates { Box::new(Sabotaged(side)) } else { side })
         };
-        let mut bridge = start(&self.lineup.pair.bridge)?;
-        bridge.loses_updates = self.loses_updates;
         Ok(Engines {
-            quirks: bridge.quirks,
-            bridge,
-            against: self.lineup.against.as_ref().map(start).transpose()?,
-            state_from: self.lineup.state_from.as_ref().map(start).transpose()?,
-            tofu: self.tofu.as_ref().map(|(binary, probe)| Tofu::start(binary, probe)).transpose()?,
+            bridge: own(None)?,
+            against: against.as_ref().map(|against| self.start_side(against, None)).transpose()?,
+            upgraded: state_from.as_ref().map(|older| own(Some(older))).transpose()?,
+            terraform: match &self.terraform {
+                Some((binary, probe)) => Box::new(Tofu::start(binary, probe)?),
+                None => Box::new(Model),
+            },
             mishaps: Vec::new(),
+        })
+    }
+
+    fn start_side(
+        &self,
+        bridge: &BridgeChoice,
+        older: Option<&BridgeChoice>,
+    ) -> Result<Box<dyn PulumiSide>, EngineError> {
+        let model = OnTranslator { quirks: self.quirks(bridge), older: older.map(|older| self.quirks(older)) };
+        let binary = |bridge| self.built(bridge).map(|built| &built.binary);
+        Ok(match binary(bridge) {
+            Some(own) => Box::new(OnProbe::start(own, older.and_then(binary), model)?),
+            None => Box::new(model),
         })
     }
 }

@@ -14,6 +14,8 @@ pub struct Around {
     pub in_computed: bool,
     pub in_computed_only: bool,
     pub in_write_only: bool,
+    /// In a value: inside a long collection, where another would make the case huge.
+    pub in_long: bool,
     /// Text here must never show in plain outputs.
     pub hidden: bool,
 }
@@ -29,6 +31,7 @@ impl Around {
             in_computed: false,
             in_computed_only: false,
             in_write_only: false,
+            in_long: false,
             hidden: false,
         }
     }
@@ -45,6 +48,7 @@ impl Around {
             in_computed: self.in_computed || field.is_computed(),
             in_computed_only: self.in_computed_only || field.presence == Presence::Computed,
             in_write_only: self.in_write_only || field.write_only,
+            in_long: self.in_long,
             hidden: self.hidden || field.sensitive || field.write_only,
         }
     }

@@ -19,10 +19,18 @@ fn add_to_block(dice: &mut Dice, block: &mut Block, around: Around) {
         return;
     }
     let mut names = None;
+    // A sibling's Terraform name, which that sibling does not keep in Pulumi.
+    let borrowed = dice
+        .uses_rare(Feature::CollidingNames)
+        .then(|| dice.rotated(&block.fields).find(|field| field.name.contains('_')));
+    let mut borrowed = borrowed.flatten().map(|field| field.name.clone());
     for field in block.fields.iter_mut().filter(|field| !around.is_resource_id(field)) {
         if dice.uses(Feature::NameOverride) {
             let unused = names.get_or_insert_with(|| dice.rotated(&PULUMI_NAMES));
             field.bridged.name = unused.next().copied().map(Text::new_static);
+        }
+        if let Some(name) = borrowed.take_if(|name| *name != field.name) {
+            field.bridged.name = Some(name);
         }
         if field.ty.is_sequence() && dice.uses(Feature::MaxItemsOverride) {
             let may_flatten = !field.is_flattened(around.sdk) && field.min_items <= 1 && field.default.is_none();

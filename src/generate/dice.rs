@@ -112,6 +112,16 @@ impl<'a, 'data> Dice<'a, 'data> {
         self.percent(self.mix.rate(feature))
     }
 
+    /// Likewise, and takes no byte in a case without the feature.
+    pub fn uses_rare(&mut self, feature: Feature) -> bool {
+        self.has(feature) && self.uses(feature)
+    }
+
+    /// Whether to take a turn that is there because it leads to a known quirk.
+    pub fn aims(&mut self, chance: u8) -> bool {
+        self.percent(chance) && self.mix.is_weighted
+    }
+
     pub fn weights(&self) -> &Weights {
         &self.mix.weights
     }

@@ -11,15 +11,15 @@ use crate::value::{Literal, Literals};
 const EDIT_COUNTS: [usize; 8] = [1, 1, 1, 1, 1, 2, 2, 3];
 
 #[derive(Clone, Copy)]
-enum Edit {
-    Change,
+enum FieldEdit {
+    Alter,
     Unset,
     Null,
     Empty,
 }
 
 #[derive(Clone, Copy)]
-enum Change {
+enum CollectionEdit {
     /// Of one element.
     Deeper,
     Add,
@@ -31,10 +31,10 @@ enum Change {
 
 pub fn config(dice: &mut Dice, schema: &Schema, config: &mut Literals) {
     for _ in 0..dice.pick(&EDIT_COUNTS) {
-        if dice.percent(40) && fill_empty_object(dice, schema, config).is_some() {
+        if dice.aims(40) && fill_empty_object(dice, schema, config).is_some() {
             continue;
         }
-        if dice.has(Feature::Default) && dice.percent(35) && return_to_default(dice, schema, config).is_some() {
+        if dice.has(Feature::Default) && dice.aims(35) && return_to_default(dice, schema, config).is_some() {
             continue;
         }
         if let Some(slot) = Slot::pick(dice, schema, config, |field, _| field.presence.is_settable()) {
@@ -70,14 +70,19 @@ fn edit(dice: &mut Dice, mut slot: Slot) {
     let nullable = optional * u8::from(!field.is_block() && dice.has(Feature::ExplicitNull));
     let value = slot.value().filter(|value| is_written(field, Some(value)));
     let unset = if value.is_some() { 3 * optional } else { 0 };
-    match dice.weighted(&[(8, Edit::Change), (unset, Edit::Unset), (2 * nullable, Edit::Null), (2, Edit::Empty)]) {
-        Edit::Change => match value {
+    match dice.weighted(&[
+        (8, FieldEdit::Alter),
+        (unset, FieldEdit::Unset),
+        (2 * nullable, FieldEdit::Null),
+        (2, FieldEdit::Empty),
+    ]) {
+        FieldEdit::Alter => match value {
             Some(value) if field.ty != Type::Dynamic => change(dice, &field.ty, capacity(field), value, inside),
             _ => slot.set(fresh::for_field(dice, field, slot.around)),
         },
-        Edit::Unset => slot.unset(),
-        Edit::Null => slot.set(Literal::Null),
-        Edit::Empty => slot.set(fresh::empty(&field.ty)),
+        FieldEdit::Unset => slot.unset(),
+        FieldEdit::Null => slot.set(Literal::Null),
+        FieldEdit::Empty => slot.set(fresh::empty(&field.ty)),
     }
 }
 
@@ -93,31 +98,31 @@ fn change(dice: &mut Dice, ty: &Type, capacity: usize, value: &mut Literal, arou
     };
     let (filled, room) = (u8::from(length > 0), u8::from(length < capacity));
     let chosen = dice.weighted(&[
-        (4 * filled, Change::Deeper),
-        (4 * room, Change::Add),
-        (2 * filled, Change::Remove),
-        (2 * u8::from(length > 1 && ty.is_sequence()), Change::Reorder),
-        (2 * filled * room * u8::from(dice.has(Feature::DuplicateElement)), Change::Repeat),
-        (1, Change::Replace),
+        (4 * filled, CollectionEdit::Deeper),
+        (4 * room, CollectionEdit::Add),
+        (2 * filled, CollectionEdit::Remove),
+        (2 * u8::from(length > 1 && ty.is_sequence()), CollectionEdit::Reorder),
+        (2 * filled * room * u8::from(dice.has(Feature::DuplicateElement)), CollectionEdit::Repeat),
+        (1, CollectionEdit::Replace),
     ]);
     let index = dice.below(length);
     match (chosen, value) {
-        (Change::Deeper, value) => {
+        (CollectionEdit::Deeper, value) => {
             if let Some(child) = any_child(dice, value) {
                 change(dice, element, usize::MAX, child, around);
             }
         }
-        (Change::Add, Literal::List(items)) => {
+        (CollectionEdit::Add, Literal::List(items)) => {
             items.insert(dice.below(length + 1), fresh::element(dice, element, around))
         }
-        (Change::Add, Literal::Map(entries)) => entries.extend([fresh::entry(dice, element, around)]),
-        (Change::Remove, Literal::List(items)) => drop(items.remove(index)),
-        (Change::Remove, Literal::Map(entries)) => {
+        (CollectionEdit::Add, Literal::Map(entries)) => entries.extend([fresh::entry(dice, element, around)]),
+        (CollectionEdit::Remove, Literal::List(items)) => drop(items.remove(index)),
+        (CollectionEdit::Remove, Literal::Map(entries)) => {
             let key = entries.keys().nth(index).cloned();
             entries.retain(|other, _| Some(other) != key.as_ref());
         }
-        (Change::Reorder, Literal::List(items)) => items.swap(index, (index + 1) % length),
-        (Change::Repeat, Literal::List(items)) => items.push(items[index].clone()),
+        (CollectionEdit::Reorder, Literal::List(items)) => items.swap(index, (index + 1) % length),
+        (CollectionEdit::Repeat, Literal::List(items)) => items.push(items[index].clone()),
         (_, value) => replace(dice, ty, value, around),
     }
 }

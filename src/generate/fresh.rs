@@ -8,6 +8,8 @@ use crate::schema::{Block, Field, Mode, Type};
 use crate::value::{Literal, Literals, NullType, Text};
 
 const LENGTHS: [usize; 8] = [1, 1, 1, 1, 2, 2, 2, 3];
+/// From 11 on, indexes sort otherwise as texts than as numbers.
+const LONG_LENGTHS: [usize; 6] = [5, 5, 6, 8, 11, 13];
 /// Deeper collections mostly hold one element, or values would grow exponentially.
 const MAX_BRANCHING_DEPTH: usize = 3;
 
@@ -45,6 +47,19 @@ fn bounded(dice: &mut Dice, ty: &Type, capacity: usize, around: Around) -> Liter
         Type::Dynamic => dynamic(dice, 2),
         Type::Object(_) if dice.percent(dice.weights().zero * 2 / 3) => empty(ty),
         Type::Object(block) => Literal::Map(object(dice, block, around)),
+        Type::List(inner) | Type::Set(inner) | Type::Map(inner)
+            if !around.in_long && capacity > 4 && dice.uses_rare(Feature::LongCollection) =>
+        {
+            let (length, around) = (dice.pick(&LONG_LENGTHS).min(capacity), Around { in_long: true, ..around });
+            // The usual pools are too small to fill a set.
+            let is_counted = inner.is_scalar() && dice.percent(70);
+            let items = (0..length)
+                .map(|index| if is_counted { scalar::nth(inner, index) } else { element(dice, inner, around) });
+            match ty {
+                Type::Map(_) => Literal::Map(name::letters().zip(items).collect()),
+                _ => Literal::List(items.collect()),
+            }
+        }
         Type::List(inner) | Type::Set(inner) => {
             let length = length(dice, around).min(capacity);
             let mut items: Vec<_> = (0..length).map(|_| element(dice, inner, around)).collect();

@@ -2,7 +2,7 @@
 
 use super::around::Around;
 use super::dice::Dice;
-use super::name;
+use super::{Feature, name};
 use crate::schema::{Block, Field, Schema, Type};
 use crate::value::{Literal, Literals, Path, Segment, Text};
 
@@ -19,7 +19,9 @@ pub fn path(dice: &mut Dice, schema: &Schema, config: &Literals, changed: &[Text
 }
 
 fn extend(dice: &mut Dice, ty: &Type, value: Option<&Literal>, segments: &mut Vec<Segment>) {
-    if !matches!(ty, Type::Object(_)) && !dice.percent(50) {
+    let must_go_on =
+        matches!(ty, Type::Object(_)) || matches!(ty, Type::List(_)) && dice.has(Feature::LaterIndexIgnored);
+    if !must_go_on && !dice.percent(50) {
         return;
     }
     let (items, entries) = match value.map(Literal::bare) {
@@ -30,7 +32,8 @@ fn extend(dice: &mut Dice, ty: &Type, value: Option<&Literal>, segments: &mut Ve
     let keyed = |key: Text| (entries.and_then(|entries| entries.get(&key)), Segment::Key(key));
     let (inner, (value, segment)) = match ty {
         Type::List(element) => {
-            let index = usize::from(dice.percent(20));
+            let is_later = dice.uses_rare(Feature::LaterIndexIgnored);
+            let index = if is_later { 2 + dice.below(items.len().max(2) - 1) } else { usize::from(dice.percent(20)) };
             (&**element, (items.get(index), Segment::Index(index)))
         }
         Type::Map(element) => {

@@ -9,10 +9,18 @@ use crate::case::Class;
 /// Features that fewer cases in a thousand have are exotic.
 const COMMON_SHARE: u32 = 200;
 
+/// So many cases in a hundred are unweighted. The weights were learnt from known quirks, and may hide others.
+const UNWEIGHTED_PERCENT: u8 = 10;
+/// In those, a feature is on in so many cases of a hundred, and then takes so many of its opportunities.
+const EVEN_SHARE: u8 = 12;
+const EVEN_RATE: u8 = 50;
+
 pub struct Mix {
     /// For each feature, the percentage of its opportunities that it takes. Zero is off.
     rates: [u8; Feature::VARIANTS.len()],
     pub weights: Weights,
+    /// False if nothing in the case is to be aimed at a known quirk.
+    pub is_weighted: bool,
 }
 
 #[derive(Default)]
@@ -32,16 +40,42 @@ pub struct Weights {
 
 impl Default for Mix {
     fn default() -> Self {
-        Self { rates: [0; Feature::VARIANTS.len()], weights: Weights::default() }
+        Self { rates: [0; Feature::VARIANTS.len()], weights: Weights::default(), is_weighted: true }
     }
 }
 
 impl Mix {
     pub fn draw(dice: &mut Dice, settings: &Settings) -> Self {
-        let focused = settings.focus.map_or(FeatureSet::EMPTY, focused_features);
+        let weighted = Self::weighted(dice, settings);
+        let is_unweighted = settings.focus.is_none() && dice.percent(UNWEIGHTED_PERCENT);
+        let mut mix = if is_unweighted { Self::unweighted(dice, settings) } else { weighted };
+        if settings.sdk.is_some() {
+            mix.rates[Feature::SdkMove as usize] = 0;
+        }
+        mix
+    }
+
+    /// Every feature has the same chance, unless it ends a case.
+    fn unweighted(dice: &mut Dice, settings: &Settings) -> Self {
+        let mut percent = || 5 + dice.below(90) as u8;
+        let (nested, collection, required, set_in_config, zero) =
+            (percent(), percent(), percent(), percent(), percent());
+        let weights = Weights { list: 1, set: 1, map: 1, number: 3, nested, collection, required, set_in_config, zero };
+        let mut mix = Self { weights, is_weighted: false, ..Self::default() };
+        for feature in settings.features.iter() {
+            if dice.percent(if ends_a_case(feature) { 1 } else { EVEN_SHARE }) {
+                let on = (feature.needs() | feature) & settings.features;
+                on.iter().for_each(|feature| mix.rates[feature as usize] = EVEN_RATE);
+            }
+        }
+        mix
+    }
+
+    fn weighted(dice: &mut Dice, settings: &Settings) -> Self {
+        let focused = settings.focus.map_or(FeatureSet::empty(), focused_features);
         let exotic_halves = dice.pick(&[1, 1, 1, 1, 2, 2, 2, 6]);
         let mut mix = Self { weights: Weights::draw(dice, settings.focus), ..Self::default() };
-        let mut needed = FeatureSet::EMPTY;
+        let mut needed = FeatureSet::empty();
         for feature in settings.features.iter() {
             let (share, rate) = usual_share_and_rate(feature);
             let share = match share {
@@ -57,7 +91,7 @@ impl Mix {
                 needed = needed | feature.needs();
             }
             if !companions(feature).is_empty() && dice.percent(if is_on { 45 } else { 0 }) {
-                needed = needed | FeatureSet::of(companions(feature)).with_needs();
+                needed = needed | Feature::with_needs(companions(feature));
             }
         }
         for feature in (needed & settings.features).iter() {
@@ -74,9 +108,6 @@ impl Mix {
         // A number that turns into a string shows how each side spells it.
         if mix.rate(Feature::ChangedType) > 0 && mix.rate(Feature::Fraction) > 0 {
             mix.weights.number += 3;
-        }
-        if settings.sdk.is_some() {
-            mix.rates[Feature::SdkMove as usize] = 0;
         }
         mix
     }
@@ -127,12 +158,19 @@ fn usual_share_and_rate(feature: Feature) -> (u32, u32) {
         WriteOnly | NameOverride | PulumiDefault | NullElement | NonNfc => (50, 30),
         NullEmptySwap | ZeroForUnset | ReorderedSet | VanishingBlock => (45, 65),
         DeclaredId | Timeouts => (35, 50),
+        LongCollection => (40, 50),
+        OverlappingRelations | LaterIndexIgnored | SecretOnImport | CollidingNames => (15, 100),
         TooManyItems => (20, 60),
         InvalidConfig | ChangedDefault | ChangedFields | VersionUp => (36, 100),
         SecondRelease | ChangedMaxItems | ChangedType | SdkMove => (20, 100),
         SdkPanic | NullId | LeftoverUnknown | BrokenPlan => (8, 100),
         VersionDown | NewerProgram => (4, 100),
     }
+}
+
+fn ends_a_case(feature: Feature) -> bool {
+    use Feature::*;
+    matches!(feature, InvalidConfig | SdkPanic | NullId | LeftoverUnknown | BrokenPlan | VersionDown | NewerProgram)
 }
 
 /// Features that act on the same values, and so are drawn together more often than by chance.
@@ -159,14 +197,16 @@ fn companions(feature: Feature) -> &'static [Feature] {
 /// The features that lead to divergences of a class.
 pub fn focused_features(class: Class) -> FeatureSet {
     use Feature::*;
-    FeatureSet::of(match class {
+    Feature::set_of(match class {
         Class::Null => &[ExplicitNull, NullElement, TypedNull, NullEmptySwap, ZeroForUnset, VanishingBlock, NullId],
         Class::Default => &[Default, PulumiDefault, AutoName, ChangedDefault],
-        Class::Cardinality => &[MaxItemsOne, SizeLimit, MaxItemsOverride, TooManyItems, ChangedMaxItems],
+        Class::Cardinality => {
+            &[MaxItemsOne, SizeLimit, MaxItemsOverride, TooManyItems, ChangedMaxItems, LongCollection]
+        }
         Class::Set => &[DuplicateElement, ReorderedSet, NestedCollection, ForceNew],
         Class::Unknown => &[Unknown, UseStateForUnknown, LeftoverUnknown, AccuratePreview],
         Class::Number => &[LargeNumber, Fraction, Writes],
-        Class::Name => &[PluralSiblings, OddName, DeclaredId, Timeouts, NameOverride, OddKey],
+        Class::Name => &[PluralSiblings, OddName, DeclaredId, Timeouts, NameOverride, OddKey, CollidingNames],
         Class::Secret => &[Secret, Sensitive, WriteOnly],
         Class::Other => &[Refresh, Drift, Import, IgnoreChanges, ExactlyOneOf, ChangedFields, VersionUp, NonNfc],
     })

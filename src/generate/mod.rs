@@ -55,7 +55,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { sdk: None, focus: None, features: FeatureSet::ALL }
+        Self { sdk: None, focus: None, features: FeatureSet::all() }
     }
 }
 
@@ -74,7 +74,9 @@ pub fn generate(bytes: &mut Unstructured, settings: &Settings) -> Generated {
         let schema = field::schema(&mut dice, sdk);
         let generated = Story::new(schema).tell(&mut dice, &Aim::Field(Vec::new()));
         // Permitted features can add up to a forbidden one, as when drift happens to empty a block.
-        if last_try || settings.features == FeatureSet::ALL || features_of(&generated.case).is_subset(settings.features)
+        if last_try
+            || settings.features == FeatureSet::all()
+            || features_of(&generated.case).is_subset(settings.features)
         {
             return generated;
         }

@@ -1,4 +1,4 @@
-//! Names of fields and keys of maps. No two names here have the same camel case.
+//! Names of fields and keys of maps.
 
 use super::Feature;
 use super::around::Around;
@@ -29,6 +29,8 @@ const PLURALS: [(&str, &str); 8] = [
     ("node_pool", "node_pools"),
     ("label", "labels"),
 ];
+/// No other two names here have the same camel case.
+const NAMESAKES: [(&str, &str); 3] = [("a_1", "a1"), ("port_80", "port80"), ("ipv6", "ipv_6")];
 const PLAIN_KEYS: [&str; 3] = ["k", "a", "b"];
 const ODD_KEYS: [&str; 10] =
     [AMBIGUOUS_KEY, "x.y", "disk_size", "diskSize", "rule", "rules", "id", "two words", "v${x}", "say \"hi\""];
@@ -36,10 +38,15 @@ const ODD_KEYS: [&str; 10] =
 /// A name that no sibling has, if any is left.
 pub fn for_field(dice: &mut Dice, siblings: &[Field], around: Around) -> Option<Text> {
     let is_free = |name: &&str| siblings.iter().all(|sibling| sibling.name != *name);
-    let special = if dice.uses(Feature::PluralSiblings) {
-        let mut pairs = dice.rotated(&PLURALS).flat_map(|&(one, many)| [(one, many), (many, one)]);
-        let partner = pairs.find(|(taken, partner)| !is_free(taken) && is_free(partner));
-        Some(partner.map_or_else(|| dice.pick(&PLURALS).0, |(_, partner)| partner))
+    let one_of_a_pair = |dice: &mut Dice, pairs: &[(&'static str, &'static str)]| {
+        let mut both_ways = dice.rotated(pairs).flat_map(|&(one, other)| [(one, other), (other, one)]);
+        let partner = both_ways.find(|(taken, partner)| !is_free(taken) && is_free(partner));
+        partner.map_or_else(|| dice.pick(pairs).0, |(_, partner)| partner)
+    };
+    let special = if dice.has(Feature::CollidingNames) && dice.percent(20) {
+        Some(one_of_a_pair(dice, &NAMESAKES))
+    } else if dice.uses(Feature::PluralSiblings) {
+        Some(one_of_a_pair(dice, &PLURALS))
     } else if dice.uses(Feature::OddName) {
         let pool = if dice.percent(50) { &LOADED_WORDS } else { &WITH_DIGITS };
         Some(dice.pick(pool))
@@ -63,4 +70,8 @@ pub fn key(dice: &mut Dice) -> Text {
 
 pub fn plain_keys() -> impl Iterator<Item = Text> {
     PLAIN_KEYS.into_iter().map(Text::new_static)
+}
+
+pub fn letters() -> impl Iterator<Item = Text> {
+    ('a'..='z').map(|letter| letter.to_string().into())
 }

@@ -1,6 +1,7 @@
 //! Cases for a part of a real provider's resource: values, edits and steps for a schema that is given.
 
 use arbitrary::Unstructured;
+use enumset::enum_set;
 
 use super::dice::Dice;
 use super::story::Story;
@@ -12,29 +13,32 @@ use crate::value::Text;
 /// All that can be varied without inventing a fact about the provider.
 const VALUES_AND_STEPS: FeatureSet = {
     use Feature::*;
-    FeatureSet::of(&[
-        ExplicitNull,
-        NullElement,
-        DuplicateElement,
-        Fraction,
-        LargeNumber,
-        NonNfc,
-        OddKey,
-        TypedNull,
-        Unknown,
-        Secret,
-        Writes,
-        Refresh,
-        Drift,
-        Import,
-        IgnoreChanges,
-    ])
+    enum_set!(
+        ExplicitNull
+            | NullElement
+            | DuplicateElement
+            | Fraction
+            | LargeNumber
+            | NonNfc
+            | OddKey
+            | TypedNull
+            | Unknown
+            | Secret
+            | Writes
+            | Refresh
+            | Drift
+            | Import
+            | IgnoreChanges
+            | LongCollection
+            | LaterIndexIgnored
+            | SecretOnImport
+    )
 };
 
 /// What a provider or a program would not do if all were well.
 const AWKWARD: FeatureSet = {
     use Feature::*;
-    FeatureSet::of(&[InvalidConfig, NullEmptySwap, ZeroForUnset, ReorderedSet, TooManyItems, VanishingBlock])
+    enum_set!(InvalidConfig | NullEmptySwap | ZeroForUnset | ReorderedSet | TooManyItems | VanishingBlock)
 };
 
 /// What a case is to be about.
@@ -81,5 +85,5 @@ fn given(case: &Case) -> FeatureSet {
         step.writes.clear();
         step.ignore_changes.clear();
     }
-    features_of(&bare) - FeatureSet::of(&[Feature::Refresh])
+    features_of(&bare) - FeatureSet::only(Feature::Refresh)
 }

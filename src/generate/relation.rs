@@ -11,7 +11,7 @@ use crate::value::{Literal, Literals, Path, Segment};
 const ADDITIONS: usize = 4;
 const MAX_REPAIRS: usize = 32;
 
-/// No field is in two relations, or inside a field that is in one, so each can be repaired alone.
+/// Unless they overlap, no field is in two relations or inside a field that is in one, so each can be repaired alone.
 pub fn add(dice: &mut Dice, schema: &mut Schema) {
     let kinds = [Feature::ExactlyOneOf, Feature::ConflictsWith, Feature::RequiredWith];
     if !kinds.iter().any(|&kind| dice.has(kind)) {
@@ -23,10 +23,16 @@ pub fn add(dice: &mut Dice, schema: &mut Schema) {
         if dice.uses(kind)
             && let Some(members) = choose_members(dice, kind, &free)
         {
-            free.retain(|(path, _)| !members.iter().any(|member| path.starts_with(member) || member.starts_with(path)));
+            if !dice.has(Feature::OverlappingRelations) {
+                free.retain(|(path, _)| !members.iter().any(|member| overlap(path, member)));
+            }
             declare(dice, kind, &members, schema);
         }
     }
+}
+
+pub fn overlap(a: &Path, b: &Path) -> bool {
+    a.starts_with(b) || b.starts_with(a)
 }
 
 /// The fields that may be related, and whether Pulumi supplies each one's value.
@@ -62,9 +68,11 @@ fn choose_members(dice: &mut Dice, kind: Feature, free: &[(Path, bool)]) -> Opti
     let siblings_only = kind == Feature::ExactlyOneOf || dice.percent(70);
     let others = if kind == Feature::ExactlyOneOf && dice.percent(25) { 2 } else { 1 };
     dice.rotated(free).filter(may_lead).find_map(|(first, _)| {
-        let partners = dice.rotated(free).filter(|(_, supplied)| !supplied).map(|(path, _)| path).filter(|path| {
-            !path.starts_with(first) && !first.starts_with(path) && (!siblings_only || parent(path) == parent(first))
-        });
+        let partners = dice
+            .rotated(free)
+            .filter(|(_, supplied)| !supplied)
+            .map(|(path, _)| path)
+            .filter(|path| !overlap(path, first) && (!siblings_only || parent(path) == parent(first)));
         let members: Vec<_> = [first].into_iter().chain(partners.take(others)).cloned().collect();
         (members.len() > 1).then_some(members)
     })

@@ -17,9 +17,9 @@ pub struct Release {
     pub reads_old_state: bool,
 }
 
-type Change = fn(&mut Dice, &mut Release) -> Option<()>;
+type Revision = fn(&mut Dice, &mut Release) -> Option<()>;
 
-const CHANGES: [(Feature, Change); 5] = [
+const CHANGES: [(Feature, Revision); 5] = [
     (Feature::ChangedDefault, change_default),
     (Feature::ChangedMaxItems, change_max_items),
     (Feature::ChangedFields, change_fields),
@@ -60,7 +60,7 @@ fn is_accepted(schema: &Schema) -> bool {
 }
 
 /// A change can break a rule far away, such as a reference to the changed field.
-fn attempt(dice: &mut Dice, before: &Release, change: Change) -> Option<Release> {
+fn attempt(dice: &mut Dice, before: &Release, change: Revision) -> Option<Release> {
     let mut release = Release { schema: before.schema.clone(), config: before.config.clone(), ..*before };
     change(dice, &mut release)?;
     release.schema.resolve();

@@ -10,6 +10,7 @@ const TEXTS: [&str; 10] = ["a", "b", "c", "a", "b", "a", "z", "0", "true", "x y"
 const ACCENTED: [&str; 4] = ["e\u{301}", "\u{e9}", "e\u{301}", "\u{212b}"];
 /// Found only where they must stay hidden, so that a leak is plain to see.
 pub const SECRETS: [&str; 4] = ["s3cret-d", "hunter2", "s3cret-b", "s3cret-c"];
+const LETTERS: &str = "abcdefghijkl";
 const SMALL: [i64; 6] = [1, 2, 1, 3, -1, 80];
 const LARGE: [i64; 6] = [(1 << 53) + 1, (1 << 53) + 1, 1 << 53, (1 << 53) - 1, -(1 << 53) - 1, (1 << 62) + 1];
 const FRACTIONS: [f64; 6] = [0.5, 0.1, -1.5, 1e-7, 1234.567890123, -2.5e-9];
@@ -43,7 +44,8 @@ pub fn nth(ty: &Type, index: usize) -> Literal {
     match ty {
         Type::Bool => Literal::Bool(index % 2 == 1),
         Type::Int | Type::Float => Literal::Number((index as i64).into()),
-        _ => text(["", "a", "b", "c"][index % 4]),
+        _ if index == 0 => text(""),
+        _ => text(&LETTERS[(index - 1) % LETTERS.len()..][..1]),
     }
 }
 

@@ -101,8 +101,7 @@ impl Story {
         }
         dice.next_part();
         let imports = dice.uses(Feature::Import);
-        // An import is given no inputs, so it could not know what to keep secret.
-        if !imports && dice.has(Feature::Secret) {
+        if dice.has(Feature::Secret) && (!imports || dice.has(Feature::SecretOnImport)) {
             (0..=dice.below(2)).for_each(|_| marker::toggle_secret(dice, schema, &mut self.config));
         }
         repair::config(dice, schema, &mut self.config);
@@ -252,6 +251,8 @@ impl Story {
         self.steps.push(repeat);
         let case = Case::new(self.schemas, self.steps);
         let panics = dice.has(Feature::SdkPanic) && features_of(&case).contains(Feature::SdkPanic);
-        Generated { case, meant_valid: self.meant_valid && !panics }
+        // Relations that overlap may leave no valid config at all.
+        let breaches = dice.has(Feature::OverlappingRelations) && features_of(&case).contains(Feature::InvalidConfig);
+        Generated { case, meant_valid: self.meant_valid && !panics && !breaches }
     }
 }

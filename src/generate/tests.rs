@@ -29,7 +29,7 @@ fn json(case: &Case) -> String {
 
 pub(super) fn assert_sound(Generated { case, meant_valid }: &Generated) {
     assert_eq!(case.check(), Ok(()), "{}", json(case));
-    let refused = FeatureSet::of(&[
+    let refused = Feature::set_of(&[
         Feature::InvalidConfig,
         Feature::BrokenPlan,
         Feature::LeftoverUnknown,
@@ -37,7 +37,7 @@ pub(super) fn assert_sound(Generated { case, meant_valid }: &Generated) {
         Feature::VersionDown,
     ]);
     if *meant_valid {
-        assert_eq!(features_of(case) & refused, FeatureSet::EMPTY, "{}", json(case));
+        assert_eq!(features_of(case) & refused, FeatureSet::empty(), "{}", json(case));
     }
     let (last, earlier) = case.steps.split_last().unwrap();
     let repeated = earlier.iter().rfind(|step| step.op != Op::Refresh).unwrap();
@@ -53,13 +53,13 @@ fn every_case_is_sound() {
 
 #[test]
 fn every_feature_is_reached() {
-    let reached = CAMPAIGN.iter().fold(FeatureSet::EMPTY, |all, generated| all | features_of(&generated.case));
-    assert_eq!(FeatureSet::ALL - reached, FeatureSet::EMPTY);
+    let reached = CAMPAIGN.iter().fold(FeatureSet::empty(), |all, generated| all | features_of(&generated.case));
+    assert_eq!(FeatureSet::all() - reached, FeatureSet::empty());
 }
 
 #[test]
 fn plain_types_need_no_feature() {
-    let settings = Settings { features: FeatureSet::EMPTY, sdk: Some(Sdk::Sdkv2), focus: None };
+    let settings = Settings { features: FeatureSet::empty(), sdk: Some(Sdk::Sdkv2), focus: None };
     let cases: Vec<_> = sample(300, &settings).map(|generated| generated.case).collect();
     let declared = |test: &dyn Fn(&crate::schema::Field) -> bool| {
         cases.iter().any(|case| case.schemas[0].root.any(&|field| !field.implicit && test(field)))
@@ -79,16 +79,16 @@ fn plain_types_need_no_feature() {
 #[ignore = "needs many cases"]
 fn each_feature_can_be_had_alone_and_left_out() {
     for &feature in Feature::VARIANTS {
-        let alone = FeatureSet::of(&[feature]).with_needs();
+        let alone = Feature::with_needs(&[feature]);
         let within = |features| {
             (0..).map(move |index| {
                 let found = features_of(&nth(7, index, &Settings { features, ..Settings::default() }).case);
-                assert_eq!(found - features, FeatureSet::EMPTY);
+                assert_eq!(found - features, FeatureSet::empty());
                 found
             })
         };
         assert!(within(alone).take(50_000).any(|found| found.contains(feature)), "{feature}");
-        within(FeatureSet::ALL - FeatureSet::of(&[feature])).take(200).for_each(drop);
+        within(FeatureSet::all() - Feature::set_of(&[feature])).take(200).for_each(drop);
     }
 }
 
@@ -139,6 +139,16 @@ fn few_cases_are_refused() {
 }
 
 #[test]
+fn a_tenth_of_the_cases_is_unweighted() {
+    let is_weighted = |index| {
+        let mut bytes = [0; BYTES_PER_CASE];
+        rng_for(7, index).fill(&mut bytes);
+        Dice::new(&mut Unstructured::new(&bytes), &Settings::default()).aims(100)
+    };
+    assert!((150..250).contains(&(0..2000).filter(|&index| !is_weighted(index)).count()));
+}
+
+#[test]
 fn secret_texts_are_found_only_where_they_are_hidden() {
     fn is_tidy(ty: &Type, value: &Literal, hidden: bool) -> bool {
         let element = ty.element().unwrap_or(ty);
@@ -170,7 +180,7 @@ fn no_input_gives_the_smallest_case() {
     assert_sound(&generated);
     assert!(generated.meant_valid);
     assert_eq!((generated.case.field_count(), generated.case.steps.len()), (1, 2));
-    assert_eq!(features_of(&generated.case), FeatureSet::EMPTY);
+    assert_eq!(features_of(&generated.case), FeatureSet::empty());
 }
 
 #[test]

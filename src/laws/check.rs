@@ -6,7 +6,7 @@ use crate::case::{Case, Op, Outcome};
 use crate::engine::model;
 use crate::harness::fuzz::Law;
 use crate::pulumi::Provider;
-use crate::quirk::{Quirk, QuirkSet, Switches};
+use crate::quirk::{Profile, Quirk, QuirkSet, Switches};
 
 fn check_is_idempotent(case: &Case, quirks: QuirkSet) -> Law {
     let (trace, _) = model::pulumi(case, case.steps.len(), quirks);
@@ -26,7 +26,7 @@ fn check_is_idempotent(case: &Case, quirks: QuirkSet) -> Law {
 
 #[test]
 fn it_holds_for_the_ideal_bridge() {
-    assert_holds(1500, |case| check_is_idempotent(case, QuirkSet::inherent()));
+    assert_holds(1500, |case| check_is_idempotent(case, Profile::Ideal.quirks()));
 }
 
 #[test]

@@ -44,5 +44,5 @@ fn assert_broken(law: impl Fn(&Case) -> Law) {
 }
 
 fn only(quirk: Quirk) -> QuirkSet {
-    QuirkSet::default().with(quirk)
+    QuirkSet::only(quirk)
 }

@@ -5,7 +5,7 @@ use crate::case::Case;
 use crate::engine::model;
 use crate::generate::{Feature, features_of};
 use crate::harness::fuzz::Law;
-use crate::quirk::{Quirk, QuirkSet};
+use crate::quirk::{Profile, Quirk, QuirkSet};
 use crate::schema::{Block, Type};
 use crate::terraform;
 use crate::value::{Literal, Literals};
@@ -84,7 +84,7 @@ fn it_fails_for_lists() {
 
 #[test]
 fn it_holds_for_the_ideal_bridge() {
-    assert_holds(2000, |case| under_pulumi(case, QuirkSet::inherent()));
+    assert_holds(2000, |case| under_pulumi(case, Profile::Ideal.quirks()));
 }
 
 #[test]

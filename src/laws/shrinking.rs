@@ -3,21 +3,21 @@
 use std::convert::Infallible;
 
 use super::{assert_broken, assert_holds};
-use crate::campaign::{Target, minimize};
+use crate::campaign::{Seen, Target, minimize};
 use crate::case::Case;
 use crate::cause::{Explained, analyse};
 use crate::engine::Engines;
 use crate::harness::fuzz::Law;
-use crate::quirk::QuirkSet;
+use crate::quirk::Profile;
 use crate::shrink::{shrink, size};
 
 /// Far more candidates than any generated case needs.
 const BUDGET: usize = 100_000;
 
 fn divergences(case: &Case) -> Vec<Explained> {
-    let mut engines = Engines::models(QuirkSet::released());
+    let mut engines = Engines::models(Profile::default().quirks());
     let traces = engines.run(std::slice::from_ref(case)).unwrap().remove(0).unwrap();
-    analyse(case, &traces, engines.quirks).divergences
+    analyse(case, &traces, engines.quirks()).divergences
 }
 
 fn keeps_the_divergence(case: &Case, shrunk: impl Fn(&Explained) -> Case) -> Law {
@@ -47,7 +47,9 @@ fn minimizing_keeps_the_divergence() {
     assert_holds(60, |case| {
         keeps_the_divergence(case, |first| {
             let target = Target::of(first, first.causes.iter().last());
-            minimize(case, target, &mut Engines::models(QuirkSet::released())).unwrap().unwrap().case
+            let seen = minimize(case, target, &mut Engines::models(Profile::default().quirks())).unwrap();
+            let Seen::Shown((minimal, _)) = seen else { panic!("the models repeat") };
+            minimal.case
         })
     });
 }

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::path_set::PathSet;
 use super::{Evidence, Pairing, Severity, class, difference};
-use crate::case::{CallKind, Class, Outcome};
+use crate::case::{CallKind, Calls, Class, Outcome};
 use crate::value::Path;
 
 /// One of the raw values in a call.
@@ -16,15 +16,35 @@ pub enum View {
     Prior,
 }
 
+/// The calls that change something in the cloud.
+const CHANGING: [CallKind; 3] = [CallKind::Create, CallKind::Update, CallKind::Delete];
+
+pub fn first_change(calls: &Calls) -> Option<CallKind> {
+    CHANGING.into_iter().find(|&kind| calls.get(kind).is_some())
+}
+
+/// The harm in a call that only one side made, unless the step's outcome or action has told of it already.
+fn harm_of_lone(kind: CallKind, under_pulumi: bool, pairing: &Pairing) -> Option<Severity> {
+    let (terraform, pulumi) = (pairing.terraform, pairing.pulumi);
+    let both_ok = terraform.outcome == Outcome::Ok && pulumi.outcome == Outcome::Ok;
+    match kind {
+        CallKind::Upgrade => both_ok.then_some(Severity::Value),
+        _ if !CHANGING.contains(&kind) || pairing.found.outcomes_differ || terraform.action != pulumi.action => None,
+        _ if both_ok => Some(Severity::Action),
+        // Both sides failed, and it matters more that Pulumi went further than that it stopped sooner.
+        _ => Some(if under_pulumi { Severity::Failure } else { Severity::Value }),
+    }
+}
+
 pub fn compare(pairing: &mut Pairing) {
-    let both_ok = pairing.terraform.outcome == Outcome::Ok && pairing.pulumi.outcome == Outcome::Ok;
     for &kind in CallKind::VARIANTS {
         let (terraform, pulumi) = match (pairing.terraform.calls.get(kind), pairing.pulumi.calls.get(kind)) {
             (Some(terraform), Some(pulumi)) => (terraform, pulumi),
-            (terraform, pulumi) => {
-                if kind == CallKind::Upgrade && both_ok && terraform.is_some() != pulumi.is_some() {
-                    let evidence = Evidence::LoneUpgrade { under_pulumi: pulumi.is_some() };
-                    pairing.report(Severity::Value, Class::Other, Path::default(), evidence);
+            (None, None) => continue,
+            (_, pulumi) => {
+                let under_pulumi = pulumi.is_some();
+                if let Some(severity) = harm_of_lone(kind, under_pulumi, pairing) {
+                    pairing.report(severity, Class::Other, Path::default(), Evidence::LoneCall { kind, under_pulumi });
                 }
                 continue;
             }

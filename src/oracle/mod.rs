@@ -16,13 +16,14 @@ use strum::VariantArray;
 
 pub use crate::case::Severity;
 use crate::case::{
-    Action, CallKind, Case, Class, Op, Outcome, PulumiStep, PulumiTrace, Step, TerraformStep, TerraformTrace,
+    Action, CallKind, Case, Class, NotCompared, Op, Outcome, PulumiStep, PulumiTrace, Step, TerraformStep,
+    TerraformTrace,
 };
 use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{reads_at_random, updates_at_random};
 use crate::schema::{Named, Schema, Sdk};
 use crate::sorted::SortedMap;
-use crate::value::{Path, Value};
+use crate::value::{Path, Text, Value};
 pub use calls::View;
 pub use shaped::from_terraform as as_pulumi_can_show;
 
@@ -53,16 +54,52 @@ pub struct Divergence {
 /// What was seen on each side.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Evidence {
-    Outcome { terraform: Outcome, pulumi: Outcome },
-    Action { terraform: Action, pulumi: Action },
-    Call { kind: CallKind, view: View, terraform: Value, pulumi: Value },
-    LoneUpgrade { under_pulumi: bool },
-    State { terraform: Value, pulumi: Value },
-    InputsChanged { before: Value, after: Value },
+    Outcome {
+        terraform: Outcome,
+        pulumi: Outcome,
+    },
+    Action {
+        terraform: Action,
+        pulumi: Action,
+    },
+    Call {
+        kind: CallKind,
+        view: View,
+        terraform: Value,
+        pulumi: Value,
+    },
+    /// Only one side ran this function of the provider.
+    LoneCall {
+        kind: CallKind,
+        under_pulumi: bool,
+    },
+    /// Terraform refused the step before it touched anything, and Pulumi failed only after this call.
+    LateFailure {
+        after: CallKind,
+    },
+    /// Two fields have one Pulumi name. What the bridge does with them varies, so the step is not run.
+    SharedName {
+        fields: [Text; 2],
+        name: Text,
+    },
+    State {
+        terraform: Value,
+        pulumi: Value,
+    },
+    InputsChanged {
+        before: Value,
+        after: Value,
+    },
     InputsReordered,
     InputsRejected,
-    PreviewWrong { previewed: Value, applied: Value },
-    ChangeOmitted { before: Value, after: Value },
+    PreviewWrong {
+        previewed: Value,
+        applied: Value,
+    },
+    ChangeOmitted {
+        before: Value,
+        after: Value,
+    },
     ChangeInvented,
     SecretInOutputs,
     SecretInMessage,
@@ -74,8 +111,8 @@ pub struct Comparison {
     /// The steps that were compared in full. The one after them, if any, was compared up to its
     /// outcome, action and calls.
     pub full_steps: usize,
-    /// In the step after the full ones, the SDK itself broke under Terraform, or chose at random.
-    pub not_comparable: bool,
+    /// Why the step after the full ones shows nothing, if it does not.
+    pub not_compared: Option<NotCompared>,
     /// The calls that both sides made in the step after the full ones.
     last_calls: Vec<CallKind>,
     /// Each divergence's position.
@@ -83,7 +120,7 @@ pub struct Comparison {
     outcomes_differ: bool,
     /// Pulumi finished that step, so it has outputs to look at whatever Terraform did.
     pulumi_finished: bool,
-    /// How the calls differ in a step where the SDK broke or read at random. That is no finding, but no all-clear either.
+    /// How the calls differ in a step that is not compared. That is no finding, but no all-clear either.
     unreported: Vec<Divergence>,
 }
 
@@ -97,9 +134,9 @@ impl Divergence {
 
     pub fn oracle(&self) -> Oracle {
         match self.evidence {
-            Evidence::Outcome { .. } => Oracle::Outcome,
+            Evidence::Outcome { .. } | Evidence::LateFailure { .. } => Oracle::Outcome,
             Evidence::Action { .. } => Oracle::Action,
-            Evidence::Call { .. } | Evidence::LoneUpgrade { .. } => Oracle::ProviderInput,
+            Evidence::Call { .. } | Evidence::LoneCall { .. } | Evidence::SharedName { .. } => Oracle::ProviderInput,
             Evidence::State { .. } => Oracle::State,
             Evidence::InputsChanged { .. } | Evidence::InputsReordered | Evidence::InputsRejected => Oracle::Inputs,
             Evidence::PreviewWrong { .. } | Evidence::ChangeOmitted { .. } | Evidence::ChangeInvented => {
@@ -140,9 +177,10 @@ impl Comparison {
     pub fn is_clear_of(&self, divergence: &Divergence) -> bool {
         let failed = self.outcomes_differ;
         let looked_in_last_step = match divergence.evidence {
-            Evidence::Outcome { .. } | Evidence::SecretInMessage => true,
+            Evidence::Outcome { .. } | Evidence::LateFailure { .. } | Evidence::SecretInMessage => true,
+            Evidence::SharedName { .. } => true,
             Evidence::Call { kind, .. } => self.last_calls.contains(&kind) || (!failed && kind <= CallKind::Plan),
-            Evidence::Action { .. } | Evidence::LoneUpgrade { .. } => !failed,
+            Evidence::Action { .. } | Evidence::LoneCall { .. } => !failed,
             Evidence::SecretInOutputs => !failed || self.pulumi_finished,
             _ => false,
         };
@@ -179,12 +217,22 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
         let root = Named { block: &schema.root, naming: &bridged.view.naming };
         let found = &mut comparison;
         let mut pairing = Pairing { index, step, sdk: schema.sdk, root, terraform: reference, pulumi: bridged, found };
-        let broke = pairing.sdk_broke();
-        let agreed = !broke && pairing.compare_course();
-        if broke || (agreed && pairing.sdk_reads_at_random()) {
+        if let Some([one, other]) = root.namesakes() {
+            let evidence = Evidence::SharedName {
+                fields: [one, other].map(|field| field.field.name.clone()),
+                name: one.name.clone(),
+            };
+            pairing.report(Severity::Value, Class::Name, Path::default(), evidence);
+            comparison.outcomes_differ = true;
+            break;
+        }
+        let excuse = pairing.excuse_for_failure(schema);
+        let agreed = excuse.is_none() && pairing.compare_course();
+        let excuse = excuse.or_else(|| (agreed && pairing.sdk_reads_at_random()).then_some(NotCompared::SdkVaries));
+        if excuse.is_some() {
             let mut aside = Comparison::default();
             calls::compare(&mut Pairing { found: &mut aside, ..pairing });
-            (comparison.not_comparable, comparison.unreported) = (true, aside.divergences);
+            (comparison.not_compared, comparison.unreported) = (excuse, aside.divergences);
             break;
         }
         if index >= first {
@@ -194,7 +242,8 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
             secrets.compare(&mut pairing);
         }
         if !agreed || pairing.sdk_updates_at_random(schema) {
-            (comparison.not_comparable, comparison.pulumi_finished) = (agreed, bridged.outcome == Outcome::Ok);
+            comparison.not_compared = agreed.then_some(NotCompared::SdkVaries);
+            comparison.pulumi_finished = bridged.outcome == Outcome::Ok;
             let made_by_both = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
             comparison.last_calls = CallKind::VARIANTS.iter().filter(made_by_both).copied().collect();
             break;
@@ -211,17 +260,12 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
 }
 
 impl Pairing<'_> {
-    /// How SDKv2 fails under Terraform depends on the order in which it walks its maps. And Pulumi
-    /// imports without a config, so Terraform's refusal of one has no counterpart.
-    fn sdk_broke(&self) -> bool {
-        let past_validation = || self.terraform.calls.get(CallKind::Plan).is_some();
+    /// Why Terraform's failure in this step, if it failed, says nothing about the bridge.
+    fn excuse_for_failure(&self, schema: &Schema) -> Option<NotCompared> {
         match self.terraform.outcome {
-            Outcome::Ok => false,
-            Outcome::Crash => true,
-            Outcome::Rejected if self.step.op == Op::Import => true,
-            Outcome::Rejected | Outcome::Error => {
-                self.sdk == Sdk::Sdkv2 && self.pulumi.outcome == Outcome::Ok && past_validation()
-            }
+            Outcome::Ok => None,
+            Outcome::Rejected if self.step.op == Op::Import => Some(NotCompared::ImportConfigRefused),
+            _ => (self.sdk_reads_at_random() || self.sdk_updates_at_random(schema)).then_some(NotCompared::SdkVaries),
         }
     }
 
@@ -244,8 +288,13 @@ impl Pairing<'_> {
     fn compare_course(&mut self) -> bool {
         let (terraform, pulumi) = (self.terraform.outcome, self.pulumi.outcome);
         let (severity, evidence) = match (self.terraform.action, self.pulumi.action) {
-            _ if pulumi == Outcome::Crash => (Severity::Crash, Evidence::Outcome { terraform, pulumi }),
-            _ if terraform != Outcome::Ok && pulumi != Outcome::Ok => return false,
+            _ if pulumi == Outcome::Crash && terraform != Outcome::Crash => {
+                (Severity::Crash, Evidence::Outcome { terraform, pulumi })
+            }
+            _ if terraform != Outcome::Ok && pulumi != Outcome::Ok => match calls::first_change(&self.pulumi.calls) {
+                Some(after) if terraform == Outcome::Rejected => (Severity::Failure, Evidence::LateFailure { after }),
+                _ => return false,
+            },
             _ if terraform != pulumi => (Severity::Failure, Evidence::Outcome { terraform, pulumi }),
             (Some(terraform), Some(pulumi)) if terraform != pulumi => {
                 let severity = if pulumi == Action::Replace { Severity::Replace } else { Severity::Action };
@@ -253,7 +302,7 @@ impl Pairing<'_> {
             }
             _ => return true,
         };
-        self.found.outcomes_differ = matches!(evidence, Evidence::Outcome { .. });
+        self.found.outcomes_differ = !matches!(evidence, Evidence::Action { .. });
         self.report(severity, Class::Other, Path::default(), evidence);
         false
     }

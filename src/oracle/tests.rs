@@ -3,7 +3,7 @@
 use super::*;
 use crate::case::{Calls, read_cases};
 use crate::engine::model;
-use crate::quirk::QuirkSet;
+use crate::quirk::Profile;
 use crate::terraform;
 use crate::value::{Properties, Property};
 
@@ -22,7 +22,7 @@ const REFRESH: usize = 2;
 /// The oracle, severity and path of each divergence.
 fn after(step: usize, tamper: impl FnOnce(&mut PulumiStep)) -> Vec<String> {
     let case = read_cases(CASE).next().unwrap().unwrap();
-    let (mut pulumi, _) = model::pulumi(&case, step + 1, QuirkSet::inherent());
+    let (mut pulumi, _) = model::pulumi(&case, step + 1, Profile::Ideal.quirks());
     tamper(&mut pulumi.steps[step]);
     let divergences = compare(&case, &terraform::run(&case), &pulumi).divergences;
     divergences.iter().map(|found| format!("{} {} {}", found.oracle(), found.severity, found.path)).collect()
@@ -119,7 +119,7 @@ fn an_id_that_the_bridge_makes_up_is_no_secret() {
     const NULL_ID: &str = r#"{"format": 1, "sdk": "framework", "steps": [{"op": "up", "config": {}}],
       "schemas": [{"fields": {"id": {"type": "string", "optional": true, "sensitive": true}}}]}"#;
     let case = read_cases(NULL_ID).next().unwrap().unwrap();
-    let (pulumi, _) = model::pulumi(&case, 1, QuirkSet::released());
+    let (pulumi, _) = model::pulumi(&case, 1, Profile::default().quirks());
     let divergences = compare(&case, &terraform::run(&case), &pulumi).divergences;
     assert_eq!(divergences.iter().map(Divergence::oracle).collect::<Vec<_>>(), [Oracle::State, Oracle::Preview]);
 }
@@ -139,9 +139,55 @@ fn a_stored_set_that_the_sdk_reads_at_random_ends_the_comparison() {
                 {{"op": "refresh", "schema": 1}}]}}"#
         );
         let case = read_cases(&text).next().unwrap().unwrap();
-        let comparison = compare(&case, &terraform::run(&case), &model::pulumi(&case, 2, QuirkSet::inherent()).0);
-        (comparison.full_steps, comparison.not_comparable)
+        let comparison = compare(&case, &terraform::run(&case), &model::pulumi(&case, 2, Profile::Ideal.quirks()).0);
+        (comparison.full_steps, comparison.not_compared)
     };
-    assert_eq!(compared("x"), (2, false));
-    assert_eq!(compared("y"), (1, true));
+    assert_eq!(compared("x"), (2, None));
+    assert_eq!(compared("y"), (1, Some(NotCompared::SdkVaries)));
+}
+
+/// The evidence in a first step, where each side ends in its own way after these calls.
+fn after_endings(terraform: (Outcome, &[CallKind]), pulumi: (Outcome, &[CallKind])) -> Vec<(Severity, Evidence)> {
+    fn end<View>(step: &mut crate::case::StepTrace<View>, (outcome, kinds): (Outcome, &[CallKind])) {
+        (step.outcome, step.calls) = (outcome, Calls::default());
+        step.action.take_if(|_| outcome != Outcome::Ok);
+        kinds.iter().for_each(|&kind| step.calls.record(kind, &Value::Null, &Value::Null, &Value::Null));
+    }
+    let case = read_cases(CASE).next().unwrap().unwrap();
+    let (mut reference, (mut bridged, _)) = (terraform::run(&case), model::pulumi(&case, 1, Profile::Ideal.quirks()));
+    end(&mut reference.steps[0], terraform);
+    end(&mut bridged.steps[0], pulumi);
+    let comparison = compare(&case, &reference, &bridged);
+    assert_eq!(comparison.not_compared, None);
+    comparison.divergences.into_iter().map(|divergence| (divergence.severity, divergence.evidence)).collect()
+}
+
+#[test]
+fn two_failures_agree_only_if_they_did_the_same_to_the_cloud() {
+    use CallKind::{Create, Plan};
+    use Outcome::{Error, Rejected};
+    assert_eq!(after_endings((Rejected, &[Plan]), (Error, &[Plan])), []);
+    assert_eq!(after_endings((Error, &[Create]), (Error, &[Create])), []);
+    let late = (Severity::Failure, Evidence::LateFailure { after: Create });
+    assert_eq!(after_endings((Rejected, &[Plan]), (Error, &[Plan, Create])), [late]);
+    let lone = |under_pulumi| Evidence::LoneCall { kind: Create, under_pulumi };
+    assert_eq!(after_endings((Error, &[]), (Error, &[Create])), [(Severity::Failure, lone(true))]);
+    assert_eq!(after_endings((Error, &[Create]), (Rejected, &[])), [(Severity::Value, lone(false))]);
+}
+
+#[test]
+fn a_create_or_delete_on_one_side_only_diverges() {
+    use CallKind::{Create, Delete};
+    let lone = |kind, under_pulumi| [(Severity::Action, Evidence::LoneCall { kind, under_pulumi })];
+    assert_eq!(after_endings((Outcome::Ok, &[Create]), (Outcome::Ok, &[])), lone(Create, false));
+    assert_eq!(after_endings((Outcome::Ok, &[Create]), (Outcome::Ok, &[Create, Delete])), lone(Delete, true));
+}
+
+#[test]
+fn a_failure_of_the_sdk_that_does_not_vary_is_compared() {
+    for terraform in [Outcome::Rejected, Outcome::Error, Outcome::Crash] {
+        let found = after_endings((terraform, &[CallKind::Plan]), (Outcome::Ok, &[CallKind::Plan, CallKind::Create]));
+        assert_eq!(found, [(Severity::Failure, Evidence::Outcome { terraform, pulumi: Outcome::Ok })]);
+    }
+    assert_eq!(after_endings((Outcome::Crash, &[]), (Outcome::Crash, &[])), []);
 }

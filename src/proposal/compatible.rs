@@ -1,5 +1,7 @@
 //! Terraform's rule that a provider keeps to what it planned: a later value may only fill in what
 //! an earlier one left unknown.
+//!
+//! Upstream: `AssertObjectCompatible` in opentofu `internal/plans/objchange/compatible.go`.
 
 use crate::schema::{Block, Field, Type};
 use crate::value::{Value, correspond};

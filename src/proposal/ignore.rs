@@ -1,4 +1,6 @@
 //! Terraform's `ignore_changes`.
+//!
+//! Upstream: `processIgnoreChangesIndividual` in opentofu `internal/tofu/node_resource_abstract_instance.go`.
 
 use crate::schema::{Block, Type};
 use crate::sorted::Sort;

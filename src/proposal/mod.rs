@@ -1,5 +1,8 @@
 //! The parts of Terraform's planning that a bridge must do too: proposing a new state, ignoring
 //! changes, deciding on a replacement, and holding the provider to its config and its plan.
+//!
+//! Upstream: `ProposedNew` in opentofu `internal/plans/objchange/objchange.go`.
+//! Upstream: `NodeAbstractResourceInstance.plan` in opentofu `internal/tofu/node_resource_abstract_instance.go`.
 
 mod compatible;
 mod ignore;

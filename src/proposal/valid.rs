@@ -1,4 +1,6 @@
 //! Terraform's rule that a plan follows its config. SDKv2 is excused from it.
+//!
+//! Upstream: `AssertPlanValid` in opentofu `internal/plans/objchange/plan_valid.go`.
 
 use crate::schema::{Block, Field, Mode, Presence, Type};
 use crate::value::Value;

@@ -1,4 +1,6 @@
 //! OpenTofu's rule that a plan has no write-only values.
+//!
+//! Upstream: `WriteOnlyAttributes` in opentofu `internal/plugin6/validation/write_only.go`.
 
 use crate::schema::{Block, Field, Type};
 use crate::value::Value;

@@ -1,4 +1,7 @@
 //! What becomes of a state that passes through JSON.
+//!
+//! Upstream: `JSONMapToStateValue` in sdk `helper/schema/shims.go`.
+//! Upstream: `stripRemovedStateAttributes` in opentofu `internal/tofu/upgrade_resource_state.go`.
 
 use crate::schema::{Block, Type};
 use crate::value::{Number, Value};

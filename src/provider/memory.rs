@@ -1,5 +1,7 @@
 //! A provider's replies, remembered for one case. Terraform, the translator and each trial in the
 //! search for causes mostly send the same requests.
+//!
+//! Upstream: none (a cache of the provider's replies for one case).
 
 use std::mem;
 use std::rc::Rc;

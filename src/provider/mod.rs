@@ -1,5 +1,7 @@
 //! The provider that both sides run: models of the two SDKs, around resource code that echoes its
 //! plan and then applies the step's writes.
+//!
+//! Upstream: `GRPCProviderServer.UpgradeResourceState` in sdk `helper/schema/grpc_provider.go`.
 
 pub mod framework;
 mod json;

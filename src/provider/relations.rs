@@ -1,4 +1,6 @@
 //! ConflictsWith, ExactlyOneOf and RequiredWith, as far as the two SDKs agree on them.
+//!
+//! Upstream: none (counterfactual choice of defaults that would break a relation).
 
 use crate::schema::{Block, Field, Type};
 use crate::sorted::SortedSet;

@@ -1,4 +1,6 @@
 //! The engine's `ignoreChanges`.
+//!
+//! Upstream: `processIgnoreChanges` in pulumi `pkg/resource/deploy/step_generator.go`.
 
 use crate::value::{Path, Properties, Property, Segment};
 

@@ -1,11 +1,15 @@
 //! Pulumi programs, and the Pulumi engine's steps, written once over a provider trait.
+//!
+//! Upstream: none (a list of modules and exports).
 
+mod counterfactual;
 mod ignore;
 mod program;
 mod provider;
 mod secrets;
 mod steps;
 
+pub use counterfactual::{AsItIs, Counterfactual};
 pub use program::Program;
-pub use provider::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource, Verdict};
-pub use steps::{Entry, Lost, Stepped, run, run_step, run_upgraded};
+pub use provider::{Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict};
+pub use steps::{Entry, Lost, Stepped, run, run_step};

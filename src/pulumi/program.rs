@@ -1,4 +1,6 @@
 //! The Pulumi program that a user would write for a Terraform config.
+//!
+//! Upstream: none (stands for the program a user would write).
 
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, fit};

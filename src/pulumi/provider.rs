@@ -1,5 +1,7 @@
 //! What the Pulumi engine asks of a bridged provider. The translator answers from its models, and
 //! the probe from a real bridge.
+//!
+//! Upstream: none (only the provider trait and its message types).
 
 use std::sync::Arc;
 
@@ -29,7 +31,7 @@ pub struct Resource<Private> {
 }
 
 /// The arguments that Diff and Update share.
-pub struct Change<'a, Private> {
+pub struct UpdateRequest<'a, Private> {
     pub resource: &'a Resource<Private>,
     pub old_inputs: &'a Properties,
     pub new_inputs: &'a Properties,
@@ -46,22 +48,16 @@ pub enum Verdict {
     Replace,
 }
 
-pub struct Diff<Private> {
+pub struct Diff {
     pub verdict: Verdict,
     /// The detailed diff's paths, without the bridge's own `__` keys, if there is a detailed diff.
     pub paths: Option<Vec<Path>>,
-    /// The resource as it should be stored when nothing changes. Pulumi's protocol has no room for
-    /// this, so it is set only while that inherent loss is switched off to find a cause.
-    pub restated: Option<Resource<Private>>,
 }
 
 /// What a Read returns for a resource that exists.
 pub struct Reading<Private> {
     pub resource: Resource<Private>,
     pub inputs: Properties,
-    /// No inputs that pass Check can be made from this state. Set only while that inherent loss is
-    /// switched off to find a cause.
-    pub excused: bool,
 }
 
 /// What the provider saw and said during a step.
@@ -79,18 +75,14 @@ pub trait Provider<'case> {
     /// Starts a step on one release of the provider.
     fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>>;
 
-    /// Tells what a preview's unknown inputs will be. Pulumi's protocol has no room for this, so it
-    /// counts only while that inherent loss is switched off to find a cause.
-    fn foresee(&mut self, _inputs: &Properties) {}
-
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties>;
 
-    fn diff(&mut self, change: &Change<Self::Private>) -> Reply<Diff<Self::Private>>;
+    fn diff(&mut self, change: &UpdateRequest<Self::Private>) -> Reply<Diff>;
 
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Resource<Self::Private>>;
 
     /// The reply keeps the resource's ID.
-    fn update(&mut self, change: &Change<Self::Private>, phase: Phase) -> Reply<Resource<Self::Private>>;
+    fn update(&mut self, change: &UpdateRequest<Self::Private>, phase: Phase) -> Reply<Resource<Self::Private>>;
 
     fn delete(&mut self, resource: &Resource<Self::Private>, inputs: &Properties) -> Reply<()>;
 

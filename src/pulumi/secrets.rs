@@ -1,4 +1,6 @@
 //! How the engine keeps secrets that it hides from a provider.
+//!
+//! Upstream: `annotateSecrets` in pulumi `pkg/resource/plugin/provider_plugin.go`.
 
 use fnv::FnvHashSet;
 

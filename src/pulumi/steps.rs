@@ -1,10 +1,14 @@
 //! What the Pulumi engine does for `up`, `refresh` and `import`.
+//!
+//! Upstream: `stepGenerator.generateSteps` in pulumi `pkg/resource/deploy/step_generator.go`.
+//! Upstream: `RefreshStep.Apply` in pulumi `pkg/resource/deploy/step.go`.
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::program::Program;
 use super::secrets::{mark_by_text, mark_like};
-use super::{Change, Diff, Failure, Provider, Reading, Reply, Resource, Verdict, ignore};
+use super::{Counterfactual, Diff, Failure, Provider, Reading, Reply, Resource, UpdateRequest, Verdict, ignore};
 use crate::case::{
     Action, Case, Handover, Op, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, RESOURCE_ID, Step,
 };
@@ -17,44 +21,38 @@ use crate::value::{Content, Path, Phase, Properties, Segment};
 #[derive(Debug)]
 pub struct Lost(pub String);
 
-/// Runs the first `length` steps.
-pub fn run<'case, P: Provider<'case>>(
+/// With `older`, that bridge runs the first step, and `bridge` is handed the state that it stored.
+pub fn run<'case, P: Provider<'case>, C: Counterfactual<'case, P>>(
     case: &'case Case,
-    length: usize,
-    provider: &mut P,
-    switches: &Switches,
+    mut older: Option<(&mut P, &Switches)>,
+    bridge: (&mut P, &Switches),
 ) -> Result<PulumiTrace, Lost> {
-    let mut engine = Engine { provider, switches, entry: None, failure: Outcome::Rejected };
-    let mut steps = Vec::with_capacity(length);
-    engine.continue_to(length, case, &mut steps)?;
-    Ok(PulumiTrace { steps })
-}
-
-/// Runs the first step on one bridge, and the rest on another, which is handed the stored state.
-pub fn run_upgraded<'case, P: Provider<'case>>(
-    case: &'case Case,
-    first: (&mut P, &Switches),
-    rest: (&mut P, &Switches),
-) -> Result<PulumiTrace, Lost> {
-    let mut engine = Engine { provider: first.0, switches: first.1, entry: None, failure: Outcome::Rejected };
-    let mut steps = Vec::with_capacity(case.steps.len());
-    engine.continue_to(1, case, &mut steps)?;
-    if let (Some(step), Some(Entry { resource, inputs, .. })) = (steps.first_mut(), &engine.entry) {
-        let handover = Handover { id: resource.id.clone(), inputs: inputs.clone(), outputs: P::state_of(resource) };
-        step.view.handover = Some(handover.into());
+    let (mut steps, mut entry) = (Vec::with_capacity(case.steps.len()), None);
+    for step in &case.steps {
+        let hands_over = older.is_some();
+        let (provider, switches) = older.take().unwrap_or((bridge.0, bridge.1));
+        let mut taken;
+        (taken, entry) = run_step::<P, C>((case, step), entry, provider, switches)?;
+        taken.view.handover = entry.as_ref().filter(|_| hands_over).map(|Entry { resource, inputs, .. }| {
+            Handover { id: resource.id.clone(), inputs: inputs.clone(), outputs: P::state_of(resource) }.into()
+        });
+        let failed = taken.outcome != Outcome::Ok;
+        steps.push(taken);
+        if failed {
+            break;
+        }
     }
-    Engine { provider: rest.0, switches: rest.1, ..engine }.continue_to(case.steps.len(), case, &mut steps)?;
     Ok(PulumiTrace { steps })
 }
 
 /// Runs one step, from the entry that the steps before it left. Returns the entry that it leaves.
-pub fn run_step<'case, P: Provider<'case>>(
+pub fn run_step<'case, P: Provider<'case>, C: Counterfactual<'case, P>>(
     (case, step): (&'case Case, &'case Step),
     entry: Option<Entry<P::Private>>,
     provider: &mut P,
     switches: &Switches,
 ) -> Result<Stepped<P::Private>, Lost> {
-    let mut engine = Engine { provider, switches, entry, failure: Outcome::Rejected };
+    let mut engine = Engine { provider, switches, entry, failure: Outcome::Rejected, counterfactual: PhantomData::<C> };
     Ok((engine.step(case, step)?, engine.entry))
 }
 
@@ -87,25 +85,16 @@ struct Pass<Private> {
     changes: Option<Vec<Path>>,
 }
 
-struct Engine<'a, P, Private> {
+struct Engine<'a, P, Private, C> {
     provider: &'a mut P,
     switches: &'a Switches,
     entry: Option<Entry<Private>>,
     /// What an error would count as, now.
     failure: Outcome,
+    counterfactual: PhantomData<C>,
 }
 
-impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
-    fn continue_to(&mut self, length: usize, case: &'case Case, steps: &mut Vec<PulumiStep>) -> Result<(), Lost> {
-        for step in case.steps.iter().take(length).skip(steps.len()) {
-            if steps.last().is_some_and(|step| step.outcome != Outcome::Ok) {
-                break;
-            }
-            steps.push(self.step(case, step)?);
-        }
-        Ok(())
-    }
-
+impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Private, C> {
     fn step(&mut self, case: &'case Case, step: &'case Step) -> Result<PulumiStep, Lost> {
         let mut view = PulumiView::default();
         self.failure = if step.op == Op::Up { Outcome::Rejected } else { Outcome::Error };
@@ -134,7 +123,11 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let schema = case.schema_of(step);
         let naming: Arc<Naming> = self.provider.begin(schema, &step.writes)?;
         view.naming = naming.clone();
-        let excused = match step.op {
+        // No program can tell such fields apart, and the bridge picks one by the order of a Go map.
+        if naming.has_namesakes {
+            return Err(Failure::Error("not run, since two fields have one Pulumi name".into()));
+        }
+        match step.op {
             Op::Up => {
                 let (action, preview) = self.up(Named { block: &schema.root, naming: &naming }, step)?;
                 view.preview = Some(preview);
@@ -142,8 +135,8 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
             }
             Op::Refresh => self.refresh()?,
             Op::Import => self.import()?,
-        };
-        view.inputs_rejected = !excused && self.inputs_fail_check()?;
+        }
+        view.inputs_rejected = !C::excuses_inputs(self.provider) && self.inputs_fail_check()?;
         Ok(None)
     }
 
@@ -152,7 +145,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let ignored: Vec<_> = step.ignore_changes.iter().map(|path| program.path(root, path)).collect();
         let first = program.object(root, &step.config);
         let known = has_unknown(&first).then(|| Program { phase: Phase::Apply, ..program }.object(root, &step.config));
-        known.iter().for_each(|inputs| self.provider.foresee(inputs));
+        known.iter().for_each(|inputs| C::foresee(self.provider, inputs));
         let preview = self.pass(&first, &ignored, Phase::Preview, None)?;
 
         self.failure = Outcome::Error;
@@ -162,6 +155,13 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
             Err(_) if preview.action == Action::None && !self.switches.fires(Quirk::ApplyPlansAgain) => {
                 self.entry = self.entry.take().map(|old| Entry { resource: preview.entry.resource.clone(), ..old });
                 Action::None
+            }
+            // Terraform deletes first, which shows only if the rest of the replacement fails.
+            Err(failure)
+                if preview.action == Action::Replace && !self.switches.fires(Quirk::ReplacementCreatesFirst) =>
+            {
+                let (resource, inputs) = self.entry.as_ref().expect("it is being replaced").plain();
+                return self.provider.delete(&resource, &inputs).and(Err(failure));
             }
             applied => {
                 let Pass { action, mut entry, .. } = applied?;
@@ -189,15 +189,20 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         let (resource, old_inputs) = old.plain();
         let inputs = self.check_against(&old, written, ignored)?;
         let new_inputs = inputs.without_secrets();
-        let change =
-            Change { resource: &resource, old_inputs: &old_inputs, new_inputs: &new_inputs, ignore_changes: ignored };
+        let change = UpdateRequest {
+            resource: &resource,
+            old_inputs: &old_inputs,
+            new_inputs: &new_inputs,
+            ignore_changes: ignored,
+        };
         let diff = match self.provider.diff(&change) {
             // Once Terraform has planned a replacement, it does not look at the old resource again.
             Err(_) if previewed == Some(Action::Replace) && !self.switches.fires(Quirk::ApplyPlansAgain) => {
-                Diff { verdict: Verdict::Replace, paths: None, restated: None }
+                Diff { verdict: Verdict::Replace, paths: None }
             }
             diff => diff?,
         };
+        let restated = if diff.verdict == Verdict::Same { C::restate(self.provider, &change)? } else { None };
         let action = match diff.verdict {
             Verdict::Undecided if old_inputs == new_inputs => Action::None,
             Verdict::Same => Action::None,
@@ -226,7 +231,7 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
                 let updated = finished(self.provider.update(&change, phase)?, &inputs, phase)?;
                 self.keeping_secrets(updated, &old.resource)
             }
-            _ => match diff.restated {
+            _ => match restated {
                 Some(restated) => self.reread(restated, &old.resource)?,
                 None => old.resource,
             },
@@ -257,12 +262,11 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         Ok(Entry { resource, applied: inputs.clone(), inputs, ignore_changes: ignored.to_vec() })
     }
 
-    /// Like `import`, says whether the new inputs are excused from Check.
-    fn refresh(&mut self) -> Reply<bool> {
-        let Some(old) = self.entry.take() else { return Ok(false) };
+    fn refresh(&mut self) -> Reply<()> {
+        let Some(old) = self.entry.take() else { return Ok(()) };
         let (resource, old_inputs) = old.plain();
-        let Some(Reading { resource, inputs, excused }) = self.provider.refresh(&resource, &old_inputs)? else {
-            return Ok(false);
+        let Some(Reading { resource, inputs }) = self.provider.refresh(&resource, &old_inputs)? else {
+            return Ok(());
         };
         let mut resource = self.reread(resource, &old.resource)?;
         let remembered = mark_by_text(&mark_like(&resource.outputs, &old.applied), &old.applied);
@@ -271,14 +275,15 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         // The engine shows what an update back to the old inputs would do.
         let (resource, inputs) = entry.plain();
         let ignore_changes = &entry.ignore_changes;
-        let change = Change { resource: &resource, old_inputs: &inputs, new_inputs: &old_inputs, ignore_changes };
+        let change =
+            UpdateRequest { resource: &resource, old_inputs: &inputs, new_inputs: &old_inputs, ignore_changes };
         if let Err(failure) = self.provider.diff(&change)
             && self.switches.fires(Quirk::RefreshRunsDiff)
         {
             return Err(failure);
         }
         self.entry = Some(entry);
-        Ok(excused)
+        Ok(())
     }
 
     /// A resource that has been read again, with the secret marks of its old outputs.
@@ -291,13 +296,13 @@ impl<'case, P: Provider<'case>> Engine<'_, P, P::Private> {
         Resource { outputs: self.switches.choose(Quirk::SecretMarksFollowRequest, new.outputs, traced), ..new }
     }
 
-    fn import(&mut self) -> Reply<bool> {
+    fn import(&mut self) -> Reply<()> {
         let reading = self.provider.import(RESOURCE_ID)?;
-        let Reading { resource, inputs, excused } =
+        let Reading { resource, inputs } =
             reading.ok_or_else(|| Failure::Error("the resource does not exist".into()))?;
         let resource = finished(resource, &Properties::default(), Phase::Apply)?;
         self.entry = Some(Entry { resource, inputs, ignore_changes: Vec::new(), applied: Properties::default() });
-        Ok(excused)
+        Ok(())
     }
 
     fn inputs_fail_check(&mut self) -> Reply<bool> {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
-use super::{Profile, Quirk};
+use super::{Quirk, Release};
 use crate::case::{Class, Severity};
 use crate::sorted::SortedMap;
 
@@ -27,12 +27,10 @@ pub struct About {
     pub kind: Kind,
     /// The class of a divergence that has no value to tell its class by, such as a crash.
     pub class: Class,
-    /// The profiled releases that have it, oldest first. A past fault has none.
-    #[serde(default = "every_release")]
-    pub releases: Vec<Profile>,
     /// What it usually does to a user. With other quirks or a rare schema it may do worse.
     pub harm: Severity,
-    /// In the release that [`Quirk::newest_release`] gives.
+    /// See [`Quirk::studied_in`].
+    studied_in: Option<Release>,
     pub location: Location,
     /// The parts of the real bridge's errors and panics that do not vary.
     #[serde(default)]
@@ -67,10 +65,11 @@ impl Quirk {
     pub fn about(self) -> &'static About {
         &CATALOG[self as usize]
     }
-}
 
-fn every_release() -> Vec<Profile> {
-    Profile::RELEASES.into()
+    /// The release that its location and its counts of exposed resources refer to.
+    pub fn studied_in(self) -> Release {
+        self.about().studied_in.unwrap_or_else(|| self.newest_release())
+    }
 }
 
 #[cfg(test)]
@@ -78,6 +77,12 @@ mod tests {
 
     use super::*;
     use crate::sorted::SortedSet;
+
+    #[test]
+    fn a_quirk_was_studied_in_a_release_that_has_it() {
+        let mut released = Quirk::VARIANTS.iter().filter(|quirk| quirk.lifetime().is_some());
+        assert_eq!(released.find(|quirk| !quirk.releases().contains(&quirk.studied_in())), None);
+    }
 
     #[test]
     fn every_quirk_has_a_short_title_of_its_own() {

@@ -11,10 +11,15 @@
     PartialOrd,
     Ord,
     Hash,
+    enumset::EnumSetType,
+    serde::Serialize,
+    serde::Deserialize,
     strum::VariantArray,
     strum::IntoStaticStr,
     strum::EnumString,
 )]
+#[enumset(no_super_impls, no_ops)]
+#[serde(into = "&str", try_from = "String")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Quirk {
     EmptyOneItemList,
@@ -29,6 +34,7 @@ pub enum Quirk {
     StoredNamesCollide,
     StoredInputsMistyped,
     ImportInputsUnchecked,
+    ReplacementCreatesFirst,
     IgnoreChangesKeepsOldInputs,
     DefaultsInRawConfig,
     OldDefaultKept,
@@ -93,6 +99,7 @@ pub enum Quirk {
     ImportMarksMaps,
     SecretMarksFollowRequest,
     ErrorsQuoteSecrets,
+    FieldsShareName,
     ZeroDefaultsInRawConfig,
     SetsPairedByPosition,
     MissingIndexIgnored,
@@ -109,5 +116,13 @@ pub enum Quirk {
 impl Quirk {
     pub fn name(self) -> &'static str {
         self.into()
+    }
+}
+
+impl TryFrom<String> for Quirk {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse().map_err(|_| format!("`bridgefuzz quirks --all` lists no `{name}`"))
     }
 }

@@ -10,6 +10,9 @@ pub struct Switches {
     on: Cell<QuirkSet>,
     asked: Cell<QuirkSet>,
     fired: Cell<QuirkSet>,
+    /// Decides what the real bridge leaves unspecified. Zero keeps every order as it is.
+    luck: u64,
+    needed_luck: Cell<bool>,
 }
 
 /// What some work learnt from the switches. Under any that answer alike, it has the same result.
@@ -25,13 +28,28 @@ pub type SwitchedMemo<Key, T> = Memo<Key, (T, Answers)>;
 
 impl Answers {
     pub fn hold_for(self, on: QuirkSet) -> bool {
-        (self.on.0 ^ on.0) & self.asked.0 == 0
+        (self.on ^ on).is_disjoint(self.asked)
     }
 }
 
 impl Switches {
     pub fn new(on: QuirkSet) -> Self {
-        Self { on: Cell::new(on), asked: Cell::default(), fired: Cell::default() }
+        Self::with_luck(on, 0)
+    }
+
+    pub fn with_luck(on: QuirkSet, luck: u64) -> Self {
+        Self { on: Cell::new(on), asked: Cell::default(), fired: Cell::default(), luck, needed_luck: Cell::new(false) }
+    }
+
+    /// For an order that the real bridge leaves unspecified.
+    pub fn luck(&self) -> Option<fastrand::Rng> {
+        self.needed_luck.set(true);
+        (self.luck != 0).then(|| fastrand::Rng::with_seed(self.luck))
+    }
+
+    /// Whether any run so far has asked for [`Self::luck`].
+    pub fn needed_luck(&self) -> bool {
+        self.needed_luck.get()
     }
 
     /// For the next run.
@@ -40,7 +58,7 @@ impl Switches {
     }
 
     fn is_on(&self, quirk: Quirk) -> bool {
-        self.asked.set(self.asked.get().with(quirk));
+        self.asked.set(self.asked.get() | quirk);
         self.on.get().contains(quirk)
     }
 
@@ -49,7 +67,7 @@ impl Switches {
     pub fn fires(&self, quirk: Quirk) -> bool {
         let on = self.is_on(quirk);
         if on {
-            self.fired.set(self.fired.get().with(quirk));
+            self.fired.set(self.fired.get() | quirk);
         }
         on
     }
@@ -88,7 +106,7 @@ impl Switches {
     }
 
     fn note(&self, answers: Answers) {
-        self.asked.set(QuirkSet(self.asked.get().0 | answers.asked.0));
-        self.fired.set(QuirkSet(self.fired.get().0 | answers.fired.0));
+        self.asked.set(self.asked.get() | answers.asked);
+        self.fired.set(self.fired.get() | answers.fired);
     }
 }

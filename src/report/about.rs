@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{bridge_words, counted, engines_of};
 use crate::case::Severity;
-use crate::quirk::{Kind, Location, Profile, Quirk};
+use crate::quirk::{Kind, Lifetime, Location, Quirk, Release};
 use crate::results::{Basis, Bug, Cause, Exposed, Novelty, Prevalence, Results, Site, Spread, Status, harm_words};
 
 const REPOSITORY: &str = "https://github.com/pulumi/pulumi-terraform-bridge";
@@ -50,6 +50,7 @@ pub fn bug(bug: &Bug, results: &Results) -> Vec<Fact> {
     let mut facts = Vec::from_iter(kind(bug.kind()));
     facts.push(fact(RANK, Told::Words(rank_reason(bug, results) + ".")));
     facts.extend(bug.site().map(|site| location(site, bug.quirk)));
+    facts.extend(bug.quirk.and_then(since));
     facts.extend(messages(bug, results).into_iter().map(|message| fact("Message", Told::Quote(message))));
     facts.extend(bug.lead().quirk().map_or_else(|| vec![fact("Cause", Told::Words("None is known.".into()))], cause));
     facts.extend(bug.spread.as_ref().map(|spread| reach(spread, |provider| resource_count(provider, bug, results))));
@@ -66,6 +67,7 @@ pub fn quirk(quirk: Quirk) -> Vec<Fact> {
     let mut facts = Vec::from_iter(kind(&about.kind));
     facts.push(fact(RANK, Told::Words(by_catalog(quirk) + ".")));
     facts.push(location(Site { location: about.location.clone(), basis: Basis::Catalog }, Some(quirk)));
+    facts.extend(since(quirk));
     facts.extend(about.messages.iter().map(|message| fact("Message", Told::Quote(message.clone()))));
     facts.extend(cause(&quirk.into()));
     facts.extend(spread.map(|spread| reach(spread, |provider| measured.providers[provider])));
@@ -84,14 +86,16 @@ pub fn rank_reason(bug: &Bug, results: &Results) -> String {
     );
     match bug.status {
         Status::New(Novelty::Regression)
-            if bug.quirk.is_some_and(|quirk| quirk.about().releases == Profile::RELEASES) =>
+            if bug.quirk.is_some_and(|quirk| {
+                quirk.releases().contains(&Release::oldest()) && quirk.releases().contains(&Release::newest())
+            }) =>
         {
             format!("An old bug that has spread since {}. {seen}", other(&engines.against))
         }
         Status::New(Novelty::Regression) => format!("A regression since {}. {seen}", other(&engines.against)),
         Status::New(Novelty::OldState) => format!("Only on state from {}. {seen}", other(&engines.state_from)),
         Status::New(Novelty::Unexplained) => format!("New, with no known cause. {seen}"),
-        Status::New(Novelty::Returned) => format!("This release was thought not to have it. {seen}"),
+        Status::New(Novelty::Returned) => format!("An old bug is back. {seen}"),
         Status::New(Novelty::Worse) => format!("The cause is known, but not to do such harm. {seen}"),
         Status::Refuted => "The real engines do not show it, so a model is wrong".into(),
         Status::Fixed if bug.findings.iter().any(|finding| results.is_partly_fixed(finding)) => {
@@ -146,7 +150,7 @@ fn kind(kind: &Kind) -> Option<Fact> {
 
 fn location(Site { location: Location { file, function }, basis }: Site, quirk: Option<Quirk>) -> Fact {
     let place = format!("{function} in {file}");
-    let told = match (quirk.map(Quirk::newest_release), basis) {
+    let told = match (quirk.map(Quirk::studied_in), basis) {
         (Some(release), _) => {
             Told::Source(format!("{place} ({release})"), format!("{REPOSITORY}/blob/{release}/{file}"))
         }
@@ -154,6 +158,20 @@ fn location(Site { location: Location { file, function }, basis }: Site, quirk: 
         (None, _) => Told::Words(format!("{place}, by the stack of the panic")),
     };
     fact("Where", told)
+}
+
+fn since(quirk: Quirk) -> Option<Fact> {
+    let words = match quirk.lifetime() {
+        _ if quirk.about().kind == Kind::Inherent => return None,
+        None => format!("A past fault, which no release from {} on has.", Release::oldest()),
+        Some(Lifetime { since, fixed_in }) => {
+            let earlier = if since == Release::oldest() { " or earlier" } else { "" };
+            let end =
+                fixed_in.map_or_else(|| format!("still in {}", Release::newest()), |fix| format!("fixed in {fix}"));
+            format!("{since}{earlier}, and {end}.")
+        }
+    };
+    Some(fact("Since", Told::Words(words)))
 }
 
 fn cause(cause: &Cause) -> Vec<Fact> {

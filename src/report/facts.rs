@@ -6,8 +6,8 @@ use strum::VariantArray;
 use super::files::incident_path;
 use crate::campaign::Standing;
 use crate::generate::Feature;
-use crate::quirk::{MODELLED_RELEASE, Profile};
-use crate::results::{Ending, Engines, Finding, Results};
+use crate::quirk::{Profile, Release};
+use crate::results::{Ending, EngineNames, Finding, Results};
 use crate::sorted::Sort;
 
 const RAREST_FEATURES_SHOWN: usize = 4;
@@ -17,9 +17,9 @@ const INCIDENTS_SHOWN: usize = 10;
 
 /// What ran against what.
 pub fn title(results: &Results) -> String {
-    let Engines { bridge, terraform, against, state_from, .. } = &results.settings.engines;
+    let engines @ EngineNames { bridge, against, state_from, .. } = &results.settings.engines;
     let parts = [
-        Some(format!("Ran {} and {}", bridge_words(bridge), terraform_words(terraform))),
+        Some(format!("Ran {} and {}", bridge_words(bridge), terraform_words(engines))),
         against.as_ref().map(|against| format!("compared with {}", bridge_words(against))),
         state_from.as_ref().map(|older| format!("with state from {}", bridge_words(older))),
         Some(format!("seed {}", results.settings.seed)),
@@ -31,16 +31,15 @@ pub fn title(results: &Results) -> String {
 /// For a value of `--bridge`.
 pub fn bridge_words(bridge: &str) -> String {
     match bridge.strip_prefix("model@").filter(|profile| profile.parse::<Profile>().is_ok()) {
-        _ if bridge == "model" => format!("the model of bridge {MODELLED_RELEASE}"),
+        _ if bridge == "model" => format!("the model of bridge {}", Release::newest()),
         Some("ideal") => "the model of a bridge without bugs".into(),
         Some(release) => format!("the model of bridge {release}"),
         None => format!("bridge {bridge}"),
     }
 }
 
-/// For a value of `--terraform`.
-pub fn terraform_words(terraform: &str) -> &str {
-    match terraform {
+pub fn terraform_words(engines: &EngineNames) -> &str {
+    match engines.terraform_version.as_ref().unwrap_or(&engines.terraform).as_str() {
         "model" => "the model of Terraform",
         "tofu" => "OpenTofu",
         binary => binary,
@@ -90,6 +89,13 @@ pub fn coverage(results: &Results) -> Vec<String> {
     ]
 }
 
+/// How many cases were not compared, for each reason.
+pub fn not_compared(results: &Results) -> Option<String> {
+    let counts = results.course.counts.not_compared().into_iter();
+    let counts = counts.map(|(reason, count)| format!("{} since {reason}", HumanCount(count)));
+    counts.reduce(|all, one| all + "; " + &one).map(|counts| format!("Not compared: {counts}"))
+}
+
 /// With `--schema`, what the audit covered and what it lacked, each as a heading and its details.
 pub fn resources(results: &Results) -> Vec<(String, Vec<String>)> {
     let gaps = results.settings.audit.iter().map(|audit| {
@@ -122,14 +128,13 @@ pub fn audit_scope(results: &Results) -> Vec<(String, Vec<String>)> {
 /// What a reader must not miss besides the findings.
 pub fn warnings(results: &Results) -> Vec<String> {
     let ending = match &results.course.ending {
-        Ending::Complete if results.course.counts.compared == 0 => Some("No case was compared.".into()),
-        Ending::Complete => None,
+        Ending::Complete => results.doubt().map(|doubt| doubt + "."),
         Ending::Interrupted => Some("The campaign was interrupted, so this report is partial.".into()),
         Ending::EngineFailed(cause) => Some(format!("An engine failed, so this report is partial: {cause}")),
     };
     let incidents = results.course.incidents.iter().enumerate().take(INCIDENTS_SHOWN).map(|(index, incident)| {
         let case = if incident.case.is_some() { format!(" on {}", incident_path(index)) } else { String::new() };
-        let then = if incident.repeats { "twice, so that case was not compared" } else { "once, and was restarted" };
+        let then = if incident.repeats { "twice, so that case tells nothing" } else { "once, and was restarted" };
         format!("The run of {} broke{case} {then}: {:.300}", incident.engine, incident.cause)
     });
     let more = results.course.incidents.len().saturating_sub(INCIDENTS_SHOWN);
@@ -142,7 +147,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
 
 /// Such as "NEW, confirmed, 3 cases".
 pub fn status(finding: &Finding, results: &Results) -> String {
-    let Engines { against, state_from, .. } = &results.settings.engines;
+    let EngineNames { against, state_from, .. } = &results.settings.engines;
     let [against, state_from] = [against, state_from].map(|bridge| bridge.as_deref().unwrap_or_default());
     let parts = [
         match finding.standing {
@@ -164,6 +169,7 @@ pub fn status(finding: &Finding, results: &Results) -> String {
             None => "unconfirmed".into(),
         }),
         (!finding.conditions.is_empty()).then(|| format!("conditional (only if {})", finding.conditions.join(" and "))),
+        finding.flaky.map(|repeats| format!("flaky ({repeats})")),
         (!finding.shrunk).then(|| "not shrunk".into()),
         finding.go_test.map(|test| format!("Go test {test}")),
         Some(counted(finding.reach.hits, "case", "cases")),
@@ -191,7 +197,7 @@ pub fn circumstances(finding: &Finding, results: &Results) -> Vec<String> {
 }
 
 /// Those that a finding's traces come from.
-pub fn engines_of<'a>(finding: &Finding, results: &'a Results) -> &'a Engines {
+pub fn engines_of<'a>(finding: &Finding, results: &'a Results) -> &'a EngineNames {
     let real = results.settings.confirmed_on.as_ref().filter(|_| finding.confirmed == Some(true));
     real.unwrap_or(&results.settings.engines)
 }

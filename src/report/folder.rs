@@ -47,6 +47,16 @@ impl Folder {
         fs::remove_dir_all(&staging).and(written)
     }
 
+    /// Removes the report in a folder, if it has one, and the folder too unless something else is in it.
+    pub fn remove(path: &Path) -> io::Result<()> {
+        if path.join(MANIFEST).is_file() {
+            Self(path.into()).write(&[])?;
+            fs::remove_file(path.join(MANIFEST))?;
+            fs::remove_dir(path).ok();
+        }
+        Ok(())
+    }
+
     fn write_through(&self, staging: &Path, files: &[File]) -> io::Result<()> {
         let earlier = self.manifest();
         let new = Manifest(files.iter().map(|(path, text)| (path.clone(), vec![hash(text.as_bytes())])).collect());

@@ -23,7 +23,7 @@ pub fn issue(bug: &Bug, finding: &Finding, results: &Results) -> String {
     parts.push(format!(
         "Seen with {} and {} ({}).",
         text(&bridge_words(bridge_of(finding, results))),
-        text(terraform_words(&engines.terraform)),
+        text(terraform_words(engines)),
         text(&status(finding, results))
     ));
     parts.extend(["## What is known".into(), fact_list(bug, results)]);

@@ -94,8 +94,9 @@ fn course(results: &Results) -> Test {
     let (outcome, message) = match &results.course.ending {
         Ending::Interrupted => (Outcome::Error, "The campaign was interrupted.".into()),
         Ending::EngineFailed(cause) => (Outcome::Error, format!("An engine failed: {cause}")),
-        Ending::Complete if results.course.counts.compared == 0 => (Outcome::Error, "No case was compared.".into()),
-        Ending::Complete => (Outcome::Passed, String::new()),
+        Ending::Complete => {
+            results.doubt().map_or((Outcome::Passed, String::new()), |doubt| (Outcome::Error, doubt + "."))
+        }
     };
     Test::new("campaign", "compares cases and runs to its end", outcome, &message)
 }

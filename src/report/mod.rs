@@ -1,9 +1,7 @@
 //! Reports: views of a campaign's results, for people and for programs.
 
 mod about;
-pub mod calibration;
 mod commands;
-pub mod detection;
 mod facts;
 mod files;
 mod folder;
@@ -12,14 +10,13 @@ mod issue;
 mod junit;
 mod markdown;
 mod markup;
+pub mod measurements;
 mod misspelt;
 mod page;
-pub mod quirks;
 mod replay;
 mod resources;
 mod sections;
 mod sheet;
-pub mod speed;
 mod summary;
 mod terminal;
 mod verdict;

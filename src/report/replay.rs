@@ -6,11 +6,11 @@ use super::facts::counted;
 use super::misspelt::misspelt_arguments;
 use super::page::{Page, style_of};
 use crate::campaign::{Judgement, Sighting, Standing};
-use crate::case::{Case, Class, Outcome, PulumiTrace, TerraformTrace};
+use crate::case::{Case, Class, NotCompared, Outcome, PulumiTrace, TerraformTrace};
 use crate::cause::Explained;
 use crate::engine::Traces;
 use crate::oracle::{self, Oracle, Severity};
-use crate::quirk::QuirkSet;
+use crate::quirk::{Quirk, QuirkSet};
 use crate::results::{json, outline, suffering};
 use crate::sorted::Sort;
 use crate::value::Path;
@@ -30,6 +30,8 @@ struct Line<'a> {
     pulumi: &'a PulumiTrace,
     divergences: Vec<Entry<'a>>,
     comparable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_compared: Option<NotCompared>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     fixed: Vec<Entry<'a>>,
 }
@@ -41,7 +43,7 @@ struct Entry<'a> {
     class: Class,
     severity: Severity,
     path: &'a Path,
-    causes: QuirkSet,
+    causes: Vec<Quirk>,
     #[serde(skip_serializing_if = "Option::is_none")]
     standing: Option<Standing>,
 }
@@ -80,7 +82,7 @@ impl<'a> Replayed<'a> {
                 class: explained.class(),
                 severity: explained.divergence.severity,
                 path: &explained.divergence.path,
-                causes: explained.causes,
+                causes: explained.causes.iter().collect(),
                 standing: self.has_baseline.then_some(*standing),
             })
         };
@@ -88,7 +90,8 @@ impl<'a> Replayed<'a> {
             terraform: &self.traces.terraform,
             pulumi: &self.traces.pulumi,
             divergences: entries(false).collect(),
-            comparable: !self.judgement.not_comparable,
+            comparable: self.judgement.not_compared.is_none(),
+            not_compared: self.judgement.not_compared,
             fixed: entries(true).collect(),
         }
     }
@@ -101,12 +104,8 @@ impl<'a> Replayed<'a> {
         page.lines(1, outline(self.case, self.traces).to_string().lines());
         self.shown.iter().for_each(|sighting| add_sighting(&mut page, sighting));
         page.stack(1, self.traces.pulumi.steps.last().map_or(&[], |step| &step.view.stack));
-        if self.judgement.not_comparable {
-            let step = self.judgement.full_steps;
-            page.line(
-                1,
-                &format!("Not comparable from step {step}: it fails under Terraform in a way that has no counterpart."),
-            );
+        if let Some(reason) = self.judgement.not_compared {
+            page.line(1, &format!("Not comparable from step {}: {reason}.", self.judgement.full_steps));
         } else if !self.diverges() {
             page.line(1, &self.agreement());
         }

@@ -6,14 +6,15 @@ use strum::VariantArray;
 use super::about;
 use super::files::{case_path, incident_path};
 use crate::audit::Gap;
-use crate::campaign::{Shard, Standing};
-use crate::case::Class;
+use crate::campaign::{Repeats, Shard, Standing};
+use crate::case::{Class, NotCompared};
 use crate::engine::RealEngine;
 use crate::generate::Feature;
 use crate::oracle::{Oracle, Severity};
-use crate::quirk::Location;
+use crate::quirk::{Location, Quirk, Release};
 use crate::results::{
-    Basis, Bug, Ending, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut, Results, Row, Spread, accept,
+    Basis, Bug, Departures, Ending, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut, Results, Row,
+    Spread, accept,
 };
 use crate::sorted::{SortedMap, SortedSet};
 
@@ -23,6 +24,9 @@ pub struct Summary<'a> {
     seed: u64,
     bridge: &'a str,
     terraform: &'a str,
+    /// Of the binary that judged or confirmed, if one did.
+    terraform_version: Option<&'a str>,
+    departures: Option<&'a Departures>,
     against: Option<&'a str>,
     state_from: Option<&'a str>,
     shard: Option<Shard>,
@@ -31,6 +35,8 @@ pub struct Summary<'a> {
     canary: bool,
     cases: u64,
     compared: u64,
+    not_compared: SortedMap<NotCompared, u64>,
+    undecided: u64,
     diverged: u64,
     unexplained: u64,
     model_mistakes: ModelMistakes,
@@ -87,6 +93,8 @@ struct BugSummary<'a> {
     findings: Vec<&'a FindingId>,
     location: Option<Location>,
     location_basis: Option<Basis>,
+    since: Option<Release>,
+    fixed_in: Option<Release>,
     new: bool,
     harm: Severity,
     rank_reason: String,
@@ -105,6 +113,8 @@ struct FindingSummary<'a> {
     new: bool,
     confirmed: Option<bool>,
     shrunk: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flaky: Option<Repeats>,
     hits: u64,
     first_case: u64,
     case: String,
@@ -147,6 +157,8 @@ impl<'a> Summary<'a> {
             seed: settings.seed,
             bridge: &settings.engines.bridge,
             terraform: &settings.engines.terraform,
+            terraform_version: settings.confirmed_on.as_ref().unwrap_or(&settings.engines).terraform_version.as_deref(),
+            departures: settings.departures.as_ref(),
             against: settings.engines.against.as_deref(),
             state_from: settings.engines.state_from.as_deref(),
             shard: results.shard,
@@ -158,6 +170,8 @@ impl<'a> Summary<'a> {
             canary: settings.canary,
             cases: counts.cases,
             compared: counts.compared,
+            not_compared: counts.not_compared(),
+            undecided: counts.undecided,
             diverged: counts.diverged,
             unexplained: counts.unexplained,
             model_mistakes: ModelMistakes { cases: counts.model_mistakes, findings: results.refuted },
@@ -192,12 +206,15 @@ impl<'a> Summary<'a> {
 impl<'a> BugSummary<'a> {
     fn of(bug: Bug<'a>, results: &Results) -> Self {
         let (location, location_basis) = bug.site().map(|site| (site.location, site.basis)).unzip();
+        let lifetime = bug.quirk.and_then(Quirk::lifetime);
         Self {
             id: bug.id,
             kind: bug.kind().into(),
             findings: bug.findings.iter().map(|finding| &finding.id).collect(),
             location,
             location_basis,
+            since: lifetime.map(|lifetime| lifetime.since),
+            fixed_in: lifetime.and_then(|lifetime| lifetime.fixed_in),
             new: bug.is_new(),
             harm: bug.harm,
             rank_reason: about::rank_reason(&bug, results),
@@ -220,6 +237,7 @@ impl<'a> FindingSummary<'a> {
             new: finding.new,
             confirmed: finding.confirmed,
             shrunk: finding.shrunk,
+            flaky: finding.flaky,
             hits: finding.reach.hits,
             first_case: finding.reach.first_case,
             case: case_path(finding),

@@ -2,9 +2,9 @@
 
 use indicatif::HumanCount;
 
-use super::facts::{bridge_words, counted, terraform_words};
+use super::facts::{bridge_words, counted, not_compared, some_names, terraform_words};
 use crate::quirk::Kind;
-use crate::results::{Bug, Ending, Engines, Exposed, Finding, GoTest, Novelty, Results, Status};
+use crate::results::{Bug, Departures, Ending, EngineNames, Exposed, Finding, GoTest, Novelty, Results, Status};
 use crate::sorted::SortedMap;
 
 const PROVIDERS_NAMED: usize = 3;
@@ -33,20 +33,25 @@ impl Verdict {
             (true, Some(news)) => (Tone::News, news),
             (false, Some(news)) => (Tone::News, format!("{news}, and the campaign ended early")),
             (false, None) => (Tone::Partial, "The campaign ended early".into()),
-            (true, None) if results.course.counts.compared == 0 => (Tone::Partial, "No case was compared".into()),
-            (true, None) => without_news(&bugs, results),
+            (true, None) => {
+                results.doubt().map_or_else(|| without_news(&bugs, results), |doubt| (Tone::Partial, doubt))
+            }
         };
         let words = match results.providers().as_slice() {
             [] => words,
             many if many.len() > PROVIDERS_NAMED => format!("Audit of {} providers: {words}", many.len()),
             few => format!("Audit of {}: {words}", few.join(", ")),
         };
-        Self { tone, words, notes: tally(&bugs, results).into_iter().chain(trust(results)).collect() }
+        Self {
+            tone,
+            words,
+            notes: tally(&bugs, results).into_iter().chain(departures(results)).chain(trust(results)).collect(),
+        }
     }
 }
 
 fn news(bugs: &[Bug], results: &Results) -> Option<String> {
-    let Engines { against, state_from, .. } = &results.settings.engines;
+    let EngineNames { against, state_from, .. } = &results.settings.engines;
     let [against, state_from] = [against, state_from].map(|bridge| bridge_words(bridge.as_deref().unwrap_or_default()));
     let mut counts = SortedMap::<_, usize>::new();
     for bug in bugs {
@@ -68,10 +73,10 @@ fn news(bugs: &[Bug], results: &Results) -> Option<String> {
 fn without_news(bugs: &[Bug], results: &Results) -> (Tone, String) {
     let real: Vec<_> = bugs.iter().filter(|bug| bug.is_real_bug()).collect();
     match &results.settings.engines {
-        Engines { against: Some(against), .. } => {
+        EngineNames { against: Some(against), .. } => {
             (Tone::Clean, format!("No regression since {}", bridge_words(against)))
         }
-        Engines { state_from: Some(older), .. } => {
+        EngineNames { state_from: Some(older), .. } => {
             (Tone::Clean, format!("Nothing new on state from {}", bridge_words(older)))
         }
         _ if results.settings.audit.is_some() && !real.is_empty() => {
@@ -112,17 +117,28 @@ fn tally(bugs: &[Bug], results: &Results) -> Vec<String> {
     lines
 }
 
+/// What the witnesses say of a bridge that is not in the history.
+fn departures(results: &Results) -> Vec<String> {
+    let Some(Departures { from, fixed, returned }) = &results.settings.departures else { return Vec::new() };
+    let line = |names: &[String], deed: &str, has: &str| {
+        let (count, names) = (counted(names.len(), "bug", "bugs"), Vec::from_iter(names.iter().map(String::as_str)));
+        (!names.is_empty()).then(|| format!("This bridge {deed} {count} that {from} {has}: {}", some_names(&names)))
+    };
+    [line(fixed, "fixes", "has"), line(returned, "brings back", "does not have")].into_iter().flatten().collect()
+}
+
 fn trust(results: &Results) -> Vec<String> {
     let count = |test: &dyn Fn(&Finding) -> bool| results.findings.iter().filter(|finding| test(finding)).count();
     let (all, engines) = (results.findings.len(), &results.settings.engines);
     let tested = count(&|finding| finding.go_test.is_some());
+    let flaky = count(&|finding| finding.flaky.is_some());
     let lines = [
         match &results.settings.confirmed_on {
             Some(real) => Some(format!(
                 "{} confirmed on bridge {} and {}, of {}",
                 count(&|finding| finding.confirmed == Some(true)),
                 real.bridge,
-                terraform_words(&real.terraform),
+                terraform_words(real),
                 counted(all, "finding", "findings"),
             )),
             None if all == 0 => None,
@@ -136,6 +152,8 @@ fn trust(results: &Results) -> Vec<String> {
             let findings = counted(results.refuted, "finding", "findings");
             format!("Left out as mistakes of the Terraform model: {cases} and {findings}")
         }),
+        not_compared(results),
+        (flaky > 0).then(|| format!("Flaky, and saved all the same: {}", counted(flaky, "finding", "findings"))),
         (results.unrepeatable > 0).then(|| format!("Left out since they did not repeat: {}", results.unrepeatable)),
         (tested > 0).then(|| {
             let failed = count(&|one| one.go_test == Some(GoTest::Failed));

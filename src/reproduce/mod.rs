@@ -12,6 +12,7 @@ use crate::case::{Case, Handover, Op, Step};
 use crate::engine::Traces;
 pub use crate::engine::go_test::File;
 use crate::oracle::Divergence;
+use crate::quirk::Pins;
 use crate::schema::{Named, Naming};
 
 /// The provider's name, on both sides. The Go harness has the same one.
@@ -24,6 +25,7 @@ pub struct Subject<'a> {
     pub divergence: &'a Divergence,
     /// The release of the bridge to pin, such as `v3.137.0`.
     pub release: &'a str,
+    pub pins: &'a Pins,
     /// The older bridge that ran step 0, if one did.
     pub state_from: Option<&'a str>,
 }

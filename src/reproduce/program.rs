@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::engine::write_property_path;
 use crate::pulumi::Program;
-use crate::quirk::{QuirkSet, Switches};
+use crate::quirk::{Profile, Switches};
 use crate::value::{Literal, Literals, Path, Phase, Properties, Property};
 
 /// The inputs under their Pulumi names, with a `Later` for each that the preview does not know.
@@ -25,7 +25,7 @@ pub fn path(subject: &Subject, index: usize, path: &Path) -> Path {
 }
 
 fn written<T>(phase: Phase, write: impl FnOnce(Program) -> T) -> T {
-    write(Program { phase, switches: &Switches::new(QuirkSet::inherent()) })
+    write(Program { phase, switches: &Switches::new(Profile::Ideal.quirks()) })
 }
 
 fn both_objects(preview: &Properties, apply: &Properties) -> Literals {

@@ -36,7 +36,7 @@ pub struct Row<'a> {
 }
 
 impl Exposures {
-    pub(super) fn of(exposures: SortedMap<usize, campaign::Exposure>, resources: &[Resource]) -> Self {
+    pub(super) fn of(exposures: SortedMap<usize, campaign::Blame>, resources: &[Resource]) -> Self {
         let described = exposures.into_iter().map(|(index, exposure)| {
             let name = |names: &Vec<_>| FieldName {
                 terraform: names.join("."),

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use strum::VariantArray;
 
 use super::{Exposures, Mark, Outline, Sentence, Site, accept};
-use crate::campaign::{Rank, Reach, Standing};
+use crate::campaign::{Rank, Reach, Repeats, Standing};
 use crate::case::{Class, Frame};
 use crate::oracle::{Oracle, Severity};
 use crate::quirk::{Kind, Quirk};
@@ -34,8 +34,11 @@ pub struct Finding {
     pub known: bool,
     /// Whether the real bridge and real Terraform show it too, if they were asked.
     pub confirmed: Option<bool>,
-    /// False if the campaign ended before its case was shrunk.
+    /// False if its case is still as it was generated.
     pub shrunk: bool,
+    /// How often its case showed it when it was run again, unless that was every time.
+    #[serde(default)]
+    pub flaky: Option<Repeats>,
     pub rank: Rank,
     /// Without a cause, the shape of the least of its case that still diverges without one.
     #[serde(default)]

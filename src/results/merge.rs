@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::record::Lead;
+use super::record::LeadRecord;
 use super::{Record, Settings, to_json};
 use crate::campaign::Shard;
 use crate::sorted::{Sort, SortedMap};
@@ -22,9 +22,9 @@ pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record, String> {
         leads.extend(more);
     }
 
-    let mut groups: SortedMap<String, Lead> = SortedMap::new();
-    for Lead { group, reach, candidates, exposures } in leads {
-        let lead = groups.get_or_insert_with(group.clone(), || Lead { group, ..Lead::default() });
+    let mut groups: SortedMap<String, LeadRecord> = SortedMap::new();
+    for LeadRecord { group, reach, candidates, exposures } in leads {
+        let lead = groups.get_or_insert_with(group.clone(), || LeadRecord { group, ..LeadRecord::default() });
         lead.exposures.merge(exposures);
         lead.reach.merge(reach);
         lead.candidates.extend(candidates);

@@ -5,29 +5,25 @@ mod bug;
 mod describe;
 mod exposure;
 mod finding;
-mod mark;
 mod merge;
-mod outline;
 mod prevalence;
 mod rank;
 mod record;
 mod settle;
-mod site;
 mod title;
-mod words;
 
 pub use bug::{Bug, Novelty, Status};
-pub use describe::{Plan, describe};
+pub use describe::{
+    Basis, Mark, Outline, Part, Plan, Sentence, Side, Site, Span, describe, harm_words, outline, suffering,
+};
 pub use exposure::{Exposures, FieldName, Row};
 pub use finding::{Cause, Finding, FindingId, GoTest, RelativePath};
-pub use mark::{Mark, Part, Side};
 pub use merge::merge;
-pub use outline::{Outline, outline};
 pub use prevalence::{Exposed, Prevalence, Spread};
 pub use rank::known_urgency;
-pub use record::{AuditFacts, Course, Ending, Engines, FORMAT, Incident, LeftOut, Record, Settings, read_record};
-pub use site::{Basis, Site};
-pub use words::{Sentence, Span, harm_words, suffering};
+pub use record::{
+    AuditFacts, Course, Departures, Ending, EngineNames, FORMAT, Incident, LeftOut, Record, Settings, read_record,
+};
 
 use crate::campaign::Shard;
 use crate::engine::RealEngine;
@@ -44,7 +40,7 @@ pub struct Results {
     pub fixed: Vec<Finding>,
     /// Findings on a real bridge that OpenTofu does not bear out, which are left out.
     pub refuted: usize,
-    /// Groups of divergences that no second run of their cases showed, which are left out.
+    /// Groups of divergences that a shard of format 1 left without a case, since no second run showed them.
     pub unrepeatable: usize,
     /// The entries of the accept list that no finding matches.
     pub unused_accepts: Vec<accept::Entry>,
@@ -55,6 +51,18 @@ impl Results {
     pub fn has_news(&self) -> bool {
         let kills = |incident: &Incident| incident.repeats && incident.engine == RealEngine::Bridge;
         self.findings.iter().any(Finding::is_news) || self.course.incidents.iter().any(kills)
+    }
+
+    /// Why a campaign that ran to its end and has no news still cannot be called clean.
+    pub fn doubt(&self) -> Option<String> {
+        match (self.course.counts.compared, self.course.counts.undecided) {
+            (0, _) => Some("No case was compared".into()),
+            (_, 0) => None,
+            _ if self.has_news() => None,
+            (_, cases) => {
+                Some(format!("An engine broke on cases that diverge ({cases}), so something new may be hidden"))
+            }
+        }
     }
 
     /// A fixed finding that the bridge still shows in other cases.

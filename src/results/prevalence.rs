@@ -113,7 +113,7 @@ mod tests {
 
     #[test]
     fn every_released_quirk_has_been_measured_for_its_usual_harm() {
-        let released = Quirk::VARIANTS.iter().filter(|quirk| !quirk.about().releases.is_empty());
+        let released = Quirk::VARIANTS.iter().filter(|quirk| quirk.lifetime().is_some());
         let expected: SortedMap<_, _> = released.map(|quirk| (quirk.name(), quirk.about().harm)).collect();
         let measured: SortedMap<_, _> =
             MEASURED.bugs.iter().map(|(name, spread)| (name.as_str(), spread.harm)).collect();

@@ -7,9 +7,10 @@ use super::{Exposures, Finding, accept};
 use crate::audit::Gap;
 use crate::campaign::{Counts, Precedence, Reach, Shard};
 use crate::case::Class;
-use crate::engine::{Lineup, RealEngine};
+use crate::engine::{RealEngine, Setup};
 use crate::generate::Feature;
-use crate::schema::{Problem, Sdk, read_document};
+use crate::quirk::{Quirk, QuirkSet, Release};
+use crate::schema::{Problem, Sdk, read_own_document};
 use crate::value::Path;
 
 /// Of every JSON report.
@@ -22,7 +23,7 @@ pub struct Record {
     pub shard: Option<Shard>,
     pub settings: Settings,
     pub course: Course,
-    pub leads: Vec<Lead>,
+    pub leads: Vec<LeadRecord>,
 }
 
 /// All that shards must have in common.
@@ -31,8 +32,10 @@ pub struct Settings {
     /// Of bridgefuzz. Another may generate other cases from the same seed.
     pub version: String,
     pub seed: u64,
-    pub engines: Engines,
-    pub confirmed_on: Option<Engines>,
+    pub engines: EngineNames,
+    pub confirmed_on: Option<EngineNames>,
+    #[serde(default)]
+    pub departures: Option<Departures>,
     pub cases: Option<u64>,
     pub seconds: Option<f64>,
     pub sdk: Option<Sdk>,
@@ -60,11 +63,22 @@ pub struct AuditFacts {
     pub gaps: Vec<Gap>,
 }
 
+/// How the measured quirks of a checkout, or of a release that is not yet in the history, differ from a release's.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Departures {
+    pub from: Release,
+    pub fixed: Vec<String>,
+    pub returned: Vec<String>,
+}
+
 /// A lineup, as the command line names it.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Engines {
+pub struct EngineNames {
     pub bridge: String,
     pub terraform: String,
+    /// Such as "OpenTofu 1.11.5", unless it is the model.
+    #[serde(default)]
+    pub terraform_version: Option<String>,
     pub against: Option<String>,
     pub state_from: Option<String>,
     pub bridge_is_real: bool,
@@ -107,16 +121,31 @@ pub struct Incident {
 
 /// A group of divergences, and the findings that its examples would make.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Lead {
+pub struct LeadRecord {
     pub group: String,
     pub reach: Reach,
     pub candidates: Vec<(Precedence, Finding)>,
     pub exposures: Exposures,
 }
 
-impl From<&Lineup> for Engines {
-    fn from(lineup: &Lineup) -> Self {
+impl Departures {
+    pub fn of(setup: &Setup) -> Option<Self> {
+        let bridge = &setup.lineup.pair.bridge;
+        let (has, expected) = (setup.quirks(bridge), setup.expected_quirks(bridge));
+        let names = |quirks: QuirkSet| quirks.iter().map(Quirk::name).map(Into::into).collect();
+        (bridge.is_real() && has != expected).then(|| Self {
+            from: Release::newest(),
+            fixed: names(expected - has),
+            returned: names(has - expected),
+        })
+    }
+}
+
+impl From<&Setup> for EngineNames {
+    fn from(setup: &Setup) -> Self {
+        let lineup = &setup.lineup;
         Self {
+            terraform_version: setup.terraform_version(),
             bridge: lineup.pair.bridge.to_string(),
             terraform: lineup.pair.terraform.to_string(),
             against: lineup.against.as_ref().map(ToString::to_string),
@@ -127,7 +156,7 @@ impl From<&Lineup> for Engines {
     }
 }
 
-impl Engines {
+impl EngineNames {
     /// Whether the bridge is held against another, so that only a difference from that is new.
     pub fn has_baseline(&self) -> bool {
         self.against.is_some() || self.state_from.is_some()
@@ -142,10 +171,10 @@ pub fn read_record(text: &str) -> Result<Record, Problem> {
         format: u32,
     }
 
-    let Versioned { format } = read_document(text)?;
+    let Versioned { format } = read_own_document(text)?;
     if format != FORMAT {
         let cause = format!("this release of bridgefuzz reads format {FORMAT}, not {format}");
         return Err(Problem::new(&Path::key("format"), cause));
     }
-    read_document(text)
+    read_own_document(text)
 }

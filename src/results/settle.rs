@@ -1,6 +1,6 @@
 //! From leads to findings: each distinct divergence once, with its smallest case.
 
-use super::record::Lead;
+use super::record::LeadRecord;
 use super::{Finding, FindingId, Record, Results};
 use crate::campaign::{EXAMPLES, Standing};
 use crate::quirk::Location;
@@ -39,7 +39,7 @@ impl From<Record> for Results {
 }
 
 /// Only the examples count that one campaign over all the cases would have shrunk.
-fn best_of(Lead { reach, mut candidates, exposures, .. }: Lead, examples: usize) -> Option<Finding> {
+fn best_of(LeadRecord { reach, mut candidates, exposures, .. }: LeadRecord, examples: usize) -> Option<Finding> {
     candidates.order_by_key(|(precedence, _)| *precedence);
     let (_, best) = candidates.into_iter().take(examples).min_by_key(|(_, finding)| finding.rank)?;
     Some(Finding { reach, exposures, ..best })
@@ -54,7 +54,7 @@ fn distinct(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
             distinct.insert(key, finding);
             continue;
         };
-        let merit = |finding: &Finding| (finding.confirmed == Some(false), finding.rank);
+        let merit = |finding: &Finding| (finding.confirmed == Some(false), finding.flaky.is_some(), finding.rank);
         if merit(&finding) < merit(kept) {
             std::mem::swap(kept, &mut finding);
         }

@@ -19,8 +19,8 @@ pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
 pub use json::SchemaJson;
 pub use mapping::{Mapping, read_mapping};
 pub use metadata::{Lists, Metadata, read_metadata};
-pub use naming::{FieldNaming, Named, NamedField, Naming, Place};
-pub use problem::{Problem, nearest_name, read_document, read_documents, with_suggestion};
+pub use naming::{FieldNaming, Named, NamedField, Naming, Place, snake_case};
+pub use problem::{Problem, nearest_name, read_document, read_documents, read_own_document, with_suggestion};
 pub use shape::{fit, shape_object, untyped};
 
 use crate::sorted::Sort;

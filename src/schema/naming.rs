@@ -10,6 +10,8 @@ pub struct Naming {
     pub fields: Vec<FieldNaming>,
     /// Each field's Pulumi name and position, sorted.
     by_name: Vec<(Text, usize)>,
+    /// Two fields have one Pulumi name, here or further in.
+    pub has_namesakes: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +35,18 @@ impl FromIterator<FieldNaming> for Naming {
         let fields = Vec::from_iter(fields);
         let mut by_name = Vec::from_iter(fields.iter().map(|field| field.name.clone()).zip(0..));
         by_name.order_by(|(a, _), (b, _)| compare_names(a, b));
-        Self { fields, by_name }
+        let has_namesakes = by_name.windows(2).any(|pair| pair[0].0 == pair[1].0)
+            || fields.iter().any(|field| field.nested.has_namesakes);
+        Self { fields, by_name, has_namesakes }
     }
+}
+
+/// The Terraform name that the bridge guesses for a Pulumi name when it has no schema to ask.
+pub fn snake_case(name: &str) -> String {
+    let letters = name.chars().enumerate().flat_map(|(position, letter)| {
+        (position > 0 && letter.is_ascii_uppercase()).then_some('_').into_iter().chain([letter.to_ascii_lowercase()])
+    });
+    letters.collect()
 }
 
 /// A block together with its Pulumi names.
@@ -77,6 +89,19 @@ impl<'a> Named<'a> {
         entries.any(|(name, value)| self.by_input_name(name).is_some_and(|field| field.place.any(value, test)))
     }
 
+    /// The first two sibling fields, at any depth, that have one Pulumi name.
+    pub fn namesakes(self) -> Option<[NamedField<'a>; 2]> {
+        let Naming { by_name, has_namesakes: true, .. } = self.naming else { return None };
+        let here = by_name
+            .windows(2)
+            .find(|pair| pair[0].0 == pair[1].0)
+            .map(|pair| [pair[0].1, pair[1].1].map(|index| self.field(index)));
+        let inside = |field: NamedField<'a>| {
+            Named { block: field.field.ty.innermost_block()?, naming: field.place.nested }.namesakes()
+        };
+        here.or_else(|| self.fields().find_map(inside))
+    }
+
     pub fn by_pulumi_name(self, name: &str) -> Option<NamedField<'a>> {
         Some(self.field(self.naming.position(name)?))
     }
@@ -84,15 +109,7 @@ impl<'a> Named<'a> {
     /// The field that the SDKv2 bridge takes an input for: failing a Pulumi name, the snake case
     /// of a Terraform name will do.
     pub fn by_input_name(self, name: &str) -> Option<NamedField<'a>> {
-        self.by_pulumi_name(name).or_else(|| {
-            let letters = name.chars().enumerate().flat_map(|(position, letter)| {
-                (position > 0 && letter.is_ascii_uppercase())
-                    .then_some('_')
-                    .into_iter()
-                    .chain([letter.to_ascii_lowercase()])
-            });
-            self.by_terraform_name(&letters.collect::<String>())
-        })
+        self.by_pulumi_name(name).or_else(|| self.by_terraform_name(&snake_case(name)))
     }
 
     /// The field that an input is taken for although no field has that Pulumi name.

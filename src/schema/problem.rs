@@ -7,6 +7,10 @@ use serde::de::{self, Deserialize, DeserializeOwned, Deserializer, IgnoredAny, M
 
 use crate::value::{Path, Segment};
 
+/// The limit is serde_json's.
+const MAX_DEPTH: usize = 127;
+const LEVELS_NAMED: usize = 4;
+
 /// What is wrong with a document, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Problem {
@@ -41,6 +45,20 @@ pub fn read_document<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
     let (mut documents, whole) = (read_documents(text), |cause| Problem::new(&Path::default(), cause));
     let document = documents.next().ok_or_else(|| whole("it is empty"))??;
     documents.next().map_or(Ok(document), |_| Err(whole("something follows the end of the JSON")))
+}
+
+/// Likewise, for what bridgefuzz wrote itself. Tracking the path would triple the code that reads these large types, so
+/// it is worked out afterwards, and may stop one level short.
+pub fn read_own_document<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
+    read_document::<UniqueKeys>(text)?;
+    serde_json::from_str(text).map_err(|error| locate(text, &error))
+}
+
+fn locate(text: &str, error: &serde_json::Error) -> Problem {
+    let lines_before: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let read_so_far = (0..lines_before + error.column()).rev().find_map(|end| text.get(..end)).unwrap_or_default();
+    let path = read_document::<UniqueKeys>(read_so_far).err().map(|unfinished| unfinished.path);
+    Problem { path: path.unwrap_or_default(), cause: with_suggestion(&error.to_string()) }
 }
 
 fn stream<T: DeserializeOwned>(text: &str) -> impl Iterator<Item = Result<T, Problem>> {
@@ -80,7 +98,14 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Located<T> {
                 Step::Map { key } => Some(Segment::Key(key.into())),
                 Step::Enum { .. } | Step::Unknown => None,
             });
-            Problem { path: segments.collect(), cause: with_suggestion(&error.inner().to_string()) }
+            let cause = error.inner().to_string();
+            match cause.strip_prefix("recursion limit exceeded") {
+                Some(place) => Problem {
+                    path: segments.take(LEVELS_NAMED).collect(),
+                    cause: format!("JSON may nest at most {MAX_DEPTH} levels deep, and this goes deeper{place}"),
+                },
+                None => Problem { path: segments.collect(), cause: with_suggestion(&cause) },
+            }
         })))
     }
 }

@@ -10,7 +10,7 @@ use crate::schema::{Field, Type};
 use crate::value::{Literal, Path, Segment};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Change {
+enum Retyping {
     /// A collection becomes its first element.
     Unwrap,
     ToList,
@@ -21,7 +21,7 @@ enum Change {
 /// A change under this many collections.
 #[derive(Clone, Copy)]
 struct Retype {
-    change: Change,
+    change: Retyping,
     layer: usize,
 }
 
@@ -29,7 +29,7 @@ pub fn simplify(case: &Case) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for address in Address::all(case) {
         let layers = address.fields(case).map(|field| layers(&field.ty).count()).max().unwrap_or(0);
-        for change in [Change::Unwrap, Change::ToList, Change::ToString, Change::ToInt] {
+        for change in [Retyping::Unwrap, Retyping::ToList, Retyping::ToString, Retyping::ToInt] {
             for retype in (0..layers).map(|layer| Retype { change, layer }) {
                 if address.fields(case).any(|field| retype.new_type(field).is_some()) {
                     let address = address.clone();
@@ -49,16 +49,16 @@ impl Retype {
     /// What takes the place of the field's type at this layer, if the change suits it.
     fn new_type(self, field: &Field) -> Option<Type> {
         match (self.change, layers(&field.ty).nth(self.layer)?) {
-            (Change::Unwrap, ty) => ty.element().cloned(),
-            (Change::ToList, Type::Set(element) | Type::Map(element)) => Some(Type::List(element.clone())),
-            (Change::ToString, Type::Bool | Type::Int | Type::Float | Type::Dynamic) => Some(Type::String),
-            (Change::ToInt, Type::Float) => Some(Type::Int),
+            (Retyping::Unwrap, ty) => ty.element().cloned(),
+            (Retyping::ToList, Type::Set(element) | Type::Map(element)) => Some(Type::List(element.clone())),
+            (Retyping::ToString, Type::Bool | Type::Int | Type::Float | Type::Dynamic) => Some(Type::String),
+            (Retyping::ToInt, Type::Float) => Some(Type::Int),
             _ => None,
         }
     }
 
     fn apply(self, case: &mut Case, address: &Address) {
-        if matches!(self.change, Change::Unwrap | Change::ToList) {
+        if matches!(self.change, Retyping::Unwrap | Retyping::ToList) {
             let own = [Segment::from(address.name())];
             address.change_paths(case, |path| Some(self.path(path.before, &own, path.after)));
         }
@@ -77,7 +77,7 @@ impl Retype {
     fn path(self, before: &[Segment], own: &[Segment], after: &[Segment]) -> Path {
         let inside = after.iter().cloned().enumerate().filter_map(|(layer, segment)| match self.change {
             _ if layer != self.layer => Some(segment),
-            Change::ToList => Some(Segment::Index(0)),
+            Retyping::ToList => Some(Segment::Index(0)),
             _ => None,
         });
         before.iter().chain(own).cloned().chain(inside).collect()
@@ -102,14 +102,14 @@ impl Retype {
             (_, Literal::Null | Literal::Unknown) => {}
             (_, Literal::List(items)) if layer > 0 => items.retain_mut(|item| self.value(item, layer - 1)),
             (_, Literal::Map(entries)) if layer > 0 => entries.retain(|_, item| self.value(item, layer - 1)),
-            (Change::Unwrap, collection) => match children_mut(collection).into_iter().next() {
+            (Retyping::Unwrap, collection) => match children_mut(collection).into_iter().next() {
                 Some(first) => *value = mem::replace(first, Literal::Null),
                 None => return false,
             },
-            (Change::ToList, Literal::Map(entries)) => {
+            (Retyping::ToList, Literal::Map(entries)) => {
                 *value = Literal::List(mem::take(entries).into_values().collect())
             }
-            (Change::ToString, other) => *value = text(other),
+            (Retyping::ToString, other) => *value = text(other),
             _ => {}
         }
         true

@@ -1,4 +1,6 @@
 //! Decoding a config, with the checks that Terraform makes before it asks the provider.
+//!
+//! Upstream: `Scope.EvalBlock` in opentofu `internal/lang/eval.go`.
 
 use crate::provider::Fault;
 use crate::schema::{Block, Field, Schema, Sdk, Type, convert, untyped};
@@ -18,7 +20,11 @@ impl Decoder {
     fn body(&self, block: &Block, literals: &Literals) -> Result<Value, Fault> {
         refuse_strays(block, literals)?;
         block.try_object(|_, field| {
-            let literal = literals.get(&field.name).map_or(&Literal::Null, |literal| literal.during(self.phase));
+            let written = literals.get(&field.name).unwrap_or(&Literal::Null);
+            let literal = written.during(self.phase);
+            if *literal == Literal::Unknown {
+                check_syntax(field, written)?;
+            }
             if field.is_block() { self.blocks(field, literal) } else { self.attribute(field, literal) }
         })
     }
@@ -26,7 +32,7 @@ impl Decoder {
     fn attribute(&self, field: &Field, literal: &Literal) -> Result<Value, Fault> {
         let value = convert(&field.ty, &untyped(literal, self.phase))?;
         if field.is_required() && value.is_null() {
-            return Err(Fault::Error(format!("the argument {} is required", field.name)));
+            return Err(missing(field));
         }
         Ok(value)
     }
@@ -61,6 +67,27 @@ impl Decoder {
         let min = if field.is_required() { field.min_items.max(1) } else { 0 };
         self.sdk == Sdk::Framework || (count >= min && field.max_items.is_none_or(|max| count <= max))
     }
+}
+
+/// An unknown number of blocks is a `dynamic` block, whose content must name the right arguments before it is evaluated.
+fn check_syntax(field: &Field, literal: &Literal) -> Result<(), Fault> {
+    let Some(block) = field.ty.nested().filter(|_| field.is_block()) else { return Ok(()) };
+    match literal.bare() {
+        Literal::List(items) => items.iter().try_for_each(|item| check_syntax(field, item)),
+        Literal::Map(body) => {
+            refuse_strays(block, body)?;
+            block.fields.iter().try_for_each(|inner| match body.get(&inner.name) {
+                Some(literal) => check_syntax(inner, literal),
+                None if inner.is_required() && !inner.is_block() => Err(missing(inner)),
+                None => Ok(()),
+            })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn missing(field: &Field) -> Fault {
+    Fault::Error(format!("the argument {} is required", field.name))
 }
 
 fn refuse_strays(block: &Block, literals: &Literals) -> Result<(), Fault> {

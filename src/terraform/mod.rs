@@ -1,4 +1,7 @@
 //! The reference model: what Terraform does with a case.
+//!
+//! Upstream: `NodeAbstractResourceInstance.plan` in opentofu `internal/tofu/node_resource_abstract_instance.go`.
+//! Upstream: `NodeAbstractResourceInstance.apply` in opentofu `internal/tofu/node_resource_abstract_instance.go`.
 
 mod config;
 mod supplied;

@@ -1,4 +1,6 @@
 //! Terraform has no Pulumi-side defaults or auto-naming, so its user writes those values out.
+//!
+//! Upstream: none (writes Pulumi-side defaults into the Terraform config).
 
 use std::borrow::Cow;
 

@@ -147,7 +147,7 @@ fn metadata_gives_flattening_tokens_and_sdks() {
     assert_eq!(disk["bridge"]["fields"], json!({"spec": {"max_items_one": false}, "zone": {"max_items_one": true}}));
 
     let campaign = Campaign::run(&[&given[..], &["--cases", "300", "--seed", "1", "--full"]].concat());
-    assert_eq!(campaign.summary["bridge"], "model@v3.120.0");
+    assert_eq!(campaign.summary["bridge"], "model@v3.121.0");
     for words in [
         "2 lists are flattened as the metadata says",
         "1 of its entries",
@@ -223,7 +223,7 @@ fn an_audit_names_its_provider_and_counts_its_own_resources() {
     let files = Files::new();
     let plain = sdkv2(json!({"text": attribute(json!("string"), "optional")}), json!({}));
     let schema = files.add("cloud-1.0.json", dump(json!({"cloud_disk": disk(), "cloud_note": plain})));
-    let campaign = Campaign::run(&["--schema", &schema, "--cases", "300", "--seed", "1"]);
+    let campaign = Campaign::run(&["--schema", &schema, "--cases", "600", "--seed", "1"]);
     assert!(
         campaign.printed.starts_with("Audit of cloud: ") && campaign.printed.lines().count() <= 40,
         "{}",
@@ -235,7 +235,7 @@ fn an_audit_names_its_provider_and_counts_its_own_resources() {
     assert_eq!(dropped["exposed"]["providers"], json!({"cloud": {"certain": 1, "conditional": 0}}));
     assert_eq!(dropped["exposed"]["example"], example);
 
-    let output = bridgefuzz().args(["prevalence", "--cases", "300", &schema]).assert().success();
+    let output = bridgefuzz().args(["prevalence", "--cases", "600", &schema]).assert().success();
     let counted = json_lines(&output.get_output().stdout).remove(0);
     assert_eq!(counted["providers"], json!({"cloud-1.0": 2}));
     assert_eq!(counted["bugs"]["null-map-entry-dropped"]["example"], example);

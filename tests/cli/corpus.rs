@@ -48,6 +48,7 @@ fn a_panic_or_a_leak_is_blamed_on_the_quirk_that_does_it_and_not_on_one_that_lea
     for (severity, leading, cause) in [
         ("leak", "fraction-truncated", "secret-marks-follow-request"),
         ("leak", "stray-inputs-ignored", "secret-marks-follow-request"),
+        ("leak", "stray-name", "no-op-keeps-old-state"),
         ("leak", "result-not-checked", "secret-marks-follow-request"),
         ("crash", "fraction-truncated", "malformed-inputs-reach-sdk"),
         ("crash", "auto-name-keeps-old-name", "returned-overflow-panics"),
@@ -107,8 +108,8 @@ fn an_invented_value_is_no_leak() {
 #[test]
 fn each_witness_shows_its_quirk_and_severity() {
     let mut checked = 0;
-    for (habitat, files) in witnesses_by_habitat() {
-        for (file, line) in files.iter().zip(replay(&files, &["--bridge", &habitat.model()])) {
+    for (bridge, files) in witnesses_by_bridge() {
+        for (file, line) in files.iter().zip(replay(&files, &["--bridge", &bridge.model()])) {
             assert!(testifies(file, &line), "{}: {}", file.display(), line["divergences"]);
             checked += 1;
         }
@@ -119,9 +120,9 @@ fn each_witness_shows_its_quirk_and_severity() {
 /// The recorded traces hold the real release to this too.
 #[test]
 fn the_modelled_release_is_clear_of_the_quirks_that_it_lacks() {
-    let mut habitats = witnesses_by_habitat();
-    habitats.remove(&Habitat::Release(MODELLED_RELEASE.into()));
-    let files: Vec<_> = habitats.into_values().flatten().collect();
+    let mut by_bridge = witnesses_by_bridge();
+    by_bridge.remove(&BridgeWith::Release(MODELLED_RELEASE.into()));
+    let files: Vec<_> = by_bridge.into_values().flatten().collect();
     assert!(files.len() > 10);
     for (file, line) in files.iter().zip(replay(&files, &[])) {
         let (_, severity) = testimony(file);

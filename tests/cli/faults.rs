@@ -13,13 +13,15 @@ const OTHER: [&str; 4] = ["--cases", "300", "--seed", "2"];
 
 #[test]
 fn a_signal_leaves_a_valid_partial_report() {
-    let runs = [("INT", 130), ("TERM", 143)].map(|(signal, status)| {
+    let runs = [("INT", 130), ("TERM", 143), ("HUP", 129)].map(|(signal, status)| {
         let out = tempfile::tempdir().unwrap();
         let run = ["run", "--time", "1h", "--jobs", "1", "--features", "max-items-one,default", "--out"];
         (Running::start(plain_bridgefuzz().args(run).arg(out.path())), out, signal, status)
     });
     for (mut running, out, signal, status) in runs {
         assert!(running.await_progress().ends_with(" of 1h"));
+        // As `timeout` does, which signals the process and then its group.
+        running.signal(signal);
         running.signal(signal);
         assert_eq!(running.status(), Some(status));
         let summary = read_json(&out.path().join("summary.json"));
@@ -105,6 +107,15 @@ fn a_folder_without_a_manifest_is_taken_over() {
     fs::write(out.path().join("summary.json"), summary).unwrap();
     bridgefuzz().arg("run").args(SMALL).arg("--out").arg(out.path()).assert().success();
     assert!(!old.exists() && !out.path().join("summary.json.kept-1").exists());
+}
+
+#[test]
+fn a_canary_does_not_outlive_its_run() {
+    let earlier = Campaign::run(&["--cases=1", "--seed=1", "--canary"]);
+    let canary = earlier.out.path().join("canary");
+    assert!(canary.join("summary.json").exists());
+    bridgefuzz().args(["run", "--cases=1", "--seed=1", "--out"]).arg(earlier.out.path()).assert().success();
+    assert!(!canary.exists());
 }
 
 #[test]

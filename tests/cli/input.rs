@@ -72,7 +72,7 @@ fn a_problem_in_a_stream_names_its_case() {
 #[test]
 fn nesting_past_the_limit_is_refused() {
     let deep = CASE.replace(r#""config": {}"#, &format!(r#""config": {{"x": {}"#, "[".repeat(100_000)));
-    run_on(&["replay"], deep.as_bytes()).code(2).stderr(contains("recursion limit"));
+    run_on(&["replay"], deep.as_bytes()).code(2).stderr(contains("at most 127 levels deep"));
 }
 
 #[test]

@@ -36,9 +36,9 @@ fn the_real_releases_meet_the_expectations() {
 #[ignore = "needs Go"]
 fn the_real_releases_show_their_witnesses() {
     let releases = env::var("BRIDGEFUZZ_RELEASES").unwrap_or(MODELLED_RELEASE.into());
-    let habitats = witness::witnesses_by_habitat();
+    let by_bridge = witness::witnesses_by_bridge();
     for release in releases.split(',') {
-        let Some(files) = habitats.get(&witness::Habitat::Release(release.into())) else { continue };
+        let Some(files) = by_bridge.get(&witness::BridgeWith::Release(release.into())) else { continue };
         for (file, line) in files.iter().zip(replay(files, &["--bridge", release])) {
             assert!(witness::testifies(file, &line), "{release}, {}: {}", file.display(), line["divergences"]);
         }
@@ -168,4 +168,24 @@ fn calibration_notices_a_model_that_is_wrong() {
         "1",
     ]);
     assert!(!report["mismatches"].as_array().unwrap().is_empty());
+}
+
+/// The translator's own order differs here, so the case is not in the corpus.
+#[test]
+#[ignore = "needs Go"]
+fn a_tie_that_go_breaks_in_its_own_way_has_its_known_cause() {
+    let block = json!({"type": "set", "optional": true, "fields": {"q": {"type": "string", "optional": true, "sensitive": true}}});
+    let steps =
+        json!([{"op": "up", "config": {"p": [{}, {}, {"q": "hunter2"}, {}, {"q": "s3cret-b"}]}}, {"op": "refresh"}]);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(
+        &file,
+        json!({"format": 1, "sdk": "sdkv2", "schemas": [{"fields": {"p": block}}], "steps": steps}).to_string(),
+    )
+    .unwrap();
+    let [real, model] =
+        [MODELLED_RELEASE, "model"].map(|bridge| replay(&[file.path().into()], &["--bridge", bridge]).remove(0));
+    assert_ne!(silent_traces(&real), silent_traces(&model));
+    let divergences = real["divergences"].as_array().unwrap();
+    assert!(!divergences.is_empty() && divergences.iter().all(|one| one["causes"] != json!([])), "{divergences:?}");
 }

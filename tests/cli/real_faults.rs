@@ -8,6 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::common::reports::Reports;
 use crate::common::running::*;
 use crate::common::*;
 use serde_json::{Value, json};
@@ -39,12 +40,24 @@ impl Bench {
 
     /// Puts a script in place of the probe. `fault` runs instead of passing a marked request on.
     fn wrap_probe(&self, fault: &str) {
+        self.relay(&format!("*{MARK}*) {fault};;"));
+    }
+
+    /// The arms of a `case` over each request, which they may change.
+    fn relay(&self, arms: &str) {
         let real = real_probe();
         let relay = format!(
-            "exec 3>&1\nwhile IFS= read -r line; do case $line in *{MARK}*) {fault};; esac; printf '%s\\n' \"$line\"; done | '{}'",
+            "exec 3>&1\nwhile IFS= read -r line; do case $line in {arms} esac; printf '%s\\n' \"$line\"; done | '{}'",
             real.display()
         );
         self.script(&self.path("cache").join(real.file_name().unwrap()), &relay);
+    }
+
+    /// A campaign on the marked case alone.
+    fn run_marked(&self, arguments: &[&str]) -> (Option<i32>, Value) {
+        let output = self.command(arguments).arg("--cases=0").output().unwrap();
+        assert!(self.path("out/summary.json").exists(), "{}", String::from_utf8_lossy(&output.stderr));
+        (output.status.code(), read_json(&self.path("out/summary.json")))
     }
 
     fn wrap_tofu(&self, fault: &str) -> String {
@@ -95,6 +108,7 @@ impl Bench {
             (&summary["cases"], &summary["compared"], &summary["partial"]),
             (&json!(4), &json!(3), &Value::Null)
         );
+        assert_eq!(summary["not_compared"], json!({format!("{engine}-lost"): 1}));
         let [incident] = &summary["incidents"].as_array().unwrap()[..] else { panic!("{}", summary["incidents"]) };
         assert!(incident["engine"] == engine && incident["repeats"] == true, "{incident}");
         assert!(incident["cause"].as_str().unwrap().contains(cause), "{incident}");
@@ -177,8 +191,10 @@ fn an_opentofu_that_dies_hangs_or_prints_rubbish_costs_one_case() {
 #[test]
 #[ignore = "needs Go and OpenTofu"]
 fn a_signal_ends_even_a_stuck_engine() {
-    for (signal, status, stuck_is_tofu) in [("TERM", 143, false), ("INT", 130, true)] {
+    for (signal, status, stuck_is_tofu) in [("TERM", 143, false), ("INT", 130, true), ("HUP", 129, true)] {
         let bench = Bench::new();
+        Reports::of(bench.0.path(), &["run", "--cases=5", "--seed=1"], "out");
+        let earlier = contents(&bench.path("out"));
         let stick = format!(": >'{}'; sleep 600", bench.path("stuck").display());
         bench.wrap_probe(if stuck_is_tofu { ":" } else { &stick });
         let tofu = bench.wrap_tofu(if stuck_is_tofu { &stick } else { ":" });
@@ -187,8 +203,8 @@ fn a_signal_ends_even_a_stuck_engine() {
         assert!(running.await_path(&bench.path("stuck")));
         running.signal(signal);
         assert_eq!(running.status(), Some(status));
-        let summary = read_json(&bench.path("out/summary.json"));
-        assert_eq!((&summary["partial"], &summary["incidents"]), (&json!("interrupted"), &json!([])));
+        // No case was finished, so there is nothing to replace the earlier report with.
+        assert_eq!(contents(&bench.path("out")), earlier);
         bench.assert_nothing_is_left();
     }
 }
@@ -206,6 +222,127 @@ fn two_runs_share_one_build_of_the_probe() {
     let printed = outputs.each_ref().map(|output| String::from_utf8_lossy(&output.stderr));
     assert_eq!(outputs.each_ref().map(|output| output.status.code()), [Some(1); 2], "{printed:?}");
     assert_eq!(printed.iter().filter(|printed| printed.contains("Building the probe")).count(), 1);
-    // The probe and its lock.
-    assert_eq!(files_in(cache.path()).len(), 2);
+    // The probe, its pins and its lock.
+    assert_eq!(files_in(cache.path()).len(), 3);
+}
+
+/// A bug that no quirk explains: Create is given another value. `when` is a shell's test of the file `count`, which has
+/// a line for each run of the marked case so far, and `after` is run on each request from the second run on.
+fn planted_bug(when: &str, after: &str) -> String {
+    let count = "n=$(cat count 2>/dev/null | wc -l)";
+    let alter = format!("line=$(printf '%s' \"$line\" | sed s/{MARK}/other/)");
+    format!(
+        "*'\"op\":\"create\"'*'\"preview\":true'*) ;; \
+         *'\"op\":\"create\"'*{MARK}*) {count}; echo >>count; if {when}; then {alter}; fi;; \
+         *'\"op\":\"check\"'*) {count}; {after};;"
+    )
+}
+
+fn new_findings(summary: &Value) -> Vec<&Value> {
+    summary["findings"].as_array().unwrap().iter().filter(|finding| finding["new"] == true).collect()
+}
+
+#[test]
+#[ignore = "needs Go and OpenTofu"]
+fn a_divergence_that_does_not_always_repeat_is_saved_with_its_rate() {
+    for (when, confirm, rate) in
+        [("[ $n = 0 ]", None, 0), ("[ $n = 0 ]", Some("--confirm"), 0), ("[ $((n % 2)) = 0 ]", None, 10)]
+    {
+        let bench = Bench::new();
+        bench.relay(&planted_bug(when, ":"));
+        let (status, summary) = bench.run_marked(&[&["--bridge", MODELLED_RELEASE][..], confirm.as_slice()].concat());
+        let found = new_findings(&summary);
+        assert!(status == Some(1) && !found.is_empty(), "{summary}");
+        for finding in found {
+            assert_eq!(finding["flaky"], json!({"shown": rate, "runs": 20}), "{when}");
+            assert!(bench.path("out").join(finding["case"].as_str().unwrap()).is_file());
+        }
+        assert_eq!(summary["model_mistakes"], json!({"cases": 0, "findings": 0}));
+    }
+}
+
+/// The engine breaks from the second run of the case on, which is in shrinking, or in the referee's run with `--confirm`.
+#[test]
+#[ignore = "needs Go and OpenTofu"]
+fn a_probe_that_breaks_after_the_search_loses_no_finding() {
+    let (always, once) = ("[ $n = 0 ] || kill -9 0", "[ $n = 0 ] || [ -e died ] || { : >died; kill -9 0; }");
+    for (fault, confirm) in [(always, None), (always, Some("--confirm")), (once, None), (once, Some("--confirm"))] {
+        let bench = Bench::new();
+        bench.relay(&planted_bug("true", fault));
+        let (status, summary) = bench.run_marked(&[&["--bridge", MODELLED_RELEASE][..], confirm.as_slice()].concat());
+        let found = new_findings(&summary);
+        assert!(status == Some(1) && !found.is_empty() && summary["incidents"][0]["engine"] == "bridge", "{summary}");
+        assert!(found.iter().all(|finding| finding["flaky"].is_null() && finding["confirmed"] != false), "{summary}");
+    }
+}
+
+#[test]
+#[ignore = "needs Go and OpenTofu"]
+fn an_opentofu_that_breaks_in_any_phase_loses_no_finding() {
+    let on_several = "[ $(ls ./*_case*.tf 2>/dev/null | wc -l) -lt 2 ] || kill -9 $$";
+    let on_marked = format!("if grep -qs {MARK} ./*.tf; then kill -9 $$; fi");
+    let after_search = format!("if grep -qs {MARK} ./*.tf; then [ -e \"$0.ran\" ] && kill -9 $$; : >\"$0.ran\"; fi");
+    let (confirm, search) = (&["--confirm"][..], &["--terraform", "tofu"][..]);
+    for (fault, phase, status, confirmed) in [
+        (on_several, confirm, 1, Some(json!(true))),
+        (&on_marked, confirm, 1, Some(Value::Null)),
+        (&after_search, search, 1, Some(Value::Null)),
+        (&on_marked, search, 3, None),
+    ] {
+        let bench = Bench::new();
+        bench.relay(&planted_bug("true", ":"));
+        fs::create_dir(bench.path("bin")).unwrap();
+        bench.script(&bench.path("bin/tofu"), &format!("{fault}\nPATH=${{PATH#*:}} exec tofu \"$@\""));
+        let path = format!("{}:{}", bench.path("bin").display(), std::env::var("PATH").unwrap());
+        let mut command = bench.command(&[&["--bridge", MODELLED_RELEASE, "--cases=2"], phase].concat());
+        assert_eq!(command.env("PATH", path).output().unwrap().status.code(), Some(status), "{fault}");
+        let summary = read_json(&bench.path("out/summary.json"));
+        assert_eq!(new_findings(&summary).first().map(|finding| finding["confirmed"].clone()), confirmed, "{fault}");
+        assert_eq!(summary["incidents"][0]["engine"], "terraform", "{fault}");
+        assert_eq!(summary["model_mistakes"], json!({"cases": 0, "findings": 0}));
+    }
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_baseline_that_breaks_cannot_vouch_for_a_divergence() {
+    let bench = Bench::new();
+    bench.relay("*'\"sensitive\":true'*) kill -9 0;;");
+    let crash = corpus().join("witnesses/sensitive-id-panics.crash.json");
+    let (status, summary) = bench.run_marked(&["--against", MODELLED_RELEASE, "--corpus", crash.to_str().unwrap()]);
+    assert_eq!((status, &summary["undecided"]), (Some(3), &json!(1)));
+    assert_eq!(
+        (&summary["not_compared"], &summary["incidents"][0]["engine"]),
+        (&json!({"baseline-lost": 1}), &json!("baseline"))
+    );
+}
+
+#[test]
+#[ignore = "needs Go and OpenTofu"]
+fn confirming_never_compares_a_bridge_with_itself() {
+    let case = case_file("changed-default");
+    let run =
+        ["--bridge", MODELLED_RELEASE, "--against", "model@ideal", "--cases=0", "--corpus", case.to_str().unwrap()];
+    let (plain, confirmed) = (Campaign::run(&run), Campaign::run(&[&run[..], &["--confirm"]].concat()));
+    let found = new_findings(&confirmed.summary);
+    assert!(confirmed.status == 1 && found.len() == new_findings(&plain.summary).len());
+    assert!(found.iter().all(|finding| finding["confirmed"] == true));
+}
+
+#[test]
+#[ignore = "needs Go and OpenTofu"]
+fn an_opentofu_without_write_only_fields_is_given_none() {
+    let bench = Bench::new();
+    bench.script(
+        &bench.path("tofu"),
+        "[ \"$1\" = version ] && exec echo OpenTofu v1.9.1\nexec \"$TOFU_CLI_PATH\" \"$@\"",
+    );
+    let case = corpus().join("witnesses/unknown-element-hides-write-only.failure.json");
+    let mut command = bench.command(&["--cases=0", "--terraform", "./tofu", "--corpus", case.to_str().unwrap()]);
+    assert!(command.env("TOFU_CLI_PATH", "tofu").output().unwrap().status.success());
+    let summary = read_json(&bench.path("out/summary.json"));
+    assert_eq!(
+        (&summary["terraform_version"], &summary["not_compared"]),
+        (&json!("OpenTofu 1.9.1"), &json!({"terraform-too-old": 1}))
+    );
 }

@@ -1,4 +1,7 @@
 //! Check: the inputs with their Pulumi-side defaults, if the framework accepts them.
+//!
+//! Upstream: `provider.CheckWithContext` in bridge `pkg/pf/tfbridge/provider_check.go`.
+//! Upstream: `ApplyDefaultInfoValues` in bridge `pkg/pf/internal/defaults/defaults.go`.
 
 use crate::bridge::withheld::withheld;
 use crate::bridge::{Bridge, outputs};

@@ -1,4 +1,6 @@
 //! The paths of a detailed diff, down to the first list or set. It compares outputs, not states.
+//!
+//! Upstream: `MakeDetailedDiffV2` in bridge `pkg/tfbridge/detailed_diff.go`.
 
 use crate::bridge::outputs::{Origin, outputs};
 use crate::bridge::{Bridge, pairing};

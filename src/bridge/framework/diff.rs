@@ -1,4 +1,6 @@
 //! What Diff makes of a plan.
+//!
+//! Upstream: `provider.DiffWithContext` in bridge `pkg/pf/tfbridge/provider_diff.go`.
 
 use super::detail;
 use crate::bridge::{Bridge, Judgement, Planned};

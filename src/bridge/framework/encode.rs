@@ -1,4 +1,6 @@
 //! From Pulumi's properties to a value of a schema's types.
+//!
+//! Upstream: `EncodePropertyMap` in bridge `pkg/convert/convert.go`.
 
 use crate::provider::Fault;
 use crate::provider::framework::numbers::as_double;

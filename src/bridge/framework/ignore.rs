@@ -1,4 +1,6 @@
 //! The bridge's own `ignoreChanges`, which comes on top of the engine's.
+//!
+//! Upstream: `ApplyIgnoreChanges` in bridge `unstable/propertyvalue/ignore_changes.go`.
 
 use crate::value::{Path, Properties, Property, Segment};
 

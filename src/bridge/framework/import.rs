@@ -1,4 +1,6 @@
 //! Where deriving inputs from an imported framework resource goes wrong.
+//!
+//! Upstream: `extractSchemaInputs` in bridge `pkg/tfbridge/schema.go`.
 
 use crate::bridge::Bridge;
 use crate::pulumi::{Failure, Reply};

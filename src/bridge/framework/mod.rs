@@ -1,4 +1,7 @@
 //! The half of the bridge that serves Plugin Framework resources.
+//!
+//! Upstream: `provider.plan` in bridge `pkg/pf/tfbridge/provider_plan.go`.
+//! Upstream: `provider.CreateWithContext` in bridge `pkg/pf/tfbridge/provider_create.go`.
 
 mod check;
 mod detail;
@@ -10,13 +13,13 @@ mod state;
 
 pub use check::{blamed, check};
 pub use diff::judge;
-pub use state::{Source, doomed, prior};
+pub use state::{Source, prior, state_to_delete};
 
 use super::{Bridge, Bridged, Planned, breaks};
 use crate::proposal::{hides_write_only, ignore_changes, is_valid_plan, proposed_state};
 use crate::provider::framework::values::{Types, for_caller, normalized, same, with_proper_sets};
 use crate::provider::{PlanRequest, Stored};
-use crate::pulumi::{Change, Failure, Reply};
+use crate::pulumi::{Failure, Reply, UpdateRequest};
 use crate::quirk::{Quirk, Switches};
 use crate::value::{Content, Properties, Value};
 use encode::Encoder;
@@ -40,7 +43,7 @@ fn taken_in(switches: &Switches, mut value: Value) -> Value {
     switches.choose(quirk, value, proper)
 }
 
-pub fn plan_change(bridge: &mut Bridge, change: &Change<Stored>) -> Reply<Planned> {
+pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Stored>) -> Reply<Planned> {
     let (switches, paths) = (bridge.switches, change.ignore_changes);
     let prior = bridge.prior(change.resource)?;
     if !paths.is_empty()
@@ -67,7 +70,10 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
     if hides_write_only(root, &plan.state) && !bridge.switches.fires(Quirk::UnknownElementHidesWriteOnly) {
         return Err(Failure::Error("the provider's plan has a value for a write-only attribute".into()));
     }
-    if !is_valid_plan(root, &known, &for_caller(root, &wanted), &normalized(&plan.state))
+    // Terraform checks the plan for a replacement only when the apply makes it again.
+    let previews_replacement = prior.is_null() && bridge.last_change.is_some() && bridge.previewed.is_none();
+    if !previews_replacement
+        && !is_valid_plan(root, &known, &for_caller(root, &wanted), &normalized(&plan.state))
         && !bridge.switches.fires(Quirk::PlanNotChecked)
     {
         return Err(Failure::Error("the provider's plan does not follow its config".into()));

@@ -1,4 +1,7 @@
 //! A provider's state on its way into Pulumi's, and back.
+//!
+//! Upstream: `provider.parseAndUpgradeResourceState` in bridge `pkg/pf/tfbridge/resource_state.go`.
+//! Upstream: `extractID` in bridge `pkg/pf/tfbridge/ids.go`.
 
 use super::encode::{Encoder, sent};
 use super::import::survey_import;
@@ -107,7 +110,7 @@ fn without_empty_tuples(block: &Block, object: &Value, switches: &Switches) -> V
 }
 
 /// The state that Delete is given.
-pub fn doomed(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
+pub fn state_to_delete(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     if bridge.switches.fires(Quirk::DeleteEncodesOutputs) {
         return Encoder::new(bridge.switches)
             .object(bridge.root(), &resource.outputs)

@@ -1,4 +1,6 @@
 //! Of inputs that conflict, the bridge keeps the first: innermost first, then by Pulumi name.
+//!
+//! Upstream: `deconflict` in bridge `pkg/tfbridge/deconflict.go`.
 
 use crate::schema::{Field, Named};
 use crate::value::Properties;

@@ -1,4 +1,6 @@
 //! An import has no old inputs, so it takes from the outputs whatever a program could set.
+//!
+//! Upstream: `extractSchemaInputsObject` in bridge `pkg/tfbridge/schema.go`.
 
 use crate::bridge::Bridge;
 use crate::bridge::sdkv2::DEFAULTS_KEY;

@@ -1,4 +1,7 @@
 //! The inputs that a refresh or an import derives from a resource's outputs.
+//!
+//! Upstream: `Provider.Read` in bridge `pkg/tfbridge/provider.go`.
+//! Upstream: `Provider.processImportValidationErrors` in bridge `pkg/tfbridge/provider.go`.
 
 mod conflicts;
 mod import;
@@ -61,16 +64,16 @@ fn settle<'case>(
     fallback: impl FnOnce(&Properties) -> Option<Properties>,
 ) -> Reading<Stored<'case>> {
     if passes(bridge, &inputs) {
-        return Reading { resource, inputs, excused: false };
+        return Reading { resource, inputs };
     }
     let (unchecked, hopeless_counts) =
         (bridge.switches.fires(unchecked), bridge.switches.fires(Quirk::StateMakesNoValidInputs));
     if unchecked && hopeless_counts {
-        return Reading { resource, inputs, excused: false };
+        return Reading { resource, inputs };
     }
     let better = fallback(&resource.outputs);
-    let excused = better.is_none() && !hopeless_counts;
-    Reading { resource, inputs: better.filter(|_| !unchecked).unwrap_or(inputs), excused }
+    bridge.has_no_valid_inputs.set(better.is_none() && !hopeless_counts);
+    Reading { resource, inputs: better.filter(|_| !unchecked).unwrap_or(inputs) }
 }
 
 fn passes(bridge: &Bridge, inputs: &Properties) -> bool {

@@ -1,4 +1,6 @@
 //! A refresh keeps the shape of the old inputs, and fills it with the new outputs.
+//!
+//! Upstream: `extractInputs` in bridge `pkg/tfbridge/schema.go`.
 
 use super::import::{Zeros, settable_value};
 use crate::bridge::Bridge;

@@ -1,4 +1,6 @@
 //! What a correct bridge would derive from a state: inputs that pass Check, found by leaving entries out.
+//!
+//! Upstream: none (counterfactual search for inputs a correct bridge would derive).
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};

@@ -1,4 +1,6 @@
 //! Check: the inputs to store, with their defaults, and whether the SDK accepts them.
+//!
+//! Upstream: `Provider.Check` in bridge `pkg/tfbridge/provider.go`.
 
 use super::defaults::{DEFAULTS_KEY, Supplier};
 use super::encode::{Defaults, Encoder, unreadable_int};
@@ -9,7 +11,7 @@ use crate::bridge::{Bridge, flattened};
 use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
-use crate::quirk::{Quirk, QuirkSet, Switches};
+use crate::quirk::{Profile, Quirk, Switches};
 use crate::schema::{Block, Named, Place, Type};
 use crate::sorted::Sort;
 use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_key};
@@ -83,7 +85,7 @@ fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Compl
 /// A panic in a later call, on inputs that a correct Check would have refused, hides Terraform's error too.
 pub fn unless_refused(bridge: &Bridge, failure: Failure) -> Failure {
     let is_refused = |inputs| {
-        let correct = Switches::new(QuirkSet::inherent());
+        let correct = Switches::new(Profile::Ideal.quirks());
         let provider = ProviderModel::new(bridge.schema(), bridge.provider.writes);
         check(&Bridge::new(&correct, provider, bridge.release.clone()), None, inputs).is_err()
     };

@@ -1,4 +1,6 @@
 //! The defaults that Check adds to an object: the bridged provider's first, and then the SDK's.
+//!
+//! Upstream: `conversionContext.applyDefaults` in bridge `pkg/tfbridge/schema.go`.
 
 use super::encode::Encoder;
 use crate::bridge::outputs;

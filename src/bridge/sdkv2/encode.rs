@@ -1,4 +1,6 @@
 //! From Pulumi inputs to a config that has a schema's fields, but not yet its exact types.
+//!
+//! Upstream: `conversionContext.makeTerraformInput` in bridge `pkg/tfbridge/schema.go`.
 
 use std::cell::OnceCell;
 

@@ -1,4 +1,7 @@
 //! The half of the bridge that serves SDKv2 resources.
+//!
+//! Upstream: `Provider.Diff` in bridge `pkg/tfbridge/provider.go`.
+//! Upstream: `v2Provider.Diff` in bridge `pkg/tfshim/sdk-v2/provider2.go`.
 
 mod check;
 mod defaults;
@@ -15,7 +18,7 @@ use super::outputs::{Origin, outputs};
 use super::{Bridge, Judgement, Planned, changes, flattened};
 use crate::proposal::{ignore_changes, needs_replacement, proposed_state};
 use crate::provider::{Fault, PlanRequest, Stored};
-use crate::pulumi::{Change, Reply, Verdict};
+use crate::pulumi::{Reply, UpdateRequest, Verdict};
 use crate::quirk::Quirk;
 use crate::schema::Named;
 use crate::value::{Properties, Property, Value};
@@ -45,7 +48,7 @@ pub fn plan_creation(bridge: &mut Bridge, inputs: &Properties) -> Reply<Planned>
     Ok(Planned { prior: Value::Null, plan: bridge.provider.plan(request)?, config })
 }
 
-pub fn plan_change(bridge: &mut Bridge, change: &Change<Stored>) -> Reply<Planned> {
+pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Stored>) -> Reply<Planned> {
     let prior = bridge.prior(change.resource)?;
     let config = bridge.config(change.new_inputs)?;
     let ignored = bridge.ignored(change);
@@ -72,8 +75,12 @@ pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config,
             holds_array_at_one_item(bridge.root(), old_outputs) && switches.fires(Quirk::ArrayAtOneItemForcesUpdate);
         return Ok((if forced { Verdict::Update } else { Verdict::Same }, Some(Vec::new())));
     }
-    let needed = needs_replacement(&bridge.schema().root, prior, plan).unwrap_or(true);
-    let replace = switches.choose(Quirk::ReplaceWithoutChange, !plan.replace.is_empty(), needed);
+    // The real bridge does not look at the paths, so it notices neither that nothing changed there nor that one is wrong.
+    let replace = match needs_replacement(&bridge.schema().root, prior, plan) {
+        Ok(needed) => switches.choose(Quirk::ReplaceWithoutChange, !plan.replace.is_empty(), needed),
+        Err(_) if switches.fires(Quirk::ReplaceWithoutChange) => true,
+        Err(fault) => return Err(fault.into()),
+    };
     Ok((
         if replace { Verdict::Replace } else { Verdict::Update },
         Some(changes::changed_paths(bridge, prior, &plan.state, config)),

@@ -1,4 +1,7 @@
 //! What the bridge makes of the state and inputs that an earlier step has stored.
+//!
+//! Upstream: `makeTerraformStateViaUpgrade` in bridge `pkg/tfbridge/schema.go`.
+//! Upstream: `Provider.Read` in bridge `pkg/tfbridge/provider.go`.
 
 use super::encode::unreadable_int;
 use crate::bridge::Bridge;

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::campaign::{Judgement, Others, Progress, Standing, Target, judge, minimize};
+use crate::campaign::{Judgement, Others, Progress, Seen, Standing, Target, judge, minimize};
 use crate::cli::arguments::{Generate, Replay, Shrink};
 use crate::cli::input::{self, Located};
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, print, print_json};
-use crate::engine::{EngineError, Engines, Lineup, Mishap, Setup, Skipped, note};
+use crate::engine::{EngineError, Engines, Lineup, Skipped, note};
 use crate::generate::from_fuzz_input;
+use crate::measure::quirks::prepare;
 use crate::report::{Replayed, pretty};
 use crate::schema::Sdk;
 
@@ -21,7 +22,7 @@ pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
         for (Located { name, case }, judgement) in batch.iter().zip(judge_all(batch, &mut engines)?) {
             let replayed = Replayed::new(case, &judgement, has_baseline);
             diverged |= replayed.diverges();
-            compared |= !judgement.not_comparable;
+            compared |= judgement.not_compared.is_none();
             if arguments.json {
                 print_json(&replayed.json())?
             } else {
@@ -38,34 +39,26 @@ pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
 
 fn start(lineup: Lineup) -> Result<Engines, Error> {
     lineup.check().map_err(Error::Input)?;
-    Ok(Setup::prepare(lineup)?.start()?)
+    Ok(prepare(lineup)?.start()?)
 }
 
 fn judge_all(located: &[Located], engines: &mut Engines) -> Result<Vec<Judgement>, Error> {
     let cases: Vec<_> = located.iter().map(|located| located.case.clone()).collect();
     let judged = judge(&cases, engines, Others::Run)?;
-    for Mishap { engine, cause, .. } in engines.take_mishaps() {
-        note(&format!("warning: the run of {engine} broke: {cause}"));
-    }
+    engines.take_mishaps().iter().for_each(|mishap| note(&mishap.warning()));
     let judged = located.iter().zip(judged).map(|(Located { name, .. }, judgement)| {
-        let whole = judgement.and_then(|judgement| match &judgement.upgraded {
-            Some(Err(skipped)) => Err(skipped.clone()),
-            _ => Ok(judgement),
-        });
-        whole.map_err(|skipped| match skipped {
-            Skipped::Unsupported(why) => Error::Input(format!("{name}: {why}")),
-            Skipped::Lost(why) => EngineError(format!("{name}: {why}")).into(),
+        let whole = judgement.and_then(|judgement| judgement.baseline_skipped.clone().map_or(Ok(judgement), Err));
+        whole.map_err(|Skipped { reason, cause }| match reason.is_loss() {
+            true => EngineError(format!("{name}: {cause}")).into(),
+            false => Error::Input(format!("{name}: {cause}")),
         })
     });
     judged.collect()
 }
 
 pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
-    let located = input::located(std::slice::from_ref(&arguments.file))?;
-    let [Located { name, case }] = located.as_slice() else {
-        let (name, count) = (&located[0].name, located.len());
-        return Err(Error::Input(format!("{name}: shrink takes one case, and there are {count}")));
-    };
+    let located = [input::one_case(&arguments.file, "shrink")?];
+    let [Located { name, case }] = &located;
     let mut engines = start(arguments.lineup)?;
     let sightings = judge_all(&located, &mut engines)?.remove(0).sightings;
     let worst = sightings.iter().filter(|sighting| sighting.standing != Standing::Fixed).min_by_key(|sighting| {
@@ -77,7 +70,13 @@ pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
     bar.begin("shrinking", None);
     let minimal = minimize(case, target, &mut engines)?;
     drop(bar);
-    let minimal = minimal.ok_or_else(|| EngineError(format!("{name}: the divergence does not repeat")))?;
+    engines.take_mishaps().iter().for_each(|mishap| note(&mishap.warning()));
+    let (minimal, repeats) = match minimal {
+        Seen::Shown(shown) => shown,
+        Seen::NotShown => return Err(EngineError(format!("{name}: the divergence does not repeat")).into()),
+        Seen::CouldNotTell => return Err(EngineError(format!("{name}: an engine broke on the case")).into()),
+    };
+    repeats.if_flaky().into_iter().for_each(|repeats| note(&format!("warning: the divergence is flaky: {repeats}")));
     print(&pretty(&minimal.case))?;
     Ok(Verdict::NothingNew)
 }

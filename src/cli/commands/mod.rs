@@ -3,6 +3,7 @@
 mod calibrate;
 mod canary;
 mod cases;
+mod history;
 mod prevalence;
 mod quirks;
 mod run;
@@ -11,6 +12,7 @@ mod speed;
 
 pub use calibrate::calibrate;
 pub use cases::{generate, replay, shrink};
+pub use history::{bisect, measure};
 pub use prevalence::prevalence;
 pub use quirks::{detect, quirks};
 pub use run::{merge, run};

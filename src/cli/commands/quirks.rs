@@ -1,16 +1,14 @@
 //! `quirks` and `detect`, which deal in the catalogue.
 
-use strum::VariantArray;
-
 use super::suggestion;
-use crate::campaign::detection::Detection;
-use crate::campaign::witness_check;
 use crate::cli::arguments::{Detect, Quirks};
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, print, print_json};
 use crate::engine::Setup;
+use crate::measure::detection::Detection;
+use crate::measure::witness_check;
 use crate::quirk::{Quirk, QuirkSet};
-use crate::report::{detection, quirks};
+use crate::report::measurements::{detection, quirks};
 use crate::results::FindingId;
 
 pub fn quirks(arguments: Quirks) -> Result<Verdict, Error> {
@@ -20,16 +18,16 @@ pub fn quirks(arguments: Quirks) -> Result<Verdict, Error> {
     }
     let chosen = match (all, check) {
         _ if !names.is_empty() => names.iter().map(|name| named(name)).collect::<Result<_, _>>()?,
-        (true, _) => every_quirk(),
+        (true, _) => QuirkSet::all(),
         // Those of every release, so that what an older one had shows as fixed.
-        (_, true) => every_quirk()
+        (_, true) => QuirkSet::all()
             .iter()
-            .filter(|&quirk| !quirk.about().releases.is_empty() || pair.bridge.quirks().contains(quirk))
+            .filter(|&quirk| quirk.lifetime().is_some() || pair.bridge.quirks().contains(quirk))
             .collect(),
         _ => pair.bridge.quirks(),
     };
     let bridge = pair.bridge.to_string();
-    let checked = check.then(|| witness_check::check(chosen, &mut Setup::prepare(pair)?.start()?)).transpose()?;
+    let checked = check.then(|| witness_check::check(chosen, &mut Setup::unmeasured(pair)?.start()?)).transpose()?;
     let entries = quirks::list(chosen, checked.as_deref().unwrap_or_default());
     if json {
         entries.iter().try_for_each(|entry| print_json(entry).map(drop))?;
@@ -48,14 +46,14 @@ pub(super) fn find_quirk(name: &str) -> Option<Quirk> {
 
 fn named(name: &str) -> Result<Quirk, Error> {
     find_quirk(name).ok_or_else(|| {
-        let suggestion = suggestion(name, every_quirk().iter().map(Quirk::name));
+        let suggestion = suggestion(name, QuirkSet::all().iter().map(Quirk::name));
         Error::Input(format!("`bridgefuzz quirks --all` lists no {name:?}{suggestion}"))
     })
 }
 
 pub fn detect(arguments: Detect) -> Result<Verdict, Error> {
     let wanted = |quirk: &Quirk| arguments.quirk.as_ref().is_none_or(|glob| glob.matches(quirk.name()));
-    let quirks: QuirkSet = every_quirk().iter().filter(wanted).collect();
+    let quirks: QuirkSet = QuirkSet::all().iter().filter(wanted).collect();
     if quirks.is_empty() {
         return Err(Error::Input("--quirk matches nothing that `bridgefuzz quirks --all` lists".into()));
     }
@@ -68,8 +66,4 @@ pub fn detect(arguments: Detect) -> Result<Verdict, Error> {
         print(&detection::text(&rows, cases))?;
     }
     Ok(Verdict::found_if(rows.iter().any(|row| row.median_cases.is_none())))
-}
-
-fn every_quirk() -> QuirkSet {
-    Quirk::VARIANTS.iter().copied().collect()
 }

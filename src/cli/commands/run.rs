@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use super::{canary, unwritable};
 use crate::campaign::{Campaign, Counts, Limit, Source};
+use crate::cause::witnesses;
 use crate::cli::arguments::{Cases, Merge, Output, Run};
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, input, print, provider};
 use crate::engine::{BridgeChoice, EngineError, Lineup, Setup, go_test, interrupt, note};
+use crate::measure::quirks::{measured, prepare};
 use crate::quirk::Profile;
 use crate::report::{self, Detail, Folder};
 use crate::results::{self, Ending, GoTest, Plan, Results, describe};
 
+const CANARY_FOLDER: &str = "canary";
 const DEFAULT_TIME: Duration = Duration::from_secs(9);
 
 pub fn run(arguments: Run) -> Result<Verdict, Error> {
@@ -26,8 +29,12 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
     if arguments.confirm {
         Setup::check_terraform(&real_lineup.pair.terraform)?;
     }
-    let setup = Setup::prepare(lineup)?;
-    let real = arguments.confirm.then(|| setup.prepare_another(real_lineup)).transpose()?;
+    let setup = prepare(lineup)?;
+    let real = arguments.confirm.then(|| measured(setup.another(real_lineup)?)).transpose()?;
+    // An old bug that has come back is reported even if the search would not come upon it.
+    let bridge = &setup.lineup.pair.bridge;
+    let returned = (setup.quirks(bridge) - setup.expected_quirks(bridge)).iter().filter(|_| bridge.is_real());
+    source.stored.extend(returned.flat_map(witnesses).map(|witness| witness.case()));
     let limit = match (arguments.cases, arguments.time, &source.audit) {
         (Some(cases), ..) => Limit::Cases(cases),
         (_, None, Some(audit)) if setup.lineup.are_models() => Limit::Cases(audit.budget()),
@@ -36,9 +43,17 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
     let (shard, jobs) = (arguments.shard, arguments.jobs.count());
     let campaign = Campaign { source: &source, limit, shard, jobs, setup: &setup, confirm_on: real.as_ref() };
     if arguments.canary {
-        canary::check(&campaign, &create(&arguments.output.out.join("canary"))?)?;
+        canary::check(&campaign, &create(&arguments.output.out.join(CANARY_FOLDER))?)?;
     }
     let record = describe(&campaign, &Plan { accept: &accept, canary: arguments.canary }, campaign.run(&Bar::new())?);
+
+    if record.course.ending == Ending::Interrupted && record.course.counts.cases == 0 {
+        note("Interrupted before the first case, so nothing was written");
+        return Err(EngineError::interrupted().into());
+    }
+    if !arguments.canary {
+        remove_canary(&folder)?;
+    }
 
     let shard_file = shard.map(|_| report::shard_file(&record));
     let mut results = Results::from(record);
@@ -51,6 +66,9 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
 
 fn check(arguments: &Run) -> Result<(), Error> {
     arguments.lineup.check().map_err(Error::Input)?;
+    if arguments.confirm {
+        arguments.lineup.check_confirmable().map_err(Error::Input)?;
+    }
     if arguments.go_tests && !(arguments.confirm || arguments.lineup.pair.bridge.is_real()) {
         return Err(Error::Input("--go-tests needs a real bridge, or --confirm".into()));
     }
@@ -98,7 +116,15 @@ pub fn merge(arguments: Merge) -> Result<Verdict, Error> {
     if arguments.folders.iter().any(|folder| out.is_some() && folder.canonicalize().ok() == out) {
         return Err(Error::Input(format!("--out {} is one of the shards", arguments.output.out.display())));
     }
-    publish(&results, report::files(&results), &create(&arguments.output.out)?, &arguments.output)
+    let folder = create(&arguments.output.out)?;
+    remove_canary(&folder)?;
+    publish(&results, report::files(&results), &folder, &arguments.output)
+}
+
+/// An earlier run's canary would seem to vouch for this one.
+fn remove_canary(folder: &Folder) -> Result<(), EngineError> {
+    let canary = folder.path().join(CANARY_FOLDER);
+    Folder::remove(&canary).map_err(|error| EngineError(unwritable(&canary, error)))
 }
 
 fn create(path: &Path) -> Result<Folder, Error> {
@@ -140,11 +166,11 @@ fn publish(
     print(&report::campaign_text(results, folder.path(), if output.full { Detail::Full } else { Detail::Short }))?;
     written.map_err(|error| EngineError(unwritable(folder.path(), error)))?;
     print(&format!("Written to {}\n", report::printable(&folder.path().to_string_lossy())))?;
-    let failure = match &results.course.ending {
-        Ending::Interrupted => "the campaign was interrupted",
-        Ending::EngineFailed(cause) => cause,
-        Ending::Complete if results.course.counts.compared == 0 => "no case was compared",
-        Ending::Complete => return Ok(Verdict::found_if(results.has_news())),
+    let failure = match (&results.course.ending, results.doubt()) {
+        (Ending::Interrupted, _) => "the campaign was interrupted".into(),
+        (Ending::EngineFailed(cause), _) => cause.clone(),
+        (Ending::Complete, Some(doubt)) => doubt.to_lowercase(),
+        (Ending::Complete, None) => return Ok(Verdict::found_if(results.has_news())),
     };
-    Err(EngineError(failure.into()).into())
+    Err(EngineError(failure).into())
 }

@@ -11,9 +11,10 @@ use crate::cli::arguments::Show;
 use crate::cli::{Error, Verdict, input, print};
 use crate::engine::note;
 use crate::quirk::{Quirk, QuirkSet};
-use crate::report::{DEFAULT_FOLDER, ISSUE_FILE, SHEETS_FILE, SUMMARY_FILE, Sheet, printable, printable_lines, quirks};
+use crate::report::measurements::quirks;
+use crate::report::{DEFAULT_FOLDER, ISSUE_FILE, SHEETS_FILE, SUMMARY_FILE, Sheet, printable, printable_lines};
 use crate::results::FindingId;
-use crate::schema::read_document;
+use crate::schema::read_own_document;
 
 pub fn show(Show { id, folder, issue }: Show) -> Result<Verdict, Error> {
     let is_chosen = folder.is_some();
@@ -37,7 +38,7 @@ pub fn show(Show { id, folder, issue }: Show) -> Result<Verdict, Error> {
         }
         (None, _, Some(quirk)) => {
             note(&format!("No campaign in {place} found {id}, so this is from the catalogue."));
-            quirks::details(&quirks::list(QuirkSet::default().with(quirk), &[]))
+            quirks::details(&quirks::list(QuirkSet::only(quirk), &[]))
         }
         (None, _, None) => {
             let known =
@@ -54,7 +55,8 @@ fn sheets(folder: &Path) -> Result<Vec<Sheet>, Error> {
     if !file.exists() {
         return Ok(Vec::new());
     }
-    read_document(&input::read_text(&file)?).map_err(|problem| Error::Input(format!("{}: {problem}", file.display())))
+    read_own_document(&input::read_text(&file)?)
+        .map_err(|problem| Error::Input(format!("{}: {problem}", file.display())))
 }
 
 /// A folder from a release that stored no sheets still has each finding's issue text.

@@ -11,9 +11,14 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::go::Go;
-use super::module::{BridgeModule, Origin, build_tags, go_mod};
+use super::module::{BridgeModule, Origin, go_mod, pins};
 use crate::audit::pin::BRIDGE_MODULE;
 use crate::engine::{EngineError, interrupt, note};
+use crate::quirk::Pins;
+
+/// The name of every Go module that bridgefuzz writes, which is that of `probe/go.mod`.
+pub(crate) const MODULE: &str = "bridgefuzz/probe";
+const PINS_FILE: &str = "pins.json";
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/probe");
 
@@ -27,6 +32,19 @@ pub(crate) enum BridgeSource {
 #[derive(Clone, Debug)]
 pub(crate) struct ProbeBinary {
     pub(super) path: PathBuf,
+}
+
+impl ProbeBinary {
+    /// A file in the cache that says something of this probe.
+    pub(crate) fn beside(&self, suffix: &str) -> PathBuf {
+        let mut name = self.path.clone().into_os_string();
+        name.push(format!(".{suffix}"));
+        name.into()
+    }
+
+    pub(crate) fn pins(&self) -> Option<Pins> {
+        serde_json::from_slice(&fs::read(self.beside(PINS_FILE)).ok()?).ok()
+    }
 }
 
 impl BridgeSource {
@@ -75,10 +93,21 @@ pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
     if !cached() {
         // Built beside its destination, so that the rename is atomic.
         let work = tempfile::tempdir_in(&cache).map_err(unusable)?;
-        let built = compile(source, work.path())?;
+        let (built, pins) = compile(source, work.path())?;
+        fs::write(binary.beside(PINS_FILE), serde_json::to_vec(&pins).expect("pins are JSON")).map_err(unusable)?;
         fs::rename(built, &binary.path).map_err(unusable)?;
     }
     Ok(binary)
+}
+
+/// Removes from the cache what was built for a checkout that is about to go.
+pub(crate) fn forget(directory: &Path) {
+    let (Ok(checkout), Ok(cache)) = (checkout_path(directory), cache_directory()) else { return };
+    let name = format!("probe-checkout-{:016x}", fingerprint(Origin::Checkout(&checkout)));
+    let files = fs::read_dir(cache).into_iter().flatten().flatten();
+    files
+        .filter(|file| file.file_name().to_string_lossy().starts_with(&name))
+        .for_each(|file| drop(fs::remove_file(file.path())));
 }
 
 fn checkout_path(directory: &Path) -> Result<String, EngineError> {
@@ -98,15 +127,17 @@ fn cache_directory() -> Result<PathBuf, EngineError> {
         .ok_or_else(|| EngineError("there is no cache directory to build the probe in; set BRIDGEFUZZ_CACHE".into()))
 }
 
-fn go_files() -> impl Iterator<Item = &'static include_dir::File<'static>> {
-    SOURCES.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "go"))
+/// The Go files of the probe, in every folder.
+pub(crate) fn probe_sources() -> impl Iterator<Item = &'static include_dir::File<'static>> {
+    let files = SOURCES.files().chain(SOURCES.dirs().flat_map(Dir::files));
+    files.filter(|file| file.path().extension().is_some_and(|extension| extension == "go"))
 }
 
 fn fingerprint(origin: Origin) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     let (Origin::Release(bridge) | Origin::Checkout(bridge)) = origin;
     bridge.hash(&mut hasher);
-    go_files().for_each(|file| file.contents().hash(&mut hasher));
+    probe_sources().for_each(|file| file.contents().hash(&mut hasher));
     hasher.finish()
 }
 
@@ -129,16 +160,18 @@ fn lock(path: &Path, source: &BridgeSource) -> io::Result<File> {
     }
 }
 
-fn compile(source: &BridgeSource, work: &Path) -> Result<PathBuf, EngineError> {
+fn compile(source: &BridgeSource, work: &Path) -> Result<(PathBuf, Pins), EngineError> {
     let go = Go::start(work, format!("Building the probe for {source}; a first build takes a few minutes"));
-    let bridge = write_module(&go, source, work)?;
-    go_files()
-        .try_for_each(|file| fs::write(work.join(file.path()), file.contents()))
-        .map_err(|error| unwritable(work, &error))?;
-
-    let (tags, output) = (build_tags(&bridge).join(","), format!("probe{EXE_SUFFIX}"));
-    go.run(&["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output, "."])?;
-    Ok(work.join(output))
+    let pins = write_module(&go, source, work)?;
+    probe_sources().try_for_each(|file| write_file(work, file.path(), file.contents()))?;
+    let (tags, output) = (Vec::from_iter(pins.tags.iter().map(<&str>::from)).join(","), format!("probe{EXE_SUFFIX}"));
+    let built = go.run(&["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output, "."]);
+    built.map_err(|EngineError(cause)| {
+        // Before 1.21, go.mod named no toolchain that Go could fetch.
+        let hint = format!("\nIf your Go is too new for this bridge, set GOTOOLCHAIN=go{}", pins.go);
+        EngineError(if pins.go.matches('.').count() == 2 { cause + &hint } else { cause })
+    })?;
+    Ok((work.join(output), pins))
 }
 
 /// Does a task in an empty Go module that depends on the bridge, and removes the module.
@@ -155,11 +188,11 @@ pub(crate) fn in_module<T>(
     work(&go, directory.path())
 }
 
-/// Writes `go.mod` and `go.sum`, and returns where the bridge's sources are.
-fn write_module(go: &Go, source: &BridgeSource, work: &Path) -> Result<PathBuf, EngineError> {
-    let write = |name: &str, text: &[u8]| fs::write(work.join(name), text).map_err(|error| unwritable(work, &error));
+/// Writes `go.mod` and `go.sum`.
+fn write_module(go: &Go, source: &BridgeSource, work: &Path) -> Result<Pins, EngineError> {
+    let write = |name: &str, text: &[u8]| write_file(work, name.as_ref(), text);
     // Until it has a module of its own, Go would look for one around the cache.
-    write("go.mod", b"module bridgefuzz/probe\n")?;
+    write("go.mod", format!("module {MODULE}\n").as_bytes())?;
 
     let checkout;
     let (origin, bridge) = match source {
@@ -177,7 +210,12 @@ fn write_module(go: &Go, source: &BridgeSource, work: &Path) -> Result<PathBuf, 
     write("go.mod", go_mod(&module, origin).as_bytes())?;
     // The bridge's checksums spare Go a lookup for each dependency.
     write("go.sum", &fs::read(bridge.join("go.sum")).unwrap_or_default())?;
-    Ok(bridge)
+    Ok(pins(&module, &bridge))
+}
+
+pub(crate) fn write_file(work: &Path, name: &Path, text: &[u8]) -> Result<(), EngineError> {
+    let folder = work.join(name.parent().unwrap_or(Path::new("")));
+    fs::create_dir_all(folder).and_then(|()| fs::write(work.join(name), text)).map_err(|error| unwritable(work, &error))
 }
 
 fn unwritable(directory: &Path, error: &io::Error) -> EngineError {

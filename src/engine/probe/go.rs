@@ -8,8 +8,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::de::DeserializeOwned;
 
-use super::tail;
-use crate::engine::child::Watched;
+use crate::engine::child::{Watched, tail};
 use crate::engine::{EngineError, note};
 
 pub(crate) struct Go<'a> {

@@ -14,9 +14,9 @@ mod wire;
 pub(crate) use batch::{Observations, Served};
 #[cfg(test)]
 pub(crate) use build::release_sources;
-pub(crate) use build::{BridgeSource, ProbeBinary, build, in_module};
+pub(crate) use build::{BridgeSource, MODULE, ProbeBinary, build, forget, in_module, probe_sources, write_file};
 pub(crate) use go::Go;
-pub(crate) use process::{Process, command_without_settings, tail};
+pub(crate) use process::Process;
 pub(crate) use property_path::write as write_property_path;
 pub(crate) use provider::{Probe, Refusal};
 pub(crate) use recorded::recorded_object;

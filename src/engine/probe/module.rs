@@ -5,7 +5,12 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use crate::audit::pin::BRIDGE_MODULE;
+use super::MODULE;
+use crate::audit::pin::{BRIDGE_MODULE, SDK_FORK};
+use crate::quirk::{BuildTag, Pins};
+
+/// The first with generics, which the probe uses.
+const OLDEST_GO: &str = "1.18";
 
 /// The bridge's own `go.mod`, as `go mod edit -json` prints it.
 #[derive(Deserialize)]
@@ -46,8 +51,8 @@ pub(super) fn go_mod(bridge: &BridgeModule, origin: Origin) -> String {
         Origin::Checkout(_) => "v3.0.0",
     };
     let mut lines = vec![
-        "module bridgefuzz/probe".to_owned(),
-        format!("go {}", bridge.go.as_deref().unwrap_or("1.18")),
+        format!("module {MODULE}"),
+        format!("go {}", bridge.go.as_deref().unwrap_or(OLDEST_GO)),
         format!("require {BRIDGE_MODULE} {version}"),
     ];
     if let Origin::Checkout(directory) = origin {
@@ -77,13 +82,24 @@ fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// The tags that adapt the probe to the bridge in a directory. `probe/main.go` lists them.
-pub(super) fn build_tags(bridge: &Path) -> Vec<&'static str> {
+pub(super) fn pins(module: &BridgeModule, sources: &Path) -> Pins {
+    let fork = module.replace.iter().flatten().find(|replace| replace.new.path == SDK_FORK);
+    Pins {
+        go: module.go.as_deref().unwrap_or(OLDEST_GO).into(),
+        sdk_fork: fork.and_then(|replace| replace.new.version.clone()),
+        tags: build_tags(sources),
+    }
+}
+
+fn build_tags(bridge: &Path) -> Vec<BuildTag> {
     let mentions = |file, text| fs::read_to_string(bridge.join(file)).is_ok_and(|source| source.contains(text));
     let tags = [
-        ("host_in_pkg", mentions("pkg/tfbridge/provider.go", "pulumi/pkg/v3/resource/provider\"")),
-        ("no_framework", !bridge.join("pkg/pf/tfbridge").is_dir()),
-        ("plan_resource_change", mentions("pkg/tfshim/sdk-v2/provider_options.go", "func WithPlanResourceChange(")),
+        (BuildTag::HostInPkg, mentions("pkg/tfbridge/provider.go", "pulumi/pkg/v3/resource/provider\"")),
+        (BuildTag::NoFramework, !bridge.join("pkg/pf/tfbridge").is_dir()),
+        (
+            BuildTag::PlanResourceChange,
+            mentions("pkg/tfshim/sdk-v2/provider_options.go", "func WithPlanResourceChange("),
+        ),
     ];
     tags.into_iter().filter_map(|(tag, applies)| applies.then_some(tag)).collect()
 }
@@ -122,12 +138,12 @@ mod tests {
     #[test]
     fn tags_follow_the_bridges_sources() {
         let bridge = tempfile::tempdir().unwrap();
-        assert_eq!(build_tags(bridge.path()), ["no_framework"]);
+        assert_eq!(build_tags(bridge.path()), [BuildTag::NoFramework]);
 
         fs::create_dir_all(bridge.path().join("pkg/pf/tfbridge")).unwrap();
         fs::create_dir_all(bridge.path().join("pkg/tfbridge")).unwrap();
         let import = r#"import "github.com/pulumi/pulumi/pkg/v3/resource/provider""#;
         fs::write(bridge.path().join("pkg/tfbridge/provider.go"), import).unwrap();
-        assert_eq!(build_tags(bridge.path()), ["host_in_pkg"]);
+        assert_eq!(build_tags(bridge.path()), [BuildTag::HostInPkg]);
     }
 }

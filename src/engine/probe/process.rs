@@ -1,10 +1,9 @@
-//! A running probe, and the lines of JSON exchanged with it. `probe/protocol.go` is the other end.
+//! A running probe, and the lines of JSON exchanged with it. `probe/protocol/` is the other end.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{ChildStdin, ChildStdout, Stdio};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,7 +14,7 @@ use super::wire::PulumiRequest;
 use super::{ProbeBinary, Served};
 use crate::case::Frame;
 use crate::engine::EngineError;
-use crate::engine::child::Watched;
+use crate::engine::child::{Watched, command_without_settings, tail};
 use crate::schema::SchemaJson;
 use crate::value::Literals;
 
@@ -182,40 +181,9 @@ impl Process {
     }
 }
 
-/// A command that none of the user's Terraform or Pulumi settings reach, so that a case means the
-/// same on every machine.
-pub(crate) fn command_without_settings(binary: &Path) -> Command {
-    let mut command = Command::new(binary);
-    for (name, _) in env::vars_os() {
-        if ["TF_", "TOFU_", "PULUMI_"].iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes())) {
-            command.env_remove(name);
-        }
-    }
-    command
-}
-
-/// The end of what a Go program printed. If it crashed, the end is a long dump of its stacks, so
-/// the lines from the start of the crash are kept instead.
-pub(crate) fn tail(printed: &str) -> String {
-    const LINES: usize = 30;
-    let lines: Vec<_> = printed.lines().collect();
-    let crash = lines.iter().position(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "));
-    let start = lines.len().saturating_sub(LINES).min(crash.unwrap_or(usize::MAX));
-    lines[start..lines.len().min(start + LINES)].join("\n")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_tail_keeps_the_cause_of_a_crash() {
-        let noise = "noise\n".repeat(100);
-        assert!(tail(&format!("{noise}last")).ends_with("noise\nlast"));
-        assert!(tail(&format!("{noise}fatal error: stack overflow\n{noise}")).starts_with("fatal error"));
-        assert_eq!(tail(&noise).lines().count(), 30);
-        assert_eq!(tail(""), "");
-    }
 
     #[cfg(unix)]
     #[test]

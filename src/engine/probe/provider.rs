@@ -14,7 +14,7 @@ use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, whole_state}
 use super::{ProbeBinary, property_path};
 use crate::case::Frame;
 use crate::engine::EngineError;
-use crate::pulumi::{Change, Diff, Failure, Provider, Reading, Record, Reply, Resource};
+use crate::pulumi::{Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest};
 use crate::schema::{Block, FieldNaming, Naming, Schema};
 use crate::value::{Literals, Phase, Properties, Text};
 
@@ -124,7 +124,7 @@ impl<'case> Provider<'case> for Probe {
         self.ask::<CheckReply>(Request::Check { request })?.into_result().map_err(Failure::Error)
     }
 
-    fn diff(&mut self, change: &Change<Properties>) -> Reply<Diff<Properties>> {
+    fn diff(&mut self, change: &UpdateRequest<Properties>) -> Reply<Diff> {
         self.ask::<DiffReply>(Request::Diff { request: change_request(change) }).map(Diff::from)
     }
 
@@ -134,7 +134,7 @@ impl<'case> Provider<'case> for Probe {
         Ok(self.ask::<StateReply>(Request::Create { request })?.resource())
     }
 
-    fn update(&mut self, change: &Change<Properties>, phase: Phase) -> Reply<Resource<Properties>> {
+    fn update(&mut self, change: &UpdateRequest<Properties>, phase: Phase) -> Reply<Resource<Properties>> {
         let request = PulumiRequest { preview: phase == Phase::Preview, ..change_request(change) };
         let reply: StateReply = self.ask(Request::Update { request })?;
         Ok(Resource { id: change.resource.id.clone(), ..reply.resource() })
@@ -149,17 +149,13 @@ impl<'case> Provider<'case> for Probe {
         let request = PulumiRequest { inputs: sent(inputs), ..state_request(resource) };
         let read = self.read(request)?;
         // The engine keeps the old inputs when a provider returns none.
-        Ok(read.map(|(resource, new)| Reading {
-            resource,
-            inputs: new.unwrap_or_else(|| inputs.clone()),
-            excused: false,
-        }))
+        Ok(read.map(|(resource, new)| Reading { resource, inputs: new.unwrap_or_else(|| inputs.clone()) }))
     }
 
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Properties>>> {
         match self.read(PulumiRequest::about(id))? {
             None => Ok(None),
-            Some((resource, Some(inputs))) => Ok(Some(Reading { resource, inputs, excused: false })),
+            Some((resource, Some(inputs))) => Ok(Some(Reading { resource, inputs })),
             Some((_, None)) => Err(Failure::Error("the provider returned no inputs to import".into())),
         }
     }
@@ -190,7 +186,7 @@ fn state_request(resource: &Resource<Properties>) -> PulumiRequest {
     PulumiRequest { properties: sent(&whole_state(resource)), ..PulumiRequest::about(&resource.id) }
 }
 
-fn change_request(change: &Change<Properties>) -> PulumiRequest {
+fn change_request(change: &UpdateRequest<Properties>) -> PulumiRequest {
     PulumiRequest {
         olds: sent(&whole_state(change.resource)),
         old_inputs: sent(change.old_inputs),

@@ -36,7 +36,7 @@ impl PulumiRequest {
     /// The ID is empty until the resource exists.
     pub(super) fn about(id: &str) -> Self {
         Self {
-            // Its token is the one in `probe/bridge_info.go`.
+            // Its token is the one in `probe/bridged/`.
             urn: format!("urn:pulumi:stack::project::fuzz:index/resource:Resource::{RESOURCE_NAME}"),
             id: id.into(),
             olds: None,
@@ -125,7 +125,7 @@ struct PropertyDiff {
     kind: String,
 }
 
-impl From<DiffReply> for Diff<Properties> {
+impl From<DiffReply> for Diff {
     fn from(reply: DiffReply) -> Self {
         let detailed = reply.has_detailed_diff.then_some(&reply.detailed_diff);
         let replaces = !reply.replaces.is_empty()
@@ -139,7 +139,7 @@ impl From<DiffReply> for Diff<Properties> {
         let paths = detailed.map(|entries| {
             entries.keys().map(|text| property_path::read(text)).filter(|path| !is_bookkeeping(path)).collect()
         });
-        Self { verdict, paths, restated: None }
+        Self { verdict, paths }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The features of what a provider writes, set against the config in force.
 
+use super::InsertIf;
 use super::values;
 use crate::case::{Case, Op, Step};
 use crate::generate::validity::{capacity, is_empty_collection, is_supplied, is_written, items, lacks_required, same};
@@ -9,7 +10,7 @@ use crate::value::{Literal, Literals};
 
 pub fn of_writes(schema: &Schema, step: &Step, config: &Literals) -> FeatureSet {
     // Null is how a provider says that a value is gone.
-    let mut found = values::of_config(schema, &step.writes) - FeatureSet::of(&[Feature::ExplicitNull]);
+    let mut found = values::of_config(schema, &step.writes) - FeatureSet::only(Feature::ExplicitNull);
     found.insert_if(Feature::NullId, step.writes.get(ID).is_some_and(|id| *id == Literal::Null || *id == "".into()));
     for (name, written) in &step.writes {
         let Some(field) = schema.root.find(name) else { continue };
@@ -26,7 +27,7 @@ pub fn of_writes(schema: &Schema, step: &Step, config: &Literals) -> FeatureSet 
 /// Whether the provider does more than echo the config, compute what is open, and report drift
 /// that a config could have caused.
 pub fn answers_otherwise(case: &Case) -> bool {
-    let unclean = FeatureSet::of(&[Feature::NullElement, Feature::DuplicateElement, Feature::NonNfc]);
+    let unclean = Feature::set_of(&[Feature::NullElement, Feature::DuplicateElement, Feature::NonNfc]);
     case.steps.iter().any(|step| {
         let schema = case.schema_of(step);
         let departs = |field: &Field| match (step.op, step.writes.get(&field.name)) {
@@ -38,7 +39,8 @@ pub fn answers_otherwise(case: &Case) -> bool {
             (Op::Up | Op::Import, written) => !field_echoes(field, step.config.get(&field.name), written),
         };
         let invented = || values::of_config(schema, &step.writes) - values::of_config(schema, &step.config);
-        schema.root.fields.iter().any(departs) || (!step.writes.is_empty() && invented() & unclean != FeatureSet::EMPTY)
+        schema.root.fields.iter().any(departs)
+            || (!step.writes.is_empty() && invented() & unclean != FeatureSet::empty())
     })
 }
 
@@ -78,7 +80,8 @@ fn compare(ty: &Type, configured: Option<&Literal>, written: &Literal, found: &m
             let moved = matches!(ty, Type::Set(_)) && all.len() > 1 && before.len() > 1;
             if moved && !echoes(element, &before[0], &all[0]) && configured.is_some_and(|set| echoes(ty, set, written))
             {
-                return found.insert(Feature::ReorderedSet);
+                *found |= Feature::ReorderedSet;
+                return;
             }
             for (index, item) in all.iter().enumerate() {
                 compare(element, before.get(index).map(Literal::bare), item, found);

@@ -10,10 +10,23 @@ use schemas::of_schema;
 use super::validity::is_valid;
 use super::{Feature, FeatureSet};
 use crate::case::{Case, Op, Step};
-use crate::value::Literals;
+use crate::value::{Literals, Path, Segment};
+
+/// Measuring is mostly a list of conditions.
+trait InsertIf {
+    fn insert_if(&mut self, feature: Feature, condition: bool);
+}
+
+impl InsertIf for FeatureSet {
+    fn insert_if(&mut self, feature: Feature, condition: bool) {
+        if condition {
+            self.insert(feature);
+        }
+    }
+}
 
 pub fn features_of(case: &Case) -> FeatureSet {
-    let mut found = FeatureSet::EMPTY;
+    let mut found = FeatureSet::empty();
     for schema in &case.schemas {
         found = found | of_schema(schema);
     }
@@ -25,7 +38,9 @@ pub fn features_of(case: &Case) -> FeatureSet {
         }
         if step.op != Op::Refresh {
             if configured.is_none_or(|last| last.schema != step.schema || last.config != step.config) {
-                found = found | values::of_config(schema, &step.config) | of_validity(case, step);
+                let of_config = values::of_config(schema, &step.config);
+                found = found | of_config | of_validity(case, step);
+                found.insert_if(Feature::SecretOnImport, step.op == Op::Import && of_config.contains(Feature::Secret));
             }
             configured = Some(step);
         }
@@ -38,17 +53,19 @@ pub fn features_of(case: &Case) -> FeatureSet {
 }
 
 fn of_step(step: &Step) -> FeatureSet {
-    let mut found = FeatureSet::EMPTY;
+    let mut found = FeatureSet::empty();
     found.insert_if(Feature::Import, step.op == Op::Import);
     found.insert_if(Feature::Refresh, step.op == Op::Refresh);
     found.insert_if(Feature::Drift, step.op == Op::Refresh && !step.writes.is_empty());
     found.insert_if(Feature::Writes, step.op == Op::Up && !step.writes.is_empty());
     found.insert_if(Feature::IgnoreChanges, !step.ignore_changes.is_empty());
+    let mut segments = step.ignore_changes.iter().flat_map(Path::segments);
+    found.insert_if(Feature::LaterIndexIgnored, segments.any(|segment| matches!(segment, Segment::Index(2..))));
     found
 }
 
 fn of_validity(case: &Case, step: &Step) -> FeatureSet {
-    let mut found = FeatureSet::EMPTY;
+    let mut found = FeatureSet::empty();
     let schema = case.schema_of(step);
     if !is_valid(schema, &step.config) {
         let mut unknown = step.config.keys().filter(|name| schema.root.find(name).is_none());

@@ -2,21 +2,48 @@
 
 use std::mem::discriminant;
 
+use super::InsertIf;
 use crate::generate::around::Around;
 use crate::generate::name::{LOADED_WORDS, TIMEOUTS};
+use crate::generate::relation::overlap;
 use crate::generate::{Feature, FeatureSet};
-use crate::schema::{Block, Field, ID, Mode, PlanModifier, Schema, Type};
+use crate::schema::{Block, Field, ID, Mode, PlanModifier, Rules, Schema, Type};
+use crate::value::Path;
 
 pub fn of_schema(schema: &Schema) -> FeatureSet {
-    let mut found = FeatureSet::EMPTY;
+    let mut found = FeatureSet::empty();
     found.insert_if(Feature::AccuratePreview, schema.flags.accurate_preview);
     block(&schema.root, Around::root(schema.sdk), &mut found);
+    let kinds = found & Feature::OverlappingRelations.needs();
+    found.insert_if(Feature::OverlappingRelations, kinds.len() > 1 && relations_overlap(&schema.root));
     found
+}
+
+/// Whether relations of two kinds share a field, or one has a field inside another's.
+fn relations_overlap(root: &Block) -> bool {
+    fn collect(block: &Block, path: &mut Path, members: &mut [Vec<Path>; 3]) {
+        for field in block.declared() {
+            path.within(&field.name, |path| {
+                let Rules { conflicts_with, exactly_one_of, required_with, .. } = &field.rules;
+                for (all, others) in members.iter_mut().zip([conflicts_with, exactly_one_of, required_with]) {
+                    all.extend(others.iter().chain((!others.is_empty()).then_some(&*path)).cloned());
+                }
+                match (&field.ty, field.ty.nested()) {
+                    (Type::List(_), Some(nested)) => path.within(0, |path| collect(nested, path, members)),
+                    (_, nested) => nested.into_iter().for_each(|nested| collect(nested, path, members)),
+                }
+            });
+        }
+    }
+    let mut members = <[Vec<Path>; 3]>::default();
+    collect(root, &mut Path::default(), &mut members);
+    (0..3).any(|kind| members[kind].iter().any(|one| members[(kind + 1) % 3].iter().any(|other| overlap(one, other))))
 }
 
 fn block(fields: &Block, around: Around, found: &mut FeatureSet) {
     for field in fields.declared() {
         name(&field.name, fields, found);
+        found.insert_if(Feature::CollidingNames, collides(field, fields));
         behaviour(field, around, found);
         if let Some(nested) = field.ty.innermost_block() {
             let inside = around.inside(field);
@@ -25,6 +52,20 @@ fn block(fields: &Block, around: Around, found: &mut FeatureSet) {
             block(nested, inside, found);
         }
     }
+}
+
+fn collides(field: &Field, siblings: &Block) -> bool {
+    let is_sibling = |name: &str| name != field.name && siblings.find(name).is_some();
+    // An underscore before a digit leaves no trace in camel case.
+    let before_digits = || {
+        field
+            .name
+            .match_indices('_')
+            .map(|(at, _)| at)
+            .filter(|at| field.name[at + 1..].starts_with(|next: char| next.is_ascii_digit()))
+    };
+    field.bridged.name.as_deref().is_some_and(is_sibling)
+        || before_digits().any(|at| is_sibling(&[&field.name[..at], &field.name[at + 1..]].concat()))
 }
 
 fn name(name: &str, siblings: &Block, found: &mut FeatureSet) {
@@ -71,7 +112,7 @@ fn behaviour(field: &Field, around: Around, found: &mut FeatureSet) {
 }
 
 pub fn of_release(old: &Schema, new: &Schema) -> FeatureSet {
-    let mut found = FeatureSet::of(&[Feature::SecondRelease]);
+    let mut found = FeatureSet::only(Feature::SecondRelease);
     found.insert_if(Feature::VersionUp, new.version > old.version);
     found.insert_if(Feature::VersionDown, new.version < old.version);
     found.insert_if(Feature::SdkMove, new.sdk != old.sdk);
@@ -83,8 +124,8 @@ fn changes(old: &Block, new: &Block, found: &mut FeatureSet) {
     found.insert_if(Feature::ChangedFields, old.fields.len() != new.fields.len());
     for old in &old.fields {
         match new.find(&old.name) {
-            None => found.insert(Feature::ChangedFields),
-            Some(new) if !same_layers(&old.ty, &new.ty) => found.insert(Feature::ChangedType),
+            None => *found |= Feature::ChangedFields,
+            Some(new) if !same_layers(&old.ty, &new.ty) => *found |= Feature::ChangedType,
             Some(new) => {
                 let same_defaults = old.default == new.default && old.bridged.default == new.bridged.default;
                 found.insert_if(Feature::ChangedDefault, !same_defaults);

@@ -2,6 +2,7 @@
 
 use unicode_normalization::is_nfc;
 
+use super::InsertIf;
 use crate::generate::around::Around;
 use crate::generate::validity::length;
 use crate::generate::{Feature, FeatureSet};
@@ -11,8 +12,10 @@ use crate::value::{Literal, Literals};
 /// From here on, a double cannot tell an integer from its neighbours.
 const LARGE: f64 = ((1u64 << 53) - 1) as f64;
 
+const LONG: usize = 5;
+
 pub fn of_config(schema: &Schema, config: &Literals) -> FeatureSet {
-    let mut found = FeatureSet::EMPTY;
+    let mut found = FeatureSet::empty();
     object(&schema.root, config, Around::root(schema.sdk), &mut found);
     found
 }
@@ -34,10 +37,10 @@ pub fn value(ty: &Type, literal: &Literal, around: Around, found: &mut FeatureSe
     };
     match (ty, literal) {
         (_, Literal::Null | Literal::Bool(_)) => {}
-        (_, Literal::Unknown) => found.insert(Feature::LeftoverUnknown),
-        (_, Literal::TypedNull(_)) => found.insert(Feature::TypedNull),
+        (_, Literal::Unknown) => *found |= Feature::LeftoverUnknown,
+        (_, Literal::TypedNull(_)) => *found |= Feature::TypedNull,
         (_, Literal::Later(inner) | Literal::Secret(inner)) => {
-            found.insert(if matches!(literal, Literal::Later(_)) { Feature::Unknown } else { Feature::Secret });
+            *found |= if matches!(literal, Literal::Later(_)) { Feature::Unknown } else { Feature::Secret };
             value(ty, inner, around, found);
         }
         (_, Literal::String(text)) => found.insert_if(Feature::NonNfc, !text.is_ascii() && !is_nfc(text)),
@@ -47,11 +50,13 @@ pub fn value(ty: &Type, literal: &Literal, around: Around, found: &mut FeatureSe
             found.insert_if(Feature::Fraction, double.fract() != 0.0);
         }
         (_, Literal::List(items)) => {
+            found.insert_if(Feature::LongCollection, items.len() >= LONG);
             found.insert_if(Feature::DuplicateElement, length(ty, literal) < items.len());
             items.iter().for_each(|item| child(item, found));
         }
         (Type::Object(block), Literal::Map(entries)) => object(block, entries, around, found),
         (_, Literal::Map(entries)) => {
+            found.insert_if(Feature::LongCollection, entries.len() >= LONG);
             found.insert_if(Feature::SdkPanic, panics(element, entries, around));
             found.insert_if(Feature::OddKey, entries.keys().any(|key| key.len() > 1));
             entries.values().for_each(|item| child(item, found));

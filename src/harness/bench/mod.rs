@@ -12,8 +12,8 @@ use crate::cause::examine_models;
 use crate::generate::{self, Settings};
 use crate::proposal::proposed_state;
 use crate::provider::{PlanRequest, ProviderModel};
-use crate::pulumi::{Change, Program, Provider};
-use crate::quirk::{QuirkSet, Switches};
+use crate::pulumi::{Program, Provider, UpdateRequest};
+use crate::quirk::{Profile, Switches};
 use crate::schema::{Named, Sdk};
 use crate::terraform;
 use crate::value::{Phase, Properties, Value};
@@ -62,7 +62,7 @@ impl Workload {
                 name: format!("{shape}-{sdk}"),
                 size,
                 case: shape.case(sdk, size),
-                switches: Switches::new(QuirkSet::released()),
+                switches: Switches::new(Profile::default().quirks()),
             })
         })
     }
@@ -90,7 +90,7 @@ impl Workload {
                 let (resource, mut translator) = (earlier.create(&old, Phase::Apply).expect(VALID), self.translator());
                 run(move || {
                     let change =
-                        Change { resource: &resource, old_inputs: &old, new_inputs: &new, ignore_changes: &[] };
+                        UpdateRequest { resource: &resource, old_inputs: &old, new_inputs: &new, ignore_changes: &[] };
                     translator.diff(&change).expect(VALID)
                 })
             }
@@ -103,7 +103,7 @@ impl Workload {
                 })
             }
             Stage::WholeCase => {
-                let quirks = QuirkSet::released();
+                let quirks = Profile::default().quirks();
                 run(move || examine_models(&self.case, quirks))
             }
         }
@@ -143,7 +143,7 @@ pub fn generate(cases: u64) {
 
 /// Generates those cases, runs them on both models, and finds their divergences' causes.
 pub fn search(cases: u64) {
-    let quirks = QuirkSet::released();
+    let quirks = Profile::default().quirks();
     for number in 0..cases {
         black_box(examine_models(&generate::nth(7, number, &Settings::default()).case, quirks));
     }
@@ -157,7 +157,7 @@ mod tests {
     #[test]
     fn every_shape_is_compared_to_its_last_step() {
         for workload in Workload::all().filter(|workload| workload.size <= 100) {
-            let analysis = examine_models(&workload.case, QuirkSet::released()).analysis;
+            let analysis = examine_models(&workload.case, Profile::default().quirks()).analysis;
             assert_eq!(analysis.full_steps, workload.case.steps.len(), "{}", workload.name);
             assert!(analysis.divergences.iter().all(|explained| !explained.causes.is_empty()), "{}", workload.name);
             Stage::all().iter().for_each(|&stage| workload.prepare(stage)());

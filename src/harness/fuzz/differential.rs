@@ -54,7 +54,7 @@ impl Subject {
     }
 
     fn is_new(&self, explained: &Explained) -> bool {
-        !is_known(explained.causes, explained.divergence.severity, self.bridge.profile())
+        !is_known(explained.causes, explained.divergence.severity, self.bridge.expected_quirks())
             && !ids(explained).any(|id| self.accepted.contains(&id))
     }
 }

@@ -10,7 +10,7 @@ use crate::value::{Literal, Literals, Path, is_bridge_key};
 const MAX_FIELDS: usize = 8;
 
 /// A case that sets, changes and refreshes each field. There is none if the SDK refuses a name, or
-/// if two names are one to Pulumi, as `a1` and `a_1` are, since no program could then set both.
+/// if two names are one to Pulumi, as `a1` and `a_1` are, which is a known bug.
 pub fn case(input: &[u8], sdk: Sdk) -> Option<Case> {
     let schema = Schema::new(sdk, fields(input));
     let up = |text| step(Op::Up, config(&schema.root, text));

@@ -2,6 +2,9 @@
 //!
 //! Both find a set element's config by its planned value. Once anything has been filled into the
 //! element there is no match, and then every default applies and nothing becomes unknown.
+//!
+//! Upstream: `Data.TransformDefaults` in framework `internal/fwschemadata/data_default.go`.
+//! Upstream: `MarkComputedNilsAsUnknown` in framework `internal/fwserver/server_planresourcechange.go`.
 
 use super::numbers::{Blur, blur, with_doubles};
 use super::validate;

@@ -2,6 +2,8 @@
 //!
 //! Unlike SDKv2 it keeps Terraform's values as they come, so its sets here are in whatever order
 //! the caller gave them, repeats included. That order decides which elements are paired.
+//!
+//! Upstream: `Server.PlanResourceChange` in framework `internal/fwserver/server_planresourcechange.go`.
 
 mod fill;
 mod modifiers;

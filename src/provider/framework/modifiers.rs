@@ -1,4 +1,6 @@
 //! Plan modifiers: a field's own in order, and then those of its nested fields.
+//!
+//! Upstream: `SchemaModifyPlan` in framework `internal/fwserver/schema_plan_modification.go`.
 
 use super::Precision;
 use super::fill::blur_of_defaults;

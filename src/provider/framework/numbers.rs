@@ -1,4 +1,6 @@
 //! What becomes of a number that is held as a Go `float64`.
+//!
+//! Upstream: `Float64Value.Float64SemanticEquals` in framework `types/basetypes/float64_value.go`.
 
 use super::values::{map_in_order, transform};
 use crate::schema::Type;

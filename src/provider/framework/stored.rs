@@ -1,4 +1,7 @@
 //! State as it passes from one release to another: JSON, in which only a dynamic attribute has a type.
+//!
+//! Upstream: `Server.UpgradeResourceState` in framework `internal/fwserver/server_upgraderesourcestate.go`.
+//! Upstream: `ValueFromJSONWithOpts` in plugin-go `tftypes/value_json.go`.
 
 use super::numbers::map_long_numbers;
 use super::values::{for_caller, without_write_only};

@@ -1,4 +1,6 @@
 //! What the framework and its stock validators refuse in a config.
+//!
+//! Upstream: `SchemaValidate` in framework `internal/fwserver/schema_validation.go`.
 
 use super::values::{Types, for_provider, nested, same};
 use crate::provider::Fault;

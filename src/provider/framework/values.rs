@@ -1,4 +1,7 @@
 //! Working on values without reordering their sets.
+//!
+//! Upstream: `SetValue.Equal` in framework `types/basetypes/set_value.go`.
+//! Upstream: `Data.NullifyCollectionBlocks` in framework `internal/fwschemadata/data_nullify_collection_blocks.go`.
 
 use crate::schema::{Block, Field, Mode, Type, untyped};
 use crate::value::{Content, Literal, Phase, Shared, Value, correspond};

@@ -1,6 +1,9 @@
 //! What the resource code finds when it reads the state through the SDK's edits, and so stores.
+//!
+//! Upstream: `ResourceData.State` in sdk `helper/schema/resource_data.go`.
+//! Upstream: `DiffFieldReader.ReadField` in sdk `helper/schema/field_reader_diff.go`.
 
-use super::change::{Change, Key, To};
+use super::change::{FieldDiff, Key, To};
 use super::data::{Data, zero_scalar};
 use crate::provider::Fault;
 use crate::schema::{Block, Type};
@@ -14,7 +17,7 @@ pub enum Order {
     Backward,
 }
 
-pub fn state(root: &Block, stored: &[Data], change: &Change, order: Order) -> Result<Vec<Data>, Fault> {
+pub fn state(root: &Block, stored: &[Data], change: &FieldDiff, order: Order) -> Result<Vec<Data>, Fault> {
     let fields = root.fields.iter().enumerate().map(|(index, field)| {
         let change = change.at(index);
         // An unknown scalar or list is left out, but an unknown set or map reads as empty.
@@ -29,7 +32,7 @@ pub fn state(root: &Block, stored: &[Data], change: &Change, order: Order) -> Re
     fields.collect()
 }
 
-fn read(ty: &Type, old: &Data, change: &Change, order: Order) -> Result<Data, Fault> {
+fn read(ty: &Type, old: &Data, change: &FieldDiff, order: Order) -> Result<Data, Fault> {
     Ok(match ty {
         _ if change.is_empty() => old.reread(ty).into_owned(),
         Type::Object(block) => {
@@ -47,7 +50,7 @@ fn read(ty: &Type, old: &Data, change: &Change, order: Order) -> Result<Data, Fa
     })
 }
 
-fn scalar(ty: &Type, change: &Change) -> Value {
+fn scalar(ty: &Type, change: &FieldDiff) -> Value {
     match change.to() {
         Some(To::Value(value)) if *ty == Type::Float => value.rounded(),
         Some(To::Value(value)) => value.clone(),
@@ -55,7 +58,7 @@ fn scalar(ty: &Type, change: &Change) -> Value {
     }
 }
 
-fn list(element: &Type, old: &Data, change: &Change, order: Order) -> Result<Data, Fault> {
+fn list(element: &Type, old: &Data, change: &FieldDiff, order: Order) -> Result<Data, Fault> {
     let size = match (change.to(), old.size()) {
         (Some(To::Size(size)), _) => *size,
         (Some(_), _) => 0,
@@ -67,7 +70,7 @@ fn list(element: &Type, old: &Data, change: &Change, order: Order) -> Result<Dat
 }
 
 /// `None` if the edits say nothing, so that the stored set stands.
-fn set(element: &Type, old: &Data, change: &Change, order: Order) -> Result<Option<Data>, Fault> {
+fn set(element: &Type, old: &Data, change: &FieldDiff, order: Order) -> Result<Option<Data>, Fault> {
     let mut items = Vec::new();
     for (key, change) in &change.inner {
         let Key::Member(identity) = key else { continue };
@@ -85,7 +88,7 @@ fn set(element: &Type, old: &Data, change: &Change, order: Order) -> Result<Opti
     if items.is_empty() && change.edit.is_none() { Ok(None) } else { Data::set(element, items).map(Some) }
 }
 
-fn map(element: &Type, old: &Data, change: &Change) -> Data {
+fn map(element: &Type, old: &Data, change: &FieldDiff) -> Data {
     if old.is_absent() && change.inner.is_empty() {
         return Data::Absent;
     }

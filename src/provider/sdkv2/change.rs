@@ -1,4 +1,6 @@
 //! The SDK's diff: a tree of edits to scalars and to the sizes of collections.
+//!
+//! Upstream: `RequiresReplace` in sdk `internal/configs/hcl2shim/paths.go`.
 
 use super::identity::Identity;
 use crate::schema::{Block, Type};
@@ -29,16 +31,16 @@ pub struct Edit {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Change {
+pub struct FieldDiff {
     /// Of a scalar's value or a collection's size.
     pub edit: Option<Edit>,
     /// Sorted by key. None of them is empty.
-    pub inner: Vec<(Key, Change)>,
+    pub inner: Vec<(Key, FieldDiff)>,
 }
 
-static UNCHANGED: Change = Change { edit: None, inner: Vec::new() };
+static UNCHANGED: FieldDiff = FieldDiff { edit: None, inner: Vec::new() };
 
-impl Change {
+impl FieldDiff {
     pub fn is_empty(&self) -> bool {
         self.edit.is_none() && self.inner.is_empty()
     }

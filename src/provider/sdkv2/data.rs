@@ -1,4 +1,6 @@
 //! Values as the SDK holds them inside.
+//!
+//! Upstream: `HCL2ValueFromFlatmap` in sdk `internal/configs/hcl2shim/flatmap.go`.
 
 use std::borrow::Cow;
 

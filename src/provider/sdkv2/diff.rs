@@ -1,6 +1,8 @@
 //! How the SDK finds the edits between a stored state and what it takes for the config.
+//!
+//! Upstream: `schemaMap.diff` in sdk `helper/schema/schema.go`.
 
-use super::change::{Change, Edit, Key, To};
+use super::change::{Edit, FieldDiff, Key, To};
 use super::data::{Data, Pending, zero_scalar};
 use super::identity::Identity;
 use super::intake::default_of;
@@ -8,10 +10,10 @@ use crate::schema::{Block, Field, ID, Type};
 use crate::sorted::Sort;
 use crate::value::{Text, Value};
 
-pub fn between(root: &Block, stored: &[Data], wanted: &[Data], creating: bool) -> Change {
+pub fn between(root: &Block, stored: &[Data], wanted: &[Data], creating: bool) -> FieldDiff {
     let scope = Scope { creating, in_changed_set: false, in_removed_member: false };
     let fields = root.fields.iter().enumerate().filter(|(_, field)| field.name != ID);
-    Change::new(
+    FieldDiff::new(
         None,
         fields.map(|(index, field)| (Key::Position(index), scope.field(field, &stored[index], &wanted[index]))),
     )
@@ -65,7 +67,7 @@ pub fn is_blank(value: Option<&Value>) -> bool {
 }
 
 impl Scope {
-    fn field(self, field: &Field, old: &Data, new: &Data) -> Change {
+    fn field(self, field: &Field, old: &Data, new: &Data) -> FieldDiff {
         let flags = Flags { computed: field.is_computed(), force_new: field.force_new };
         // Defaults also apply in list elements past the config's end.
         match (new.is_absent() && !self.in_removed_member).then(|| default_of(field)).flatten() {
@@ -74,13 +76,13 @@ impl Scope {
         }
     }
 
-    fn any(self, ty: &Type, flags: Flags, old: &Data, new: &Data) -> Change {
+    fn any(self, ty: &Type, flags: Flags, old: &Data, new: &Data) -> FieldDiff {
         let kept = flags.computed && !old.is_absent() && new.is_absent();
         match ty {
-            _ if kept => Change::default(),
+            _ if kept => FieldDiff::default(),
             Type::Object(block) => {
                 let fields = block.fields.iter().enumerate();
-                Change::new(
+                FieldDiff::new(
                     None,
                     fields
                         .map(|(index, field)| (Key::Position(index), self.field(field, old.at(index), new.at(index)))),
@@ -89,7 +91,7 @@ impl Scope {
             Type::List(element) => self.list(element, flags, old, new),
             Type::Set(element) => self.set(element, flags, old, old.reread(ty).members(), new),
             Type::Map(_) => self.map(flags, old, new),
-            scalar => Change::only(self.scalar(scalar, flags, old.scalar(), new.scalar())),
+            scalar => FieldDiff::only(self.scalar(scalar, flags, old.scalar(), new.scalar())),
         }
     }
 
@@ -105,16 +107,16 @@ impl Scope {
         }
     }
 
-    fn list(self, element: &Type, flags: Flags, old: &Data, new: &Data) -> Change {
+    fn list(self, element: &Type, flags: Flags, old: &Data, new: &Data) -> FieldDiff {
         if matches!(new, Data::Pending(_)) {
-            return Change::only(flags.unknown());
+            return FieldDiff::only(flags.unknown());
         }
         let (old_size, new_size) = (old.size().unwrap_or(0), new.size().unwrap_or(0));
         let looks_same = || {
             old_size == new_size && (0..old_size).all(|index| element_reads_same(element, old.at(index), new.at(index)))
         };
         if !self.in_changed_set && !new.is_absent() && looks_same() {
-            return Change::default();
+            return FieldDiff::default();
         }
         let edit = match (old_size, new_size) {
             (0, 0) if flags.computed => flags.unknown(),
@@ -122,25 +124,25 @@ impl Scope {
         };
         let flags = Flags { computed: false, ..flags };
         let positions = 0..old_size.max(new_size);
-        Change::new(
+        FieldDiff::new(
             edit,
             positions.map(|index| (Key::Position(index), self.any(element, flags, old.at(index), new.at(index)))),
         )
     }
 
     /// `before` is the old elements under the identities that they are read with.
-    fn set(self, element: &Type, flags: Flags, old: &Data, before: &[(Identity, Data)], new: &Data) -> Change {
+    fn set(self, element: &Type, flags: Flags, old: &Data, before: &[(Identity, Data)], new: &Data) -> FieldDiff {
         let after = new.members();
         match new {
             // A computed set that has elements takes a wholly unknown config for "unset".
-            Data::Pending(Pending::Whole) if flags.computed && !before.is_empty() => return Change::default(),
-            Data::Pending(_) => return Change::only(flags.unknown()),
-            Data::Absent if flags.computed => return Change::only(flags.unknown()),
+            Data::Pending(Pending::Whole) if flags.computed && !before.is_empty() => return FieldDiff::default(),
+            Data::Pending(_) => return FieldDiff::only(flags.unknown()),
+            Data::Absent if flags.computed => return FieldDiff::only(flags.unknown()),
             _ => {}
         }
         let identity = |(identity, _): &(Identity, Data)| *identity;
         if !self.in_changed_set && before.iter().map(identity).eq(after.iter().map(identity)) {
-            return Change::default();
+            return FieldDiff::default();
         }
         let edit =
             flags.resize(before.len(), after.len()).filter(|_| before.len() != after.len() || self.in_changed_set);
@@ -156,10 +158,10 @@ impl Scope {
                 scope.any(element, flags, old.unwrap_or(&Data::Absent), new.unwrap_or(&Data::Absent)),
             )
         });
-        Change::new(edit, members)
+        FieldDiff::new(edit, members)
     }
 
-    fn map(self, flags: Flags, old: &Data, new: &Data) -> Change {
+    fn map(self, flags: Flags, old: &Data, new: &Data) -> FieldDiff {
         let (before, after) = (old.entries(), new.entries());
         let awaited = flags.computed && old.is_absent() && after.is_empty();
         let resized = before.len() != after.len() && !(flags.computed && after.is_empty());
@@ -172,8 +174,10 @@ impl Scope {
         let assigned = assigned.map(|(key, value)| (key, flags.assign(old.entry(key), Some(value))));
         let removed = before.iter().filter(|(key, _)| new.entry(key).is_none());
         let removed = removed.map(|(key, value)| (key, flags.edit(To::Removed, !is_blank(Some(value)))));
-        let mut change =
-            Change::new(edit, assigned.chain(removed).map(|(key, edit)| (Key::Entry(key.clone()), Change::only(edit))));
+        let mut change = FieldDiff::new(
+            edit,
+            assigned.chain(removed).map(|(key, edit)| (Key::Entry(key.clone()), FieldDiff::only(edit))),
+        );
         change.inner.order_by(|(a, _), (b, _)| a.cmp(b));
         change
     }

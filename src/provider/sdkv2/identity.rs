@@ -3,6 +3,8 @@
 //! Only which elements collide matters, so this is not the SDK's checksum. Missing fields hash as
 //! zeros, and computed-only ones not at all. But an element in which nothing is set hashes as
 //! nothing, so an empty block in a config never matches its own zero-filled state.
+//!
+//! Upstream: `SerializeResourceForHash` in sdk `helper/schema/serialize.go`.
 
 use std::hash::{Hash, Hasher};
 

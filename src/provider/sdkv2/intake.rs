@@ -1,4 +1,7 @@
 //! How a state, a config and the resource code's writes become the SDK's data.
+//!
+//! Upstream: `MapFieldReader.ReadField` in sdk `helper/schema/field_reader_map.go`.
+//! Upstream: `ConfigFieldReader.ReadField` in sdk `helper/schema/field_reader_config.go`.
 
 use super::data::{Data, Pending, zero_scalar};
 use super::identity::{Identity, Source, identify};

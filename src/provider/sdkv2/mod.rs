@@ -5,9 +5,12 @@
 //! Its oddities come from the round trip through that world, so the model makes the same trip:
 //!
 //! ```text
-//! prior, proposed --intake--> Data --diff--> Change --planned--> planned state --repair-->
-//! prior, planned  --intake--> Data --diff--> Change --applied--> new state     --repair-->
+//! prior, proposed --intake--> Data --diff--> FieldDiff --planned--> planned state --repair-->
+//! prior, planned  --intake--> Data --diff--> FieldDiff --applied--> new state     --repair-->
 //! ```
+//!
+//! Upstream: `GRPCProviderServer.PlanResourceChange` in sdk `helper/schema/grpc_provider.go`.
+//! Upstream: `GRPCProviderServer.ApplyResourceChange` in sdk `helper/schema/grpc_provider.go`.
 
 mod applied;
 mod change;
@@ -86,7 +89,7 @@ pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value,
     provider.calls.record(CallKind::Read, &Value::Null, &Value::Null, prior);
     finish(
         provider,
-        applied::state(root, &stored, &change::Change::default(), Order::Forward)?,
+        applied::state(root, &stored, &change::FieldDiff::default(), Order::Forward)?,
         prior.get(ID).clone(),
         prior,
         Phase::Preview,

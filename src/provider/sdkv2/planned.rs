@@ -2,8 +2,10 @@
 //!
 //! The SDK builds it from loose scalars and sizes, and an element exists if anything at all is
 //! left under it. So `None` here means "left no trace", which is not the same as null.
+//!
+//! Upstream: `InstanceDiff.Apply` in sdk `terraform/diff.go`.
 
-use super::change::{Change, Key, To};
+use super::change::{FieldDiff, Key, To};
 use super::data::{Data, set_value};
 use super::diff::is_blank;
 use super::identity::Identity;
@@ -12,7 +14,7 @@ use crate::schema::{Block, Field, Type};
 use crate::sorted::Sort;
 use crate::value::{Text, Value};
 
-pub fn state(root: &Block, stored: &[Data], change: &Change) -> Result<Value, Fault> {
+pub fn state(root: &Block, stored: &[Data], change: &FieldDiff) -> Result<Value, Fault> {
     let planner = Planner { root, root_change: change };
     let state = root.object(|index, field| {
         let (old, change) = (&stored[index], change.at(index));
@@ -26,12 +28,12 @@ pub fn state(root: &Block, stored: &[Data], change: &Change) -> Result<Value, Fa
 
 struct Planner<'a> {
     root: &'a Block,
-    root_change: &'a Change,
+    root_change: &'a FieldDiff,
 }
 
 impl Planner<'_> {
     /// `in_block` is false in the elements of an attribute, whose fields count as optional.
-    fn field(&self, field: &Field, in_block: bool, old: &Data, change: &Change) -> Option<Value> {
+    fn field(&self, field: &Field, in_block: bool, old: &Data, change: &FieldDiff) -> Option<Value> {
         match &field.ty {
             Type::List(element) | Type::Set(element) if field.is_block() => {
                 Some(self.blocks(field, element, old, change))
@@ -46,13 +48,13 @@ impl Planner<'_> {
         }
     }
 
-    fn blocks(&self, field: &Field, element: &Type, old: &Data, change: &Change) -> Value {
+    fn blocks(&self, field: &Field, element: &Type, old: &Data, change: &FieldDiff) -> Value {
         let size = match change.to() {
             Some(To::Unknown) => return Value::Unknown,
             Some(To::Size(size)) => Some(*size),
             _ => old.size(),
         };
-        let object = |old: &Data, change: &Change| {
+        let object = |old: &Data, change: &FieldDiff| {
             let block = element.nested()?;
             traced_object(block, |index, inner| self.field(inner, field.is_block(), old.at(index), change.at(index)))
         };
@@ -66,7 +68,7 @@ impl Planner<'_> {
         }
         // An element survives unless all its edits remove things. So one that is going away
         // stays, as a spurious element, if it holds an empty nested block or a computed blank.
-        let survives = |change: &Change| change.any(element, &|_, to| !matches!(to, To::Removed | To::Size(0)));
+        let survives = |change: &FieldDiff| change.any(element, &|_, to| !matches!(to, To::Removed | To::Size(0)));
         let survivors: Vec<_> = members(old, change).filter(|(_, change)| survives(change)).collect();
         let items = match (survivors.is_empty(), change.to()) {
             (true, Some(To::Size(0))) => Vec::new(),
@@ -76,7 +78,7 @@ impl Planner<'_> {
         set_value(element, items, size.unwrap_or(0))
     }
 
-    fn attribute(&self, field: &Field, old: &Data, change: &Change) -> Option<Value> {
+    fn attribute(&self, field: &Field, old: &Data, change: &FieldDiff) -> Option<Value> {
         let element = field.ty.element()?;
         let size = match change.to() {
             Some(To::Unknown) => return Some(Value::Unknown),
@@ -120,7 +122,7 @@ struct Overlay {
 }
 
 impl Overlay {
-    fn any(&mut self, ty: &Type, old: &Data, change: &Change) -> Option<Value> {
+    fn any(&mut self, ty: &Type, old: &Data, change: &FieldDiff) -> Option<Value> {
         let element = match ty {
             Type::Object(block) => {
                 return traced_object(block, |index, field| self.any(&field.ty, old.at(index), change.at(index)));
@@ -145,13 +147,13 @@ impl Overlay {
         if size.is_some() { Some(value) } else { traced.then_some(Value::Null) }
     }
 
-    fn scalar(&mut self, old: Option<&Value>, change: &Change) -> Option<Value> {
+    fn scalar(&mut self, old: Option<&Value>, change: &FieldDiff) -> Option<Value> {
         let value = scalar(old, change.to(), self.keeps_blanks);
         self.lost_some |= value.is_none() && !change.is_empty();
         value
     }
 
-    fn items(&mut self, ty: &Type, element: &Type, old: &Data, change: &Change) -> Vec<Option<Value>> {
+    fn items(&mut self, ty: &Type, element: &Type, old: &Data, change: &FieldDiff) -> Vec<Option<Value>> {
         if matches!(ty, Type::Set(_)) {
             return members(old, change).map(|(old, change)| self.any(element, old, change)).collect();
         }
@@ -161,7 +163,7 @@ impl Overlay {
             .collect()
     }
 
-    fn entries(&mut self, old: &Data, change: &Change) -> Value {
+    fn entries(&mut self, old: &Data, change: &FieldDiff) -> Value {
         let edited =
             change.inner.iter().filter_map(|(key, _)| if let Key::Entry(key) = key { Some(key) } else { None });
         let mut keys: Vec<_> = old.entries().iter().map(|(key, _)| key).chain(edited).collect();
@@ -193,7 +195,7 @@ fn traced_object(block: &Block, mut field: impl FnMut(usize, &Field) -> Option<V
 }
 
 /// Each set element that is stored or edited, with its edits.
-fn members<'a>(old: &'a Data, change: &'a Change) -> impl Iterator<Item = (&'a Data, &'a Change)> {
+fn members<'a>(old: &'a Data, change: &'a FieldDiff) -> impl Iterator<Item = (&'a Data, &'a FieldDiff)> {
     let stored = old.members().iter().map(move |(identity, item)| (item, change.of(&Key::Member(*identity))));
     let is_new = move |identity: &Identity| old.member(*identity).is_none();
     let added = change.inner.iter().filter(move |(key, _)| matches!(key, Key::Member(identity) if is_new(identity)));

@@ -1,5 +1,7 @@
 //! Where the result depends on the order in which the SDK walks a Go map. That takes set elements
 //! which differ, but only in what their hash leaves out.
+//!
+//! Upstream: none (detects results that depend on Go's map order).
 
 use super::applied::{self, Order};
 use super::{diff, finish, intake};

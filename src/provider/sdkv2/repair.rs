@@ -1,4 +1,7 @@
 //! How the SDK mends a value on its way out, to hide some of what the trip inside has lost.
+//!
+//! Upstream: `normalizeNullValues` in sdk `helper/schema/grpc_provider.go`.
+//! Upstream: `ValuesSDKEquivalent` in sdk `internal/configs/hcl2shim/values_equiv.go`.
 
 use crate::schema::Block;
 use crate::value::{Number, Phase, Value, correspond};

@@ -1,4 +1,6 @@
 //! The SDK's validation of a config.
+//!
+//! Upstream: `schemaMap.Validate` in sdk `helper/schema/schema.go`.
 
 use crate::provider::Fault;
 use crate::provider::relations::given;

@@ -23,8 +23,13 @@ pub fn of(subject: &Subject) -> (Expr, Expr) {
             let arguments = [call_kind(*kind), argument(*view)].into_iter().chain(segments(path));
             (call("last.received", arguments), value(terraform), value(pulumi))
         }
-        Evidence::LoneUpgrade { under_pulumi: true } => (whole("upgrader"), code("notCalled"), code("called")),
-        Evidence::LoneUpgrade { under_pulumi: false } => (whole("upgrader"), code("called"), code("notCalled")),
+        Evidence::LateFailure { after: kind } | Evidence::LoneCall { kind, under_pulumi: true } => {
+            (call("last.reached", [call_kind(*kind)]), code("notCalled"), code("called"))
+        }
+        Evidence::LoneCall { kind, .. } => {
+            (call("last.reached", [call_kind(*kind)]), code("called"), code("notCalled"))
+        }
+        Evidence::SharedName { .. } => (whole("pulumiNames"), code("distinct"), code("shared")),
         Evidence::State { terraform, pulumi } => (observe("state", path), value(terraform), value(pulumi)),
         Evidence::InputsChanged { before, after } => {
             (observe("refreshedInput", path), code("unchanged"), change(before, after))
@@ -67,7 +72,7 @@ fn action(action: Action) -> Expr {
 }
 
 fn call_kind(kind: CallKind) -> Expr {
-    code(format!("{kind}Call"))
+    code(format!("provider.{kind:?}Call"))
 }
 
 fn argument(view: View) -> Expr {

@@ -8,7 +8,7 @@ use crate::value::{Literal, Path, Segment};
 
 pub fn schema(schema: &Schema) -> Expr {
     let version = ("Version", (schema.version > 0).then(|| code(schema.version)));
-    record("rschema.Schema", [version].into_iter().chain(body(&schema.root)))
+    record("provider.Framework", [version].into_iter().chain(body(&schema.root)))
 }
 
 /// The framework's word for a type, from which it names everything about that type.
@@ -134,7 +134,7 @@ fn typed_value(ty: &Type, value: &Literal) -> Expr {
     let element = ty.element().unwrap_or(&Type::Dynamic);
     let (constructor, content) = match (ty, value) {
         (_, Literal::Null) => ("Null", None),
-        (Type::Dynamic, _) => return call("dynamicValue", [literal(value)]),
+        (Type::Dynamic, _) => return call("provider.DynamicValue", [literal(value)]),
         (_, Literal::List(items)) => {
             ("ValueMust", Some(list("[]attr.Value", items.iter().map(|item| typed_value(element, item)))))
         }

@@ -11,6 +11,7 @@ mod values;
 
 use super::{File, Subject, one_line, program};
 use crate::case::{Handover, Op};
+use crate::engine::MODULE;
 use crate::engine::go_test::TEST_FILE;
 use crate::schema::Sdk;
 use crate::sorted::SortedSet;
@@ -25,16 +26,16 @@ pub fn files(subject: &Subject) -> Vec<File> {
     let with_framework = subject.steps().iter().any(|step| subject.case.schema_of(step).sdk == Sdk::Framework);
     let mut files = vec![
         File { name: TEST_FILE.into(), text: test(subject) },
-        File { name: "go.mod".into(), text: module::go_mod(subject.release) },
+        File { name: "go.mod".into(), text: module::go_mod(subject.release, subject.pins) },
     ];
-    files.extend(harness::files(subject.release, with_framework));
+    files.extend(harness::files(subject.pins, with_framework));
     files
 }
 
 fn test(subject: &Subject) -> String {
     let used: SortedSet<_> = subject.steps().iter().map(|step| step.schema).collect();
-    let variable = |schema: usize| if used.len() == 1 { "provider".into() } else { format!("provider{schema}") };
-    let declared = |&schema: &usize| provider::declaration(&subject.case.schemas[schema], subject.release);
+    let variable = |schema: usize| if used.len() == 1 { "release".into() } else { format!("release{schema}") };
+    let declared = |&schema: &usize| provider::declaration(&subject.case.schemas[schema], subject.pins);
     let providers: Vec<_> = used.iter().map(|schema| (variable(*schema), declared(schema))).collect();
 
     let mut body = String::new();
@@ -74,7 +75,9 @@ fn step(subject: &Subject, index: usize, provider: &str, stored: Option<&Handove
         Op::Refresh => "refresh",
         Op::Import => "importing",
     };
-    let inputs = (step.op == Op::Up).then(|| values::object(&program::inputs(subject, index)));
+    // Two inputs with one name would not compile.
+    let has_inputs = step.op == Op::Up && !subject.traces.pulumi.steps[index].view.naming.has_namesakes;
+    let inputs = has_inputs.then(|| values::object(&program::inputs(subject, index)));
     let ignored =
         step.ignore_changes.iter().map(|path| list("", values::segments(&program::path(subject, index, path))));
     record(
@@ -107,8 +110,7 @@ fn test_name(id: &str) -> String {
 fn import(name: &str) -> Option<String> {
     let path = match name {
         "rschema" => return Some(format!("rschema \"{FRAMEWORK}/resource/schema\"")),
-        "shim" => return Some(format!("shim \"{BRIDGE}/pkg/tfshim\"")),
-        "shimv2" => return Some(format!("shimv2 \"{BRIDGE}/pkg/tfshim/sdk-v2\"")),
+        "provider" => format!("{MODULE}/provider"),
         "tfbridge" => format!("{BRIDGE}/pkg/tfbridge"),
         "schema" | "validation" => format!("{SDKV2}/helper/{name}"),
         "attr" | "path" | "types" => format!("{FRAMEWORK}/{name}"),

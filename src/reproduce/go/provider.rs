@@ -2,23 +2,23 @@
 
 use super::syntax::{Expr, call, code, flag, map, record, string};
 use super::values::typed;
-use super::{framework, module, sdkv2};
+use super::{framework, sdkv2};
+use crate::quirk::{BuildTag, Pins};
 use crate::schema::{Block, Field, Schema, Sdk, Type};
 
-pub fn declaration(schema: &Schema, release: &str) -> Expr {
-    let opts_in = schema.sdk == Sdk::Sdkv2 && schema.flags.plan_resource_change && module::planning_is_opt_in(release);
-    let (ty, resource) = match schema.sdk {
-        Sdk::Sdkv2 => ("sdkv2Provider", ("resource", Some(sdkv2::resource(schema)))),
-        Sdk::Framework => ("frameworkProvider", ("schema", Some(framework::schema(schema)))),
+pub fn declaration(schema: &Schema, pins: &Pins) -> Expr {
+    let resource = match schema.sdk {
+        Sdk::Sdkv2 => sdkv2::resource(schema),
+        Sdk::Framework => framework::schema(schema),
     };
-    let shim = "func(p *schema.Provider) shim.Provider { return shimv2.NewProvider(p, shimv2.WithPlanResourceChange(always)) }";
+    let opts_in = schema.sdk == Sdk::Sdkv2 && schema.flags.plan_resource_change;
     record(
-        ty,
+        "testProvider",
         [
-            resource,
+            ("resource", Some(resource)),
             ("fields", overrides(schema.sdk, &schema.root)),
             ("accuratePreview", flag(schema.flags.accurate_preview)),
-            ("shim", opts_in.then(|| code(shim))),
+            ("planResourceChange", flag(opts_in && pins.tags.contains(&BuildTag::PlanResourceChange))),
         ],
     )
 }

@@ -7,7 +7,7 @@ use crate::value::Path;
 
 pub fn resource(schema: &Schema) -> Expr {
     let version = (schema.version > 0).then(|| code(schema.version));
-    record("schema.Resource", [("SchemaVersion", version), ("Schema", Some(fields(&schema.root)))])
+    record("provider.SDKv2", [("SchemaVersion", version), ("Schema", Some(fields(&schema.root)))])
 }
 
 fn fields(block: &Block) -> Expr {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,6 +12,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
+
+	"bridgefuzz/probe/provider"
 )
 
 // laterToken is a resource whose output is its input, but unknown in a preview.
@@ -23,14 +26,15 @@ var pulumiCLI = cli{
 	steps: map[operation][]string{
 		up:        {"up", "--diff", "--yes"},
 		refresh:   {"refresh", "--diff", "--yes"},
-		importing: {"import", resourceToken, "auto", resourceID, "--diff", "--yes", "--protect=false", "--generate-code=false"},
+		importing: {"import", resourceToken, "auto", provider.ResourceID, "--diff", "--yes", "--protect=false", "--generate-code=false"},
 	},
 }
 
 func serveToPulumi(t *testing.T, directory string, steps []step, index int) []string {
 	s := steps[index]
-	host, _ := startHost(t)
-	bridged, _, err := s.provider.bridged(&script{writes: s.writes}, host)
+	var script provider.Script
+	script.Begin(s.writes)
+	bridged, err := s.provider.bridge(&script, &provider.UserLog{})
 	must(t, err)
 	schemaJSON, err := json.Marshal(untypedPackage(steps))
 	must(t, err)
@@ -50,9 +54,13 @@ func serveToPulumi(t *testing.T, directory string, steps []step, index int) []st
 		return reply, err
 	}
 	server := grpc.NewServer(grpc.UnaryInterceptor(intercept))
-	pulumirpc.RegisterResourceProviderServer(server, bridged)
+	pulumirpc.RegisterResourceProviderServer(server, bridged.Server)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	go server.Serve(listener)
+	t.Cleanup(server.Stop)
 	return []string{
-		fmt.Sprintf("PULUMI_DEBUG_PROVIDERS=%s:%d", providerName, listen(t, server).Port),
+		fmt.Sprintf("PULUMI_DEBUG_PROVIDERS=%s:%d", providerName, listener.Addr().(*net.TCPAddr).Port),
 		"PULUMI_BACKEND_URL=file://" + filepath.ToSlash(directory),
 		"PULUMI_HOME=" + filepath.Join(directory, "home"),
 		"PULUMI_CONFIG_PASSPHRASE=",
@@ -70,7 +78,7 @@ func untypedPackage(steps []step) object {
 			inputs[name] = anything
 		}
 	}
-	return object{"name": providerName, "version": providerVersion, "resources": object{
+	return object{"name": providerName, "version": provider.Version, "resources": object{
 		resourceToken: object{"inputProperties": inputs},
 		laterToken:    object{"inputProperties": value, "properties": value},
 	}}
@@ -86,7 +94,7 @@ func answerForLater(request any) any {
 		if request.Preview {
 			return &pulumirpc.CreateResponse{Properties: encode(object{"value": unknown})}
 		}
-		return &pulumirpc.CreateResponse{Id: resourceID, Properties: request.Properties}
+		return &pulumirpc.CreateResponse{Id: provider.ResourceID, Properties: request.Properties}
 	case *pulumirpc.ReadRequest:
 		return &pulumirpc.ReadResponse{Id: request.Id, Properties: request.Properties}
 	}

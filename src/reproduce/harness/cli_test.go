@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	cliFlag  = flag.String("cli", "", "take the steps with the real `tofu` or `pulumi`, instead of testing")
+	cliFlag  = flag.String("cli", "", "take the steps with the real `tofu`, `terraform` or `pulumi`, instead of testing")
 	stopFlag = flag.Int("stop", -1, "with -cli, serve the provider of this `step` and leave the commands to you")
 )
 
@@ -33,9 +33,9 @@ func init() {
 		if *cliFlag == "" {
 			return
 		}
-		tool, ok := map[string]cli{"tofu": tofuCLI, "pulumi": pulumiCLI}[*cliFlag]
+		tool, ok := map[string]cli{"tofu": tofuCLI, "terraform": tofuCLI, "pulumi": pulumiCLI}[*cliFlag]
 		if !ok {
-			t.Fatal("-cli must be tofu or pulumi")
+			t.Fatal("-cli must be tofu, terraform or pulumi")
 		}
 		tool.play(t, steps)
 		t.Skip("nothing is asserted with -cli")

@@ -8,9 +8,11 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"bridgefuzz/probe/provider"
 )
 
-const urn = "urn:pulumi:stack::project::" + resourceToken + "::auto"
+var urn = "urn:pulumi:stack::project::" + resourceToken + "::auto"
 
 // engine makes the calls that the Pulumi engine makes.
 type engine struct {
@@ -25,10 +27,6 @@ type pass struct {
 }
 
 func (e engine) take(s step, r *result) (err error) {
-	configure := &pulumirpc.ConfigureRequest{Args: &structpb.Struct{}, AcceptSecrets: true}
-	if _, err := e.server.Configure(context.Background(), configure); err != nil {
-		return err
-	}
 	if s.op == up {
 		if r.preview, err = e.run(s, r.before, true); err == nil {
 			r.applied, err = e.run(s, r.before, false)
@@ -37,7 +35,7 @@ func (e engine) take(s step, r *result) (err error) {
 		return err
 	}
 	if s.op == importing {
-		r.after, err = e.read(&pulumirpc.ReadRequest{Urn: urn, Id: resourceID}, &entry{})
+		r.after, err = e.read(&pulumirpc.ReadRequest{Urn: urn, Id: provider.ResourceID}, &entry{})
 		if err == nil && (r.after == nil || r.after.inputs == nil) {
 			err = errors.New("the provider returned nothing to import")
 		}
@@ -84,7 +82,7 @@ func (e engine) run(s step, old *entry, preview bool) (p pass, err error) {
 	case replaces:
 		if err = e.create(p.entry, program, preview); err == nil && !preview {
 			request := &pulumirpc.DeleteRequest{Urn: urn, Id: old.id, Properties: encode(old.outputs)}
-			setIfPresent(request, "OldInputs", encode(old.inputs))
+			provider.SetIfPresent(request, "OldInputs", encode(old.inputs))
 			_, err = e.server.Delete(context.Background(), request)
 		}
 	case updates:

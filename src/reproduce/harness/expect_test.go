@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"bridgefuzz/probe/provider"
 )
 
 // behaviour is what Terraform does, and what the bridge did when the divergence was reported.
@@ -71,20 +73,37 @@ const (
 	notCalled word = "not called"
 )
 
+// argument names one of the raw values in a call.
+type argument string
+
+const (
+	rawConfig argument = "raw config"
+	rawPlan   argument = "raw plan"
+	rawState  argument = "prior state"
+)
+
+func (r *result) firstCall(kind provider.CallKind) (provider.Call, bool) {
+	for _, call := range r.script.Calls() {
+		if call.Kind == kind {
+			return call, true
+		}
+	}
+	return provider.Call{}, false
+}
+
 // received is a raw value that the provider's own code was given.
-func (r *result) received(kind call, arg argument, p ...any) observation {
-	what := fmt.Sprintf("the %s that the provider's %s receives", arg, kind)
-	arguments, ok := r.calls.Load(kind)
+func (r *result) received(kind provider.CallKind, arg argument, p ...any) observation {
+	what := fmt.Sprintf("the %s that the provider's %s call receives", arg, kind)
+	call, ok := r.firstCall(kind)
 	if !ok {
 		return r.seen(what, p, notCalled, r.problem)
 	}
-	whole := arguments.(map[argument]any)[arg]
+	whole := map[argument]any{rawConfig: call.Config, rawPlan: call.Plan, rawState: call.Prior}[arg]
 	return r.seen(what, p, keyPath(p).in(whole), "The whole of it is "+show(whole))
 }
 
-func (r *result) upgrader() observation {
-	return r.seenOnSuccess("the provider's state upgrader", nil, func() (any, string) {
-		_, ok := r.calls.Load(upgradeCall)
-		return either(ok, called, notCalled), ""
-	})
+// reached is whether the provider's own code got a call of this kind, however the step ended.
+func (r *result) reached(kind provider.CallKind) observation {
+	_, ok := r.firstCall(kind)
+	return r.seen(fmt.Sprintf("the provider's %s function", kind), nil, either(ok, called, notCalled), r.problem)
 }

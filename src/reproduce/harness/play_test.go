@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 	"testing"
 
-	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
+	"bridgefuzz/probe/provider"
 )
 
 type operation string
@@ -50,9 +50,9 @@ const (
 
 // result is everything that happened in a step.
 type result struct {
-	index int
-	info  tfbridge.ProviderInfo
-	script
+	index    int
+	bridged  provider.Bridged
+	script   provider.Script
 	messages []string
 
 	ending word
@@ -81,17 +81,15 @@ func play(t *testing.T, steps ...step) *result {
 			last.after = s.stored
 			continue
 		}
-		last.writes = s.writes
-		host, log := startHost(t)
-		last.ending, last.problem = attempt(func() error {
-			server, info, err := s.provider.bridged(&last.script, host)
-			if err != nil {
+		var log provider.UserLog
+		last.script.Begin(s.writes)
+		last.ending, last.problem = attempt(func() (err error) {
+			if last.bridged, err = s.provider.bridge(&last.script, &log); err != nil {
 				return err
 			}
-			last.info = info
-			return engine{server}.take(s, last)
+			return engine{last.bridged.Server}.take(s, last)
 		})
-		last.messages = log.taken()
+		last.messages = log.TakeMessages()
 	}
 	return last
 }

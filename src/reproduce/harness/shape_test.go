@@ -24,8 +24,7 @@ func (r *result) inTerraformShape(properties object) any {
 	if properties == nil {
 		return nil
 	}
-	schemas := r.info.P.ResourcesMap().Get(resourceType).Schema()
-	shaped := shapeObject(schemas, r.info.Resources[resourceType].Fields, plain(visible(properties)).(object))
+	shaped := shapeObject(r.bridged.Schemas, r.bridged.Fields, plain(visible(properties)).(object))
 	// SDKv2's implicit id is not in the schema that the bridge sees.
 	if _, ok := shaped["id"]; !ok {
 		shaped["id"] = nil
@@ -53,10 +52,7 @@ func shapeObject(schemas shim.SchemaMap, fields overrides, properties object) ob
 }
 
 func shapeValue(s shim.Schema, info *tfbridge.SchemaInfo, value any) any {
-	below := &tfbridge.SchemaInfo{}
-	if info != nil && info.Elem != nil {
-		below = info.Elem
-	}
+	below := infoBelow(info)
 	shapeElement := func(element any) any {
 		switch elem := s.Elem().(type) {
 		case shim.Schema:
@@ -79,11 +75,54 @@ func shapeValue(s shim.Schema, info *tfbridge.SchemaInfo, value any) any {
 	return value
 }
 
+const (
+	distinct word = "distinct"
+	shared   word = "shared"
+)
+
+// pulumiNames is whether every field has a Pulumi name of its own.
+func (r *result) pulumiNames() observation {
+	name := sharedName(r.bridged.Schemas, r.bridged.Fields)
+	return r.seen("the Pulumi names of the fields", nil, either(name == "", distinct, shared), name)
+}
+
+// sharedName is a name that two sibling fields have, at any depth, if there is one.
+func sharedName(schemas shim.SchemaMap, fields overrides) (found string) {
+	taken := map[string]bool{}
+	schemas.Range(func(name string, s shim.Schema) bool {
+		pulumiName := tfbridge.TerraformToPulumiNameV2(name, schemas, fields)
+		if found = sharedNameBelow(s, fields[name]); taken[pulumiName] {
+			found = pulumiName
+		}
+		taken[pulumiName] = true
+		return found == ""
+	})
+	return found
+}
+
+func sharedNameBelow(s shim.Schema, info *tfbridge.SchemaInfo) string {
+	switch elem := s.Elem().(type) {
+	case shim.Schema:
+		return sharedNameBelow(elem, infoBelow(info))
+	case shim.Resource:
+		return sharedName(elem.Schema(), infoBelow(info).Fields)
+	}
+	return ""
+}
+
+func infoBelow(info *tfbridge.SchemaInfo) *tfbridge.SchemaInfo {
+	if info == nil || info.Elem == nil {
+		return &tfbridge.SchemaInfo{}
+	}
+	return info.Elem
+}
+
 // foretells reports whether everything that a preview showed as known came true.
 func foretells(shown, actual any) bool {
+	if shown == unknown {
+		return true
+	}
 	switch shown := shown.(type) {
-	case word:
-		return shown == unknown
 	case array:
 		items, ok := actual.(array)
 		ok = ok && len(items) == len(shown)

@@ -1,23 +1,23 @@
 package repro
 
 import (
+	"encoding/json"
 	"fmt"
-	"math/big"
 	"sort"
 	"strconv"
 	"strings"
+
+	"bridgefuzz/probe/provider"
 )
 
 // Values on both sides are nil, bool, int, float64, string, or one of these.
 type (
-	object = map[string]any
-	array  = []any
-	// set equals any other with the same items, in whatever order.
-	set []any
+	object = provider.Object
+	array  = provider.Array
+	set    = provider.Set
 	// number is a decimal that keeps every digit.
-	number string
-	// typedNull is a null in a dynamic attribute, with cty's JSON for its type.
-	typedNull string
+	number    = json.Number
+	typedNull = provider.TypedNull
 	secret    struct{ value any }
 	// later is an input that is unknown in the preview, and this value in the apply.
 	later struct{ value any }
@@ -26,7 +26,7 @@ type (
 	change struct{ from, to any }
 )
 
-const unknown word = "unknown"
+var unknown = provider.Unknown
 
 // keyPath holds the string keys and int indexes that lead into a value.
 type keyPath []any
@@ -117,15 +117,6 @@ func plain(value any) any {
 	return mapChildren(value, plain)
 }
 
-func sortedKeys(entries object) []string {
-	keys := make([]string, 0, len(entries))
-	for key := range entries {
-		keys = append(keys, key)
-	}
-	sort.Strings(keys)
-	return keys
-}
-
 // decimal returns the digits of any kind of number.
 func decimal(value any) (digits string, ok bool) {
 	switch value := value.(type) {
@@ -137,23 +128,15 @@ func decimal(value any) (digits string, ok bool) {
 		}
 		return strconv.FormatFloat(value, 'f', -1, 64), true
 	case number:
-		return string(value), true
+		parsed, err := provider.ParseNumber(value)
+		if err != nil {
+			return "", false
+		} else if parsed.Sign() == 0 {
+			return "0", true
+		}
+		return parsed.Text('f', -1), true
 	}
 	return "", false
-}
-
-// parseNumber reads a decimal at the precision that Terraform gives to literals.
-func parseNumber(digits string) *big.Float {
-	parsed, _, _ := big.ParseFloat(digits, 10, 512, big.ToNearestEven)
-	return parsed
-}
-
-// exact is the shortest decimal that identifies n at its own precision.
-func exact(n *big.Float) number {
-	if n.Sign() == 0 {
-		return "0"
-	}
-	return number(n.Text('f', -1))
 }
 
 // show writes a value on one line. Values are equal if they show alike.
@@ -185,7 +168,7 @@ func show(value any) string {
 		sort.Strings(parts)
 		return "set[" + strings.Join(parts, ", ") + "]"
 	case object:
-		for _, key := range sortedKeys(value) {
+		for _, key := range provider.SortedKeys(value) {
 			parts = append(parts, show(key)+": "+show(value[key]))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"

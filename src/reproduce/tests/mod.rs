@@ -13,7 +13,7 @@ use crate::case::{Case, read_cases};
 use crate::cause::witnesses;
 use crate::engine::{Engines, Traces};
 use crate::oracle::{Divergence, compare};
-use crate::quirk::{Profile, Quirk, QuirkSet};
+use crate::quirk::{Pins, Profile, Quirk, QuirkSet, Release};
 
 /// Whatever could end a string, a comment or a tag, start a template, or leave a folder.
 const AWKWARD: &str = "</script>\"'`${a}%{b}$${c}\\\n}\r*/\0é😀\u{2028}../x";
@@ -24,6 +24,7 @@ struct Found {
     traces: Traces,
     divergence: Divergence,
     release: String,
+    pins: Pins,
 }
 
 impl Found {
@@ -40,6 +41,7 @@ impl Found {
             traces: traces.clone(),
             divergence,
             release: profile.to_string(),
+            pins: Release::nearest(&profile.to_string()).measured().pins.clone(),
         };
         compare(case, &traces.terraform, &traces.pulumi).divergences.into_iter().map(found).collect()
     }
@@ -50,8 +52,8 @@ impl Found {
     }
 
     fn subject(&self) -> Subject<'_> {
-        let Self { id, case, traces, divergence, release } = self;
-        Subject { id, case, traces, divergence, release, state_from: None }
+        let Self { id, case, traces, divergence, release, pins } = self;
+        Subject { id, case, traces, divergence, release, pins, state_from: None }
     }
 
     fn files(&self) -> Vec<File> {
@@ -78,13 +80,13 @@ fn modelled(case: &Case, quirks: QuirkSet) -> Traces {
 
 /// For each witness of a quirk, the divergence that it is a witness of, on a profile with that quirk.
 fn witnessed(quirk: Quirk, profile: Profile) -> Vec<Found> {
-    let quirks = profile.quirks().with(quirk);
+    let quirks = profile.quirks() | quirk;
     let found = witnesses(quirk).map(|witness| {
         let id = format!("{}.{}", quirk.name(), witness.severity);
         let mut alike = Found::with_quirks(&id, &witness.case(), profile, quirks);
         alike.retain(|found| found.divergence.severity == witness.severity);
         // Of several, the quirk's own is one that goes away without it.
-        let others = quirks.without([quirk].into_iter().collect());
+        let others = quirks - quirk;
         alike.swap_remove(alike.iter().position(|found| found.is_absent_with(others)).unwrap_or(0))
     });
     found.collect()

@@ -9,7 +9,7 @@ use super::{Found, awkward, corpus_case, witnessed};
 use crate::cause::witnesses;
 use crate::engine::BridgeSource;
 use crate::engine::go_test::{GoTest, TEST_FILE, run_go_tests};
-use crate::quirk::{MODELLED_RELEASE, Profile, Quirk};
+use crate::quirk::{Profile, Quirk, Release};
 use crate::reproduce::File;
 
 /// Every witness, then any kind of evidence that is only a side effect in one, then awkward text.
@@ -29,9 +29,10 @@ fn live() -> Vec<Found> {
 fn fixed() -> Vec<Found> {
     let today = Profile::default().quirks();
     let gone = Quirk::VARIANTS.iter().filter(|quirk| !today.contains(**quirk));
-    let witnessed = gone.flat_map(|&quirk| witnessed(quirk, quirk.newest_release()));
+    let witnessed = gone.flat_map(|&quirk| witnessed(quirk, Profile::Release(quirk.newest_release())));
     let reported = ["refresh-pairs-set-by-position", "unknown-after-create", "zero-default-in-raw-config"];
-    let reported = reported.map(|name| Found::all(name, &corpus_case(&format!("cases/{name}.json")), Profile::V3_120));
+    let reported = reported
+        .map(|name| Found::all(name, &corpus_case(&format!("cases/{name}.json")), Profile::Release(Release::oldest())));
     witnessed.chain(reported.into_iter().flatten()).filter(|found| found.is_absent_with(today)).collect()
 }
 
@@ -72,7 +73,7 @@ fn reproducers_run_on_the_real_engines() {
     ] {
         all.push(vec![File { name: TEST_FILE.into(), text: live[0].file(TEST_FILE).replace(from, to) }]);
     }
-    let mut results = run_go_tests(&all, &BridgeSource::Release(MODELLED_RELEASE.into())).unwrap().into_iter();
+    let mut results = run_go_tests(&all, &BridgeSource::Release(Release::newest().into())).unwrap().into_iter();
     let mut unexpected = |findings: &[Found], expected: fn(&GoTest) -> bool| -> Vec<_> {
         let results = findings.iter().map(|found| found.id.clone()).zip(&mut results);
         results.filter(|(_, result)| !expected(result)).collect()

@@ -32,8 +32,8 @@ fn without_comments(text: &str) -> String {
 #[test]
 fn the_diverging_step_is_on_top_and_later_ones_are_left_out() {
     let names: Vec<_> = story().files().into_iter().map(|file| file.name).collect();
-    let go = ["repro_test.go", "go.mod", "harness_test.go", "cli_test.go"];
-    assert_eq!(names, [go, ["steps/0/main.tf", "steps/0/Pulumi.yaml", "main.tf", "Pulumi.yaml"]].concat());
+    let go = ["repro_test.go", "go.mod", "harness_test.go", "cli_test.go", "provider/provider.go"];
+    assert_eq!(names, [&go[..], &["steps/0/main.tf", "steps/0/Pulumi.yaml", "main.tf", "Pulumi.yaml"]].concat());
     assert!(story().file("main.tf").contains("#   1. .         tofu apply -refresh-only\n"));
 }
 
@@ -86,11 +86,11 @@ fn the_go_test_takes_the_steps_and_asserts_terraforms_value() {
 	last := play(t,
 		step{
 			op:            up,
-			provider:      provider,
+			provider:      release,
 			inputs:        object{"netRule": object{"apiKey": secret{"hush"}, "port": later{80}}},
 			ignoreChanges: []keyPath{{"netRule", "apiKey"}},
 		},
-		step{op: refresh, provider: provider, writes: object{"size": 9007199254740993}},
+		step{op: refresh, provider: release, writes: object{"size": 9007199254740993}},
 	)
 
 	expect(t, last.state("size"), behaviour{
@@ -138,13 +138,14 @@ fn a_leak_names_the_secret_or_the_sensitive_field() {
 
 #[test]
 fn the_module_follows_the_release() {
-    let older = Found::all("x", &corpus_case("cases/zero-default-in-raw-config.json"), Profile::V3_120).remove(0);
+    let older =
+        Found::all("x", &corpus_case("cases/zero-default-in-raw-config.json"), "v3.120.0".parse().unwrap()).remove(0);
     for (found, pins, host) in [
         (older, ["/v3 v3.120.0\n", "-7f1981c8674a\n"], "pulumi/pkg/v3/resource/provider\""),
         (story(), ["/v3 v3.137.0\n", "-5525259d096b\n"], "pulumi/sdk/v3/go/pulumi/provider\""),
     ] {
         assert!(pins.iter().all(|pin| found.file("go.mod").contains(pin)), "{}", found.file("go.mod"));
-        assert!(found.file("harness_test.go").contains(host));
+        assert!(found.file("provider/provider.go").contains(host));
     }
 }
 

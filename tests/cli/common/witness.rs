@@ -7,16 +7,16 @@ use serde_json::Value;
 
 use super::{bridgefuzz, corpus, json_lines};
 
-/// Where a quirk is to be found.
+/// A bridge that has a quirk.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Habitat {
+pub enum BridgeWith {
     /// The newest release that has it.
     Release(String),
     /// A past fault, by name.
     Planted(String),
 }
 
-impl Habitat {
+impl BridgeWith {
     /// The value for `--bridge`.
     pub fn model(&self) -> String {
         match self {
@@ -30,18 +30,18 @@ pub fn all_quirks() -> Vec<Value> {
     json_lines(&bridgefuzz().args(["quirks", "--all", "--json"]).assert().success().get_output().stdout)
 }
 
-pub fn witnesses_by_habitat() -> BTreeMap<Habitat, Vec<PathBuf>> {
+pub fn witnesses_by_bridge() -> BTreeMap<BridgeWith, Vec<PathBuf>> {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
-    let mut habitats = BTreeMap::<_, Vec<_>>::new();
+    let mut by_bridge = BTreeMap::<_, Vec<_>>::new();
     for quirk in all_quirks() {
-        let habitat = match quirk["releases"].as_array().unwrap().last() {
-            Some(release) => Habitat::Release(text(release)),
-            None => Habitat::Planted(text(&quirk["name"])),
+        let bridge = match quirk["releases"].as_array().unwrap().last() {
+            Some(release) => BridgeWith::Release(text(release)),
+            None => BridgeWith::Planted(text(&quirk["name"])),
         };
         let witnesses = quirk["witnesses"].as_array().unwrap().iter();
-        habitats.entry(habitat).or_default().extend(witnesses.map(|one| corpus().join("..").join(text(&one["path"]))));
+        by_bridge.entry(bridge).or_default().extend(witnesses.map(|one| corpus().join("..").join(text(&one["path"]))));
     }
-    habitats
+    by_bridge
 }
 
 /// The quirk and the severity that a witness is named for.

@@ -1,0 +1,102 @@
+// Package protocol reads and writes the lines of JSON that bridgefuzz and the probe exchange.
+package protocol
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	jsoniter "github.com/json-iterator/go"
+
+	"bridgefuzz/probe/failure"
+	"bridgefuzz/probe/provider"
+	"bridgefuzz/probe/spec"
+)
+
+type Op string
+
+const (
+	// Bridges a provider, for all the calls that follow.
+	OpBuild Op = "build"
+
+	// Pulumi's calls.
+	OpCheck  Op = "check"
+	OpDiff   Op = "diff"
+	OpCreate Op = "create"
+	OpUpdate Op = "update"
+	OpRead   Op = "read"
+	OpDelete Op = "delete"
+
+	// One step of many cases, under OpenTofu.
+	OpListen  Op = "listen"
+	OpServe   Op = "serve"
+	OpCollect Op = "collect"
+)
+
+type Request struct {
+	Op        Op
+	Schema    json.RawMessage // build
+	Writes    provider.Object // the first of Pulumi's calls in a step, and no other
+	Request   PulumiRequest   // Pulumi's calls
+	Resources []Resource      // serve
+}
+
+// Resource is one case's part in a run of Terraform.
+type Resource struct {
+	Type   string          `json:"type"`
+	Schema spec.Schema     `json:"schema"`
+	Writes provider.Object `json:"writes"`
+	Import bool            `json:"import"`
+}
+
+// ReadRequest goes through a line once, with the JSON library that the bridge links anyway.
+func ReadRequest(line []byte) (req Request, err error) {
+	in := jsoniter.ParseBytes(jsoniter.ConfigDefault, line)
+	in.ReadMapCB(func(in *jsoniter.Iterator, key string) bool {
+		switch key {
+		case "op":
+			req.Op = Op(in.ReadString())
+		case "schema":
+			req.Schema = in.SkipAndReturnBytes()
+		case "writes":
+			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Writes)
+		case "request":
+			req.Request = readFields(in)
+		case "resources":
+			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Resources)
+		default:
+			err = fmt.Errorf("a request has no %q", key)
+		}
+		return err == nil
+	})
+	if err == nil {
+		err = in.Error
+	}
+	return req, err
+}
+
+type Reply struct {
+	Result  any              `json:"result,omitempty"`
+	Failure *failure.Failure `json:"failure,omitempty"`
+	// What the bridged provider was asked, and what the bridge logged, since the last reply.
+	Calls    []provider.Call `json:"calls,omitempty"`
+	Messages []string        `json:"messages,omitempty"`
+}
+
+// Write sends the reply as one line. A result that is JSON already is not scanned again.
+func (r Reply) Write(out io.Writer) error {
+	result, ok := r.Result.(json.RawMessage)
+	if !ok {
+		return json.NewEncoder(out).Encode(r)
+	}
+	r.Result = nil
+	line, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	if line = line[:len(line)-1]; len(line) > 1 {
+		line = append(line, ',')
+	}
+	_, err = out.Write(append(append(append(line, `"result":`...), result...), "}\n"...))
+	return err
+}

@@ -1,0 +1,144 @@
+// Package spec reads the schema of a case, and declares its resource as a provider's author would.
+package spec
+
+import (
+	"bridgefuzz/probe/failure"
+	"bridgefuzz/probe/provider"
+)
+
+type SDK string
+
+const (
+	SDKv2     SDK = "sdkv2"
+	Framework SDK = "framework"
+)
+
+// Schema is one entry of a case's schemas, with everything implicit spelled out.
+type Schema struct {
+	SDK     SDK        `json:"sdk"`
+	Version int        `json:"version"`
+	Bridge  bridgeSpec `json:"bridge"`
+	Fields  fields     `json:"fields"`
+}
+
+// declarers has the SDKs that this build of the probe can run.
+var declarers = map[SDK]func(*Schema) provider.Resource{SDKv2: declareSDKv2}
+
+// Servers returns a provider for Terraform on each of those SDKs.
+func Servers() map[SDK]provider.Server {
+	servers := map[SDK]provider.Server{}
+	for sdk, declare := range declarers {
+		servers[sdk] = declare(&Schema{}).NewServer(provider.Name(sdk))
+	}
+	return servers
+}
+
+// Declare returns a resource that its SDK's own validation accepts. It must run under failure.Guard,
+// since it may refuse the schema.
+func (s *Schema) Declare() provider.Resource {
+	declare, ok := declarers[s.SDK]
+	if !ok {
+		failure.Refuse(failure.Unsupported, "this release of the bridge cannot run %s resources", s.SDK)
+	}
+	declared := declare(s)
+	if refused := failure.Guard(declared.Validate); refused != nil {
+		failure.Refuse(failure.InvalidSchema, "%s", refused.Text)
+	}
+	return declared
+}
+
+type kind string
+
+const (
+	kindString  kind = "string"
+	kindBool    kind = "bool"
+	kindInt     kind = "int"
+	kindFloat   kind = "float"
+	kindList    kind = "list"
+	kindSet     kind = "set"
+	kindMap     kind = "map"
+	kindObject  kind = "object"
+	kindDynamic kind = "dynamic"
+)
+
+type mode string
+
+const (
+	modeBlock     mode = "block"
+	modeAttribute mode = "attribute"
+	// A framework attribute whose type has objects, rather than one with nested attributes.
+	modePlain mode = "plain"
+)
+
+type modifier string
+
+const (
+	requiresReplace    modifier = "requires_replace"
+	useStateForUnknown modifier = "use_state_for_unknown"
+)
+
+type validation string
+
+const validateNonEmpty validation = "non_empty"
+
+type fields map[string]*field
+
+// field describes a field, or with only its first three members an element type.
+type field struct {
+	Type   kind   `json:"type"`
+	Elem   *field `json:"elem"`
+	Fields fields `json:"fields"`
+
+	Mode          mode       `json:"mode"`
+	Required      bool       `json:"required"`
+	Optional      bool       `json:"optional"`
+	Computed      bool       `json:"computed"`
+	ForceNew      bool       `json:"force_new"`
+	Sensitive     bool       `json:"sensitive"`
+	WriteOnly     bool       `json:"write_only"`
+	Default       any        `json:"default"`
+	MinItems      int        `json:"min_items"`
+	MaxItems      int        `json:"max_items"`
+	ConflictsWith []string   `json:"conflicts_with"`
+	ExactlyOneOf  []string   `json:"exactly_one_of"`
+	RequiredWith  []string   `json:"required_with"`
+	Validate      validation `json:"validate"`
+	PlanModifiers []modifier `json:"plan_modifiers"`
+}
+
+// element is the type of a collection's elements. Both SDKs take strings when none is given.
+func (f *field) element() *field {
+	switch {
+	case f.Fields != nil:
+		return &field{Type: kindObject, Fields: f.Fields}
+	case f.Elem != nil:
+		return f.Elem
+	default:
+		return &field{Type: kindString}
+	}
+}
+
+// nested is the fields of the object in f, below any number of collections.
+func (f *field) nested() fields {
+	if f.Fields == nil && f.Elem != nil {
+		return f.Elem.nested()
+	}
+	return f.Fields
+}
+
+// bridgeSpec is what a provider's author tells the bridge.
+type bridgeSpec struct {
+	PlanResourceChange bool      `json:"plan_resource_change"`
+	AccuratePreview    bool      `json:"accurate_preview"`
+	Fields             overrides `json:"fields"`
+}
+
+type overrides map[string]override
+
+type override struct {
+	Name        string    `json:"name"`
+	MaxItemsOne *bool     `json:"max_items_one"`
+	Default     any       `json:"default"`
+	AutoName    bool      `json:"auto_name"`
+	Fields      overrides `json:"fields"`
+}

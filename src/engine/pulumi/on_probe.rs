@@ -1,0 +1,106 @@
+//! The engine's steps on a real bridge, which may die at any of them.
+
+use super::{Nature, OnTranslator, PulumiSide};
+use crate::case::{Case, NotCompared, PulumiTrace};
+use crate::engine::probe::{Probe, ProbeBinary, Refusal};
+use crate::engine::{EngineError, Mishap, RealEngine, Skipped, interrupt};
+use crate::pulumi::{self, AsItIs, Failure, Lost, Provider};
+use crate::quirk::{Profile, Switches};
+use crate::schema::{Naming, Schema, Sdk};
+
+/// A probe that loses this many cases in a row is broken whatever the case.
+const LOSSES_IN_A_ROW: usize = 10;
+
+pub struct OnProbe {
+    probe: Probe,
+    /// An older bridge that runs the first step.
+    older: Option<Probe>,
+    model: OnTranslator,
+    losses: usize,
+}
+
+impl PulumiSide for OnProbe {
+    fn run(&mut self, case: &Case, mishaps: &mut Vec<Mishap>) -> Result<Result<PulumiTrace, Skipped>, EngineError> {
+        let cause = match self.attempt_and_recover(case)? {
+            Ok(ran) => {
+                self.losses = 0;
+                return Ok(ran);
+            }
+            Err(Lost(cause)) => cause,
+        };
+        let again = self.attempt_and_recover(case)?;
+        self.losses = if again.is_err() { self.losses + 1 } else { 0 };
+        if self.losses >= LOSSES_IN_A_ROW {
+            return Err(EngineError(format!("the bridge failed on {LOSSES_IN_A_ROW} cases in a row: {cause}")));
+        }
+        mishaps.push(Mishap { engine: RealEngine::Bridge, cause, case: Some(case.clone()), repeats: again.is_err() });
+        Ok(again.unwrap_or_else(|Lost(cause)| Err(Skipped { reason: NotCompared::BridgeLost, cause })))
+    }
+
+    fn naming(&mut self, schema: &Schema) -> Result<Naming, EngineError> {
+        match self.probe.begin(schema, &Default::default()) {
+            Ok(naming) => Ok(Naming::clone(&naming)),
+            Err(Failure::Error(reason) | Failure::Panic(reason) | Failure::Lost(reason)) => Err(EngineError(reason)),
+        }
+    }
+
+    fn model(&self) -> OnTranslator {
+        self.model
+    }
+
+    fn nature(&self) -> Nature {
+        Nature::Real
+    }
+}
+
+impl OnProbe {
+    pub(crate) fn start(
+        binary: &ProbeBinary,
+        older: Option<&ProbeBinary>,
+        model: OnTranslator,
+    ) -> Result<Self, EngineError> {
+        Ok(Self { probe: Probe::start(binary)?, older: older.map(Probe::start).transpose()?, model, losses: 0 })
+    }
+
+    /// A loss without a broken probe is no accident, and so is an error.
+    fn attempt_and_recover(&mut self, case: &Case) -> Result<Result<Result<PulumiTrace, Skipped>, Lost>, EngineError> {
+        let attempt = self.attempt(case);
+        if let Err(Lost(cause)) = &attempt {
+            if interrupt::requested() {
+                return Err(EngineError::interrupted());
+            }
+            if !(self.probe.restart_if_broken()? | self.older.as_mut().map_or(Ok(false), Probe::restart_if_broken)?) {
+                return Err(EngineError(cause.clone()));
+            }
+        }
+        Ok(attempt)
+    }
+
+    fn attempt(&mut self, case: &Case) -> Result<Result<PulumiTrace, Skipped>, Lost> {
+        if let Some(cause) = too_old(&mut self.probe, &case.schemas)? {
+            return Ok(Err(Skipped { reason: NotCompared::BridgeTooOld, cause }));
+        }
+        if let (Some(older), Some(step)) = (&mut self.older, case.steps.first())
+            && let Some(cause) = too_old(older, [case.schema_of(step)])?
+        {
+            return Ok(Err(Skipped { reason: NotCompared::BaselineTooOld, cause }));
+        }
+        // The engine is today's, whatever the bridge.
+        let switches = &Switches::new(Profile::default().quirks());
+        let older = self.older.as_mut().map(|older| (older, switches));
+        pulumi::run::<_, AsItIs>(case, older, (&mut self.probe, switches)).map(Ok)
+    }
+}
+
+/// Why the probe's release cannot run one of the schemas.
+fn too_old<'a>(probe: &mut Probe, schemas: impl IntoIterator<Item = &'a Schema>) -> Result<Option<String>, Lost> {
+    let recent = |schema: &&Schema| schema.sdk == Sdk::Framework || schema.root.any(&|field| field.write_only);
+    for schema in schemas.into_iter().filter(recent) {
+        match probe.refusal(schema).map_err(|error| Lost(error.0))? {
+            Some(Refusal::Unsupported(reason)) => return Ok(Some(reason)),
+            Some(Refusal::InvalidSchema(reason)) => return Err(Lost(format!("the SDK refuses a schema: {reason}"))),
+            None => {}
+        }
+    }
+    Ok(None)
+}

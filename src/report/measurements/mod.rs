@@ -1,0 +1,7 @@
+//! What the commands that use `measure/` print.
+
+pub mod bisection;
+pub mod calibration;
+pub mod detection;
+pub mod quirks;
+pub mod speed;
