@@ -38,7 +38,7 @@ pub struct Examined {
 impl Explained {
     /// A divergence that has no values to tell its class by takes that of its cause.
     pub fn class(&self) -> Class {
-        match (self.divergence.class, self.causes.iter().last()) {
+        match (self.divergence.class, self.causes.iter().next_back()) {
             (Class::Other, Some(quirk)) => quirk.about().class,
             (class, _) => class,
         }

@@ -48,6 +48,8 @@ pub struct Skipped {
     pub cause: String,
 }
 
+pub type Ran = Result<Traces, Skipped>;
+
 /// One worker's engines.
 pub struct Engines {
     terraform: Box<dyn TerraformSide>,
@@ -105,7 +107,7 @@ impl Engines {
     }
 
     /// A result for each case, in order.
-    pub fn run(&mut self, cases: &[Case]) -> Result<Vec<Result<Traces, Skipped>>, EngineError> {
+    pub fn run(&mut self, cases: &[Case]) -> Result<Vec<Ran>, EngineError> {
         let pulumi = cases.iter().map(|case| self.pulumi(case)).collect::<Result<Vec<_>, _>>()?;
         let ran: Vec<_> = cases.iter().zip(&pulumi).filter(|(_, ran)| ran.is_ok()).map(|(case, _)| case).collect();
         let mut terraform = self.terraform(&ran)?.into_iter();
@@ -124,11 +126,7 @@ impl Engines {
     }
 
     /// The case on the bridge of `--against`, if there is one, with that bridge's quirks.
-    pub fn against(
-        &mut self,
-        case: &Case,
-        own: &Traces,
-    ) -> Result<Option<(Result<Traces, Skipped>, QuirkSet)>, EngineError> {
+    pub fn against(&mut self, case: &Case, own: &Traces) -> Result<Option<(Ran, QuirkSet)>, EngineError> {
         let Some(against) = &mut self.against else { return Ok(None) };
         let mut mishaps = Vec::new();
         let ran = against.run(case, &mut mishaps)?.map_err(|Skipped { reason, cause }| Skipped {
@@ -140,7 +138,7 @@ impl Engines {
     }
 
     /// The case with its first step on the bridge of `--state-from`, if there is one.
-    pub fn upgraded(&mut self, case: &Case, own: &Traces) -> Result<Option<Result<Traces, Skipped>>, EngineError> {
+    pub fn upgraded(&mut self, case: &Case, own: &Traces) -> Result<Option<Ran>, EngineError> {
         let Some(upgraded) = &mut self.upgraded else { return Ok(None) };
         let ran = upgraded.run(case, &mut self.mishaps)?;
         Ok(Some(ran.map(|pulumi| Traces { terraform: own.terraform.clone(), pulumi })))

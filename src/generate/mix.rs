@@ -88,10 +88,10 @@ impl Mix {
             if is_on {
                 let thirds = if rate == 100 { 3 } else { [3, 2, 5][roll as usize % 3] };
                 mix.rates[feature as usize] = (rate * thirds / 3).min(rate.max(90)) as u8;
-                needed = needed | feature.needs();
+                needed |= feature.needs();
             }
             if !companions(feature).is_empty() && dice.percent(if is_on { 45 } else { 0 }) {
-                needed = needed | Feature::with_needs(companions(feature));
+                needed |= Feature::with_needs(companions(feature));
             }
         }
         for feature in (needed & settings.features).iter() {

@@ -24,7 +24,8 @@ fn keeps_the_divergence(case: &Case, shrunk: impl Fn(&Explained) -> Case) -> Law
     let Some(first) = divergences(case).into_iter().next() else { return Ok(()) };
     let small = shrunk(&first);
     let harm = |explained: &Explained| (explained.divergence.oracle(), explained.divergence.severity);
-    let has_its_cause = |other: &Explained| first.causes.iter().last().is_none_or(|cause| other.causes.contains(cause));
+    let has_its_cause =
+        |other: &Explained| first.causes.iter().next_back().is_none_or(|cause| other.causes.contains(cause));
     let kept = divergences(&small).iter().any(|other| harm(other) == harm(&first) && has_its_cause(other));
     if kept && size(&small) <= size(case) && small.check().is_ok() {
         return Ok(());
@@ -46,7 +47,7 @@ fn ends_within(case: &Case, budget: usize) -> Law {
 fn minimizing_keeps_the_divergence() {
     assert_holds(60, |case| {
         keeps_the_divergence(case, |first| {
-            let target = Target::of(first, first.causes.iter().last());
+            let target = Target::of(first, first.causes.iter().next_back());
             let seen = minimize(case, target, &mut Engines::models(Profile::default().quirks())).unwrap();
             let Seen::Shown((minimal, _)) = seen else { panic!("the models repeat") };
             minimal.case

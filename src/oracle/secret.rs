@@ -5,8 +5,8 @@ use std::mem;
 use fnv::FnvHashSet;
 
 use super::{Evidence, Pairing, Severity};
-use crate::case::{Case, Class, Op};
-use crate::schema::{Block, NamedField, Place, Schema, Type};
+use crate::case::{Case, Class, Op, RESOURCE_ID};
+use crate::schema::{Block, ID, NamedField, Place, Schema, Type};
 use crate::sorted::SortedSet;
 use crate::value::{Literal, Literals, Path, Properties, Property, Text, Value};
 
@@ -73,8 +73,13 @@ impl Watch {
                 // What the bridge makes up in place of a null is no secret, nor in the next step if it stays.
                 let is_null = |state: &Value| state.get(&field.field.name).is_null();
                 let stays = || old_outputs.as_ref().is_some_and(|old| old.get(field.name) == output);
+                // Where Terraform has no state to tell by, an ID is made up if nothing gave it to the provider.
+                let has_no_source = || {
+                    let is_new = |text: &Text| !self.public.contains(text) && text != RESOURCE_ID && !is_own(text);
+                    field.field.name == ID && matches!(output, Property::String(text) if is_new(text))
+                };
                 let is_made_up = || {
-                    self.terraform_state.as_ref().is_some_and(is_null)
+                    self.terraform_state.as_ref().map_or_else(has_no_source, is_null)
                         || (old_state.as_ref().is_some_and(is_null) && stays())
                 };
                 if output.shows(&|shown| matches!(shown, Property::String(text) if is_own(text)))

@@ -103,6 +103,8 @@ fn an_invented_value_is_no_leak() {
     let severities: Vec<_> =
         line["divergences"].as_array().unwrap().iter().map(|one| one["severity"].clone()).collect();
     assert_eq!(severities, ["value", "action"]);
+    let line = replay(&[case_file("invented-id-where-terraform-fails")], &[]).remove(0);
+    assert!(line["divergences"].as_array().unwrap().iter().all(|one| one["severity"] == "failure"));
 }
 
 #[test]

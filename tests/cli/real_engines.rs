@@ -68,7 +68,7 @@ fn the_catalogue_has_the_real_messages_and_the_places_of_the_panics() {
             }
 
             let usual = &steps[witnesses.iter().position(|one| one["severity"] == quirk["harm"]).unwrap()];
-            if usual["outcome"] != "ok" && quirk["kind"] == "bug" {
+            if usual["outcome"] != "ok" && quirk["kind"] == "bug" && quirk["harm"] != "value" {
                 assert!(messages.iter().any(|message| says(usual, message)), "{name} lacks {}", usual["error"]);
             }
             if quirk["harm"] == "crash" {

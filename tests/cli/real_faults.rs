@@ -96,11 +96,17 @@ impl Bench {
     fn assert_nothing_is_left(&self) {
         assert_eq!(fs::read_dir(self.path("tmp")).unwrap().count(), 0);
         let groups = fs::read_to_string(self.path("pids")).unwrap();
-        let listed = Command::new("ps").args(["-A", "-o", "pgid=", "-o", "stat="]).output().unwrap().stdout;
-        for line in String::from_utf8(listed).unwrap().lines() {
+        let is_alive = |line: &str| {
             let [group, state] = line.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{line}") };
-            assert!(state.starts_with('Z') || !groups.lines().any(|ours| ours == group), "{line} is still running");
-        }
+            !state.starts_with('Z') && groups.lines().any(|ours| ours == group)
+        };
+        // A process that has been killed may still be on its way out.
+        let all_ended = (0..100).any(|attempt| {
+            std::thread::sleep(std::time::Duration::from_millis(attempt));
+            let listed = Command::new("ps").args(["-A", "-o", "pgid=", "-o", "stat="]).output().unwrap().stdout;
+            !String::from_utf8(listed).unwrap().lines().any(is_alive)
+        });
+        assert!(all_ended, "one of these process groups is still running: {groups}");
     }
 
     fn assert_lost_only_the_marked_case(&self, summary: &Value, engine: &str, cause: &str) {

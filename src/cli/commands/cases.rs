@@ -65,7 +65,7 @@ pub fn shrink(arguments: Shrink) -> Result<Verdict, Error> {
         (sighting.standing, sighting.explained.divergence.severity, sighting.explained.causes.len())
     });
     let worst = worst.ok_or_else(|| Error::Input(format!("{name}: there is no divergence to keep")))?;
-    let target = Target::of(&worst.explained, worst.explained.causes.iter().last()).with_standing(worst.standing);
+    let target = Target::of(&worst.explained, worst.explained.causes.iter().next_back()).with_standing(worst.standing);
     let bar = Bar::new();
     bar.begin("shrinking", None);
     let minimal = minimize(case, target, &mut engines)?;

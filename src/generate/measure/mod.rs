@@ -28,25 +28,25 @@ impl InsertIf for FeatureSet {
 pub fn features_of(case: &Case) -> FeatureSet {
     let mut found = FeatureSet::empty();
     for schema in &case.schemas {
-        found = found | of_schema(schema);
+        found |= of_schema(schema);
     }
     let mut configured: Option<&Step> = None;
     for (index, step) in case.steps.iter().enumerate() {
         let schema = case.schema_of(step);
         if let Some(before) = case.steps[..index].last().filter(|before| before.schema != step.schema) {
-            found = found | schemas::of_release(case.schema_of(before), schema);
+            found |= schemas::of_release(case.schema_of(before), schema);
         }
         if step.op != Op::Refresh {
             if configured.is_none_or(|last| last.schema != step.schema || last.config != step.config) {
                 let of_config = values::of_config(schema, &step.config);
-                found = found | of_config | of_validity(case, step);
+                found |= of_config | of_validity(case, step);
                 found.insert_if(Feature::SecretOnImport, step.op == Op::Import && of_config.contains(Feature::Secret));
             }
             configured = Some(step);
         }
-        found = found | of_step(step);
+        found |= of_step(step);
         if !step.writes.is_empty() {
-            found = found | answers::of_writes(schema, step, configured.map_or(&Literals::new(), |last| &last.config));
+            found |= answers::of_writes(schema, step, configured.map_or(&Literals::new(), |last| &last.config));
         }
     }
     found
