@@ -26,16 +26,21 @@ pub fn witnesses(quirk: Quirk) -> impl Iterator<Item = Witness> {
     })
 }
 
-pub fn has_witness(quirk: Quirk, severity: Severity) -> bool {
+/// Those of its witnesses, worst first.
+fn severities(quirk: Quirk) -> &'static [Severity] {
     static SEVERITIES: LazyLock<Vec<Vec<Severity>>> = LazyLock::new(|| {
         QuirkSet::all().iter().map(|quirk| witnesses(quirk).map(|witness| witness.severity).collect()).collect()
     });
-    SEVERITIES[quirk as usize].contains(&severity)
+    &SEVERITIES[quirk as usize]
+}
+
+pub fn has_witness(quirk: Quirk, severity: Severity) -> bool {
+    severities(quirk).contains(&severity)
 }
 
 /// The worst harm that the quirk is known to do.
 pub fn worst_known(quirk: Quirk) -> Severity {
-    witnesses(quirk).next().expect("the tests require a witness of every quirk").severity
+    *severities(quirk).first().expect("the tests require a witness of every quirk")
 }
 
 /// Whether a bridge is expected to have one of the causes, and is known to do this much harm with it, or worse.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Profile, Quirk, QuirkSet, Release};
+use super::{Profile, Quirk, QuirkSet, Release};
 use crate::sorted::SortedMap;
 
 static BUILT_IN: LazyLock<History> = LazyLock::new(|| {
@@ -146,7 +146,7 @@ impl From<Stored> for History {
 
 impl From<History> for Stored {
     fn from(history: History) -> Self {
-        let measurable = QuirkSet::all().iter().filter(|quirk| quirk.about().kind != Kind::Inherent);
+        let measurable = (!Profile::Ideal.quirks()).iter();
         Self {
             quirks: measurable.map(|quirk| (quirk, history.spans(quirk))).collect(),
             releases: history.0.into_iter().map(|(release, measured)| (release, measured.pins)).collect(),

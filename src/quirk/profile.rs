@@ -2,10 +2,14 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::{History, Kind, QuirkSet, Release};
 
 const IDEAL: &str = "ideal";
+
+static INHERENT: LazyLock<QuirkSet> =
+    LazyLock::new(|| QuirkSet::all().iter().filter(|quirk| quirk.about().kind == Kind::Inherent).collect());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {
@@ -19,7 +23,7 @@ impl Profile {
     pub fn quirks(self) -> QuirkSet {
         match self {
             Self::Release(release) => release.measured().quirks,
-            Self::Ideal => QuirkSet::all().iter().filter(|quirk| quirk.about().kind == Kind::Inherent).collect(),
+            Self::Ideal => *INHERENT,
         }
     }
 }

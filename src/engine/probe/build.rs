@@ -70,15 +70,15 @@ impl fmt::Display for BridgeSource {
 /// The probe for a bridge. A release is built once; a checkout every time, as it may have changed.
 pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
     let checkout;
-    let (origin, label) = match source {
-        BridgeSource::Release(release) => (Origin::Release(release), release.as_str()),
+    let origin = match source {
+        BridgeSource::Release(release) => Origin::Release(release),
         BridgeSource::Checkout(directory) => {
             checkout = checkout_path(directory)?;
-            (Origin::Checkout(&checkout), "checkout")
+            Origin::Checkout(&checkout)
         }
     };
     let cache = cache_directory()?;
-    let name = format!("probe-{label}-{:016x}", fingerprint(origin));
+    let name = name_in_cache(origin);
     let binary = ProbeBinary { path: cache.join(format!("{name}{EXE_SUFFIX}")) };
     let cached = || matches!(origin, Origin::Release(_)) && binary.path.is_file();
     if cached() {
@@ -103,7 +103,7 @@ pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
 /// Removes from the cache what was built for a checkout that is about to go.
 pub(crate) fn forget(directory: &Path) {
     let (Ok(checkout), Ok(cache)) = (checkout_path(directory), cache_directory()) else { return };
-    let name = format!("probe-checkout-{:016x}", fingerprint(Origin::Checkout(&checkout)));
+    let name = name_in_cache(Origin::Checkout(&checkout));
     let files = fs::read_dir(cache).into_iter().flatten().flatten();
     files
         .filter(|file| file.file_name().to_string_lossy().starts_with(&name))
@@ -131,6 +131,11 @@ fn cache_directory() -> Result<PathBuf, EngineError> {
 pub(crate) fn probe_sources() -> impl Iterator<Item = &'static include_dir::File<'static>> {
     let files = SOURCES.files().chain(SOURCES.dirs().flat_map(Dir::files));
     files.filter(|file| file.path().extension().is_some_and(|extension| extension == "go"))
+}
+
+fn name_in_cache(origin: Origin) -> String {
+    let label = if let Origin::Release(release) = origin { release } else { "checkout" };
+    format!("probe-{label}-{:016x}", fingerprint(origin))
 }
 
 fn fingerprint(origin: Origin) -> u64 {

@@ -10,6 +10,7 @@ mod syntax;
 mod values;
 
 use super::{File, Subject, one_line, program};
+use crate::audit::pin::BRIDGE_MODULE;
 use crate::case::{Handover, Op};
 use crate::engine::MODULE;
 use crate::engine::go_test::TEST_FILE;
@@ -20,7 +21,6 @@ use syntax::{Expr, code, list, record, string};
 
 const SDKV2: &str = "github.com/hashicorp/terraform-plugin-sdk/v2";
 const FRAMEWORK: &str = "github.com/hashicorp/terraform-plugin-framework";
-const BRIDGE: &str = "github.com/pulumi/pulumi-terraform-bridge/v3";
 
 pub fn files(subject: &Subject) -> Vec<File> {
     let with_framework = subject.steps().iter().any(|step| subject.case.schema_of(step).sdk == Sdk::Framework);
@@ -111,7 +111,7 @@ fn import(name: &str) -> Option<String> {
     let path = match name {
         "rschema" => return Some(format!("rschema \"{FRAMEWORK}/resource/schema\"")),
         "provider" => format!("{MODULE}/provider"),
-        "tfbridge" => format!("{BRIDGE}/pkg/tfbridge"),
+        "tfbridge" => format!("{BRIDGE_MODULE}/pkg/tfbridge"),
         "schema" | "validation" => format!("{SDKV2}/helper/{name}"),
         "attr" | "path" | "types" => format!("{FRAMEWORK}/{name}"),
         "validator" => format!("{FRAMEWORK}/schema/validator"),

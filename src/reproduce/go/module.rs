@@ -1,7 +1,7 @@
 //! `go.mod`.
 
-use super::{BRIDGE, SDKV2};
-use crate::audit::pin::SDK_FORK;
+use super::SDKV2;
+use crate::audit::pin::{BRIDGE_MODULE, SDK_FORK};
 use crate::engine::MODULE;
 use crate::quirk::Pins;
 use crate::reproduce::quoted;
@@ -15,16 +15,16 @@ pub fn go_mod(release: &str, Pins { go, sdk_fork, .. }: &Pins) -> String {
         format!(
             "\n// Go ignores a dependency's own replace directives, so this is the bridge's. For another\n\
              // release or a checkout, copy the line that this prints:\n\
-             //   grep 'plugin-sdk/v2 =>' \"$(go list -mod=mod -m -f '{{{{.GoMod}}}}' {BRIDGE})\"\n\
+             //   grep 'plugin-sdk/v2 =>' \"$(go list -mod=mod -m -f '{{{{.GoMod}}}}' {BRIDGE_MODULE})\"\n\
              replace {SDKV2} => {SDK_FORK} {fork}\n"
         )
     });
     format!(
         "// To test a checkout of the bridge instead:\n\
-         //   go mod edit -replace {BRIDGE}=PATH\n\
+         //   go mod edit -replace {BRIDGE_MODULE}=PATH\n\
          module {MODULE}\n\n\
          go {}\n\n\
-         require {BRIDGE} {}\n{}",
+         require {BRIDGE_MODULE} {}\n{}",
         version(go),
         version(release),
         fork.unwrap_or_default()
