@@ -64,8 +64,8 @@ type probe struct {
 }
 
 func (p *probe) answer(req protocol.Request) protocol.Reply {
-	if req.Writes != nil {
-		p.bridge.BeginStep(req.Writes)
+	if req.Script != nil {
+		p.bridge.BeginStep(*req.Script)
 	}
 	var r protocol.Reply
 	r.Failure = failure.Guard(func() (err error) {
@@ -82,11 +82,11 @@ func (p *probe) answer(req protocol.Request) protocol.Reply {
 func (p *probe) dispatch(req protocol.Request) (any, error) {
 	switch req.Op {
 	case protocol.OpBuild:
-		return p.bridge.Build(req.Schema)
+		return p.bridge.Build(req)
 	case protocol.OpListen:
 		return p.batch.Listen()
 	case protocol.OpServe:
-		return p.batch.Serve(req.Resources), nil
+		return p.batch.Serve(req.Resources)
 	case protocol.OpCollect:
 		return p.batch.Collect(), nil
 	default:

@@ -29,7 +29,7 @@ func (r PulumiRequest) Fill(message protoreflect.Message) error {
 			continue // Older releases lack some of the fields that today's engine sends.
 		}
 		switch kind := value.Kind.(type) {
-		case *structpb.Value_StringValue, *structpb.Value_BoolValue:
+		case *structpb.Value_StringValue, *structpb.Value_BoolValue, *structpb.Value_NumberValue:
 			message.Set(field, protoreflect.ValueOf(value.AsInterface()))
 		case *structpb.Value_StructValue:
 			message.Set(field, protoreflect.ValueOfMessage(kind.StructValue.ProtoReflect()))

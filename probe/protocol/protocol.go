@@ -20,12 +20,16 @@ const (
 	OpBuild Op = "build"
 
 	// Pulumi's calls.
-	OpCheck  Op = "check"
-	OpDiff   Op = "diff"
-	OpCreate Op = "create"
-	OpUpdate Op = "update"
-	OpRead   Op = "read"
-	OpDelete Op = "delete"
+	OpCheck       Op = "check"
+	OpDiff        Op = "diff"
+	OpCreate      Op = "create"
+	OpUpdate      Op = "update"
+	OpRead        Op = "read"
+	OpDelete      Op = "delete"
+	OpInvoke      Op = "invoke"
+	OpCheckConfig Op = "check_config"
+	OpDiffConfig  Op = "diff_config"
+	OpConfigure   Op = "configure"
 
 	// One step of many cases, under OpenTofu.
 	OpListen  Op = "listen"
@@ -34,18 +38,21 @@ const (
 )
 
 type Request struct {
-	Op        Op
-	Schema    json.RawMessage // build
-	Writes    provider.Object // the first of Pulumi's calls in a step, and no other
-	Request   PulumiRequest   // Pulumi's calls
-	Resources []Resource      // serve
+	Op            Op
+	Schema        json.RawMessage  // build
+	Role          provider.Role    // build
+	DynamicBridge string           // build
+	Script        *provider.Orders // the first of Pulumi's calls in a step, and no other
+	Request       PulumiRequest    // Pulumi's calls
+	Resources     []Resource       // serve
 }
 
 // Resource is one case's part in a run of Terraform.
 type Resource struct {
 	Type   string          `json:"type"`
 	Schema spec.Schema     `json:"schema"`
-	Writes provider.Object `json:"writes"`
+	Role   provider.Role   `json:"role"`
+	Script provider.Orders `json:"script"`
 	Import bool            `json:"import"`
 }
 
@@ -58,8 +65,12 @@ func ReadRequest(line []byte) (req Request, err error) {
 			req.Op = Op(in.ReadString())
 		case "schema":
 			req.Schema = in.SkipAndReturnBytes()
-		case "writes":
-			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Writes)
+		case "role":
+			req.Role = provider.Role(in.ReadString())
+		case "dynamic_bridge":
+			req.DynamicBridge = in.ReadString()
+		case "script":
+			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Script)
 		case "request":
 			req.Request = readFields(in)
 		case "resources":

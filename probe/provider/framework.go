@@ -18,7 +18,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 )
 
-// Framework is a Resource on the Plugin Framework.
+// Framework is a resource's schema on the Plugin Framework.
 type Framework rschema.Schema
 
 func (r Framework) Validate() error {
@@ -28,25 +28,31 @@ func (r Framework) Validate() error {
 	return nil
 }
 
-func (r Framework) shim(name Name, s *Script, _ Bridging) shim.Provider {
-	return pf.ShimProvider(&frameworkProvider{name, []*frameworkResource{r.build(name.Type(), s)}})
+func (Framework) shim(name Name, r *Served, _ Bridging) shim.Provider {
+	return pf.ShimProvider(newFrameworkProvider(name, []*Served{r}))
 }
 
-func (Framework) newBridge(host *HostClient, info tfbridge.ProviderInfo) (pulumirpc.ResourceProviderServer, error) {
-	return pf.NewProviderServer(context.Background(), host, info, pf.ProviderMetadata{PackageSchema: []byte("{}")})
+func (Framework) newBridge(host *HostClient, info tfbridge.ProviderInfo, pulumiSchema []byte) (pulumirpc.ResourceProviderServer, error) {
+	if pulumiSchema == nil {
+		pulumiSchema = []byte("{}")
+	}
+	return pf.NewProviderServer(context.Background(), host, info, pf.ProviderMetadata{PackageSchema: pulumiSchema})
 }
 
-func (r Framework) build(typeName string, s *Script) *frameworkResource {
-	declared := rschema.Schema(r)
-	return &frameworkResource{typeName, declared, declared.Type().TerraformType(context.Background()).(tftypes.Object), s}
+func newFrameworkResource(r *Served) *frameworkResource {
+	declared := rschema.Schema(r.Fields.(Framework))
+	return &frameworkResource{r.Type, declared, declared.Type().TerraformType(context.Background()).(tftypes.Object), r.Code, &r.Script}
 }
 
 type frameworkResource struct {
 	name      string
 	schema    rschema.Schema
 	valueType tftypes.Object
+	code      Code
 	script    *Script
 }
+
+const privateKey = "note"
 
 var (
 	_ resource.ResourceWithModifyPlan   = (*frameworkResource)(nil)
@@ -62,27 +68,35 @@ func (r *frameworkResource) Schema(_ context.Context, _ resource.SchemaRequest, 
 	resp.Schema = r.schema
 }
 
-func (r *frameworkResource) ModifyPlan(_ context.Context, req resource.ModifyPlanRequest, _ *resource.ModifyPlanResponse) {
-	r.record(PlanCall, req.Config.Raw, req.Plan.Raw, req.State.Raw)
+func (r *frameworkResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	r.record(PlanCall, r.notes(ctx, req.State.Raw, req.Private), req.Config.Raw, req.Plan.Raw, req.State.Raw)
+	for i := 0; i < len(r.code.Rules) && !req.Plan.Raw.IsNull() && !resp.Diagnostics.HasError(); i++ {
+		r.code.Rules[i].modifyPlan(req, resp)
+	}
 }
 
-func (r *frameworkResource) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	r.record(CreateCall, req.Config.Raw, req.Plan.Raw, tftypes.Value{})
-	r.echo(req.Plan.Raw, &resp.State.Raw, &resp.Diagnostics)
+func (r *frameworkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
+	r.record(CreateCall, Notes{}, req.Config.Raw, req.Plan.Raw, tftypes.Value{})
+	resp.Diagnostics = r.apply(ctx, req.Plan.Raw, &resp.State.Raw, resp.Private)
 }
 
-func (r *frameworkResource) Update(_ context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	r.record(UpdateCall, req.Config.Raw, req.Plan.Raw, req.State.Raw)
-	r.echo(req.Plan.Raw, &resp.State.Raw, &resp.Diagnostics)
+func (r *frameworkResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	r.record(UpdateCall, r.notes(ctx, req.State.Raw, req.Private), req.Config.Raw, req.Plan.Raw, req.State.Raw)
+	resp.Diagnostics = r.apply(ctx, req.Plan.Raw, &resp.State.Raw, resp.Private)
 }
 
-func (r *frameworkResource) Read(_ context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	r.record(ReadCall, tftypes.Value{}, tftypes.Value{}, req.State.Raw)
-	r.echo(req.State.Raw, &resp.State.Raw, &resp.Diagnostics)
+func (r *frameworkResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	r.record(ReadCall, r.notes(ctx, req.State.Raw, req.Private), tftypes.Value{}, tftypes.Value{}, req.State.Raw)
+	found := attributesOf(req.State.Raw)
+	for name, habit := range r.code.Reads {
+		found[name] = habit.found(r.valueType.AttributeTypes[name], found[name])
+	}
+	resp.Diagnostics = r.read(tftypes.NewValue(r.valueType, found), &resp.State.Raw)
 }
 
-func (r *frameworkResource) Delete(_ context.Context, req resource.DeleteRequest, _ *resource.DeleteResponse) {
-	r.record(DeleteCall, tftypes.Value{}, tftypes.Value{}, req.State.Raw)
+func (r *frameworkResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	r.record(DeleteCall, r.notes(ctx, req.State.Raw, req.Private), tftypes.Value{}, tftypes.Value{}, req.State.Raw)
+	resp.Diagnostics = diagnose(r.script.current().failure())
 }
 
 func (r *frameworkResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
@@ -100,30 +114,70 @@ func (r *frameworkResource) UpgradeState(context.Context) map[int64]resource.Sta
 func (r *frameworkResource) upgrade(_ context.Context, req resource.UpgradeStateRequest, resp *resource.UpgradeStateResponse) {
 	r.script.recordUpgrade(req.RawState.JSON)
 	lenient := tfprotov6.UnmarshalOpts{ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}}
-	state, err := req.RawState.UnmarshalWithOpts(r.valueType, lenient)
+	migrated, err := r.migrated(req.RawState.JSON)
+	if err == nil {
+		resp.State.Raw, err = tfprotov6.RawState{JSON: migrated}.UnmarshalWithOpts(r.valueType, lenient)
+	}
 	if err != nil {
 		resp.Diagnostics.AddError("Cannot upgrade the state", err.Error())
-		return
 	}
-	resp.State.Raw = state
 }
 
-func (r *frameworkResource) record(kind CallKind, config, plan, prior tftypes.Value) {
-	r.script.record(kind, func() (_, _, _ any) {
+func (r *frameworkResource) record(kind CallKind, notes Notes, config, plan, prior tftypes.Value) {
+	r.script.record(kind, notes, func() (_, _, _ any) {
 		return fromTftypes(r.valueType, config), fromTftypes(r.valueType, plan), fromTftypes(r.valueType, prior)
 	})
 }
 
-func (r *frameworkResource) echo(given tftypes.Value, state *tftypes.Value, problems *fwdiag.Diagnostics) {
+// privateState is the framework's own type, which it does not export.
+type privateState interface {
+	GetKey(context.Context, string) ([]byte, fwdiag.Diagnostics)
+	SetKey(context.Context, string, []byte) fwdiag.Diagnostics
+}
+
+func (r *frameworkResource) notes(ctx context.Context, prior tftypes.Value, private privateState) (notes Notes) {
+	if r.code.PrivateState && !prior.IsNull() {
+		note, _ := private.GetKey(ctx, privateKey)
+		notes.PrivateState = note != nil
+	}
+	return notes
+}
+
+func (r *frameworkResource) apply(ctx context.Context, planned tftypes.Value, state *tftypes.Value, private privateState) (problems fwdiag.Diagnostics) {
+	orders := r.script.current()
+	if orders.Fail != Early {
+		problems = diagnose(r.echo(planned, state))
+		if r.code.PrivateState {
+			problems.Append(private.SetKey(ctx, privateKey, []byte("true"))...)
+		}
+	}
+	return append(problems, diagnose(orders.failure())...)
+}
+
+func (r *frameworkResource) read(found tftypes.Value, state *tftypes.Value) fwdiag.Diagnostics {
+	err := r.script.current().failure()
+	if err == nil {
+		err = r.echo(found, state)
+	}
+	return diagnose(err)
+}
+
+func (r *frameworkResource) echo(given tftypes.Value, state *tftypes.Value) error {
 	attributes, err := settle(given)
 	if err == nil {
 		err = r.write(attributes)
 	}
-	if err != nil {
-		problems.AddError("Cannot set the state", err.Error())
-		return
+	if err == nil {
+		*state = tftypes.NewValue(r.valueType, attributes)
 	}
-	*state = tftypes.NewValue(r.valueType, attributes)
+	return err
+}
+
+func diagnose(err error) (problems fwdiag.Diagnostics) {
+	if err != nil {
+		problems.AddError("The provider cannot do this", err.Error())
+	}
+	return problems
 }
 
 // settle returns a copy of an object's attributes in which nothing is unknown.
@@ -142,14 +196,11 @@ func settle(object tftypes.Value) (map[string]tftypes.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	// As hands out the value's own map, which the framework may share with the request.
-	var attributes map[string]tftypes.Value
-	err = known.Copy().As(&attributes)
-	return attributes, err
+	return attributesOf(known), nil
 }
 
 func (r *frameworkResource) write(attributes map[string]tftypes.Value) (err error) {
-	values := r.script.toWrite()
+	values := r.script.current().Writes
 	for _, name := range SortedKeys(values) {
 		t, ok := r.valueType.AttributeTypes[name]
 		if !ok {

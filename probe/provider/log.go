@@ -14,7 +14,8 @@ import (
 // drops warnings and hides a panic's message behind a nil dereference.
 type UserLog struct {
 	pulumirpc.UnimplementedEngineServer
-	host *HostClient
+	host    *HostClient
+	address string
 
 	mu       sync.Mutex
 	messages []string
@@ -36,7 +37,8 @@ func (l *UserLog) Connect() (*HostClient, error) {
 	pulumirpc.RegisterEngineServer(server, l)
 	go server.Serve(listener)
 
-	l.host, err = newHostClient(listener.Addr().String())
+	l.address = listener.Addr().String()
+	l.host, err = newHostClient(l.address)
 	return l.host, err
 }
 

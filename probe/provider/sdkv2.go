@@ -3,6 +3,10 @@ package provider
 import (
 	"context"
 	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -12,71 +16,124 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 )
 
-// SDKv2 is a Resource with a schema and a version. Its functions are added here.
+// SDKv2 is a resource's schema and version. Its functions are added here.
 type SDKv2 schema.Resource
 
-func (r SDKv2) Validate() error { return r.withFunctions(nil).InternalValidate(nil, true) }
+const defaultTimeout = 20 * time.Minute
 
-func (r SDKv2) shim(name Name, s *Script, b Bridging) shim.Provider {
-	p := &schema.Provider{ResourcesMap: map[string]*schema.Resource{name.Type(): r.build(s)}}
-	return shimSDKv2(p, b.PlanResourceChange)
+func (r SDKv2) Validate() error { return r.resource(&Served{}).InternalValidate(nil, true) }
+
+func (SDKv2) shim(name Name, r *Served, b Bridging) shim.Provider {
+	return shimSDKv2(sdkv2Provider(name, []*Served{r}), b.PlanResourceChange)
 }
 
-func (SDKv2) newBridge(host *HostClient, info tfbridge.ProviderInfo) (pulumirpc.ResourceProviderServer, error) {
-	return tfbridge.NewProvider(context.Background(), host, info.Name, info.Version, info.P, info, nil), nil
+func (SDKv2) newBridge(host *HostClient, info tfbridge.ProviderInfo, pulumiSchema []byte) (pulumirpc.ResourceProviderServer, error) {
+	return tfbridge.NewProvider(context.Background(), host, info.Name, info.Version, info.P, info, pulumiSchema), nil
 }
 
-func (r SDKv2) build(s *Script) *schema.Resource {
-	built := r.withFunctions(s)
-	for version := 0; version < r.SchemaVersion; version++ {
+func sdkv2Provider(name Name, all []*Served) *schema.Provider {
+	p := &schema.Provider{ResourcesMap: map[string]*schema.Resource{}, DataSourcesMap: map[string]*schema.Resource{}}
+	for _, r := range all {
+		switch fields := r.Fields.(SDKv2); r.Role {
+		case DataSource:
+			p.DataSourcesMap[r.Type] = &schema.Resource{Schema: fields.Schema, ReadContext: r.sdkv2(ReadCall)}
+		case ProviderConfig:
+			p.Schema, p.ConfigureContextFunc = fields.Schema, r.configureSDKv2(p)
+			if r.ForTerraform {
+				p.DataSourcesMap[name.ownType()] = &schema.Resource{ReadContext: schema.NoopContext}
+			}
+		default:
+			p.ResourcesMap[r.Type] = fields.resource(r)
+		}
+	}
+	return p
+}
+
+func (r SDKv2) resource(served *Served) *schema.Resource {
+	built := schema.Resource(r)
+	built.Importer = &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext}
+	built.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) (err error) {
+		served.Script.recordSDKv2(PlanCall, Notes{}, d)
+		for i := 0; i < len(served.Code.Rules) && err == nil; i++ {
+			err = served.Code.Rules[i].customize(d)
+		}
+		return err
+	}
+	built.CreateContext, built.ReadContext, built.DeleteContext = served.sdkv2(CreateCall), served.sdkv2(ReadCall), served.sdkv2(DeleteCall)
+	// SDKv2 refuses an Update in a resource that has nothing to update.
+	for _, field := range r.Schema {
+		if !field.ForceNew && (field.Optional || !field.Computed) {
+			built.UpdateContext = served.sdkv2(UpdateCall)
+		}
+	}
+	if served.Code.Timeouts {
+		built.Timeouts = &schema.ResourceTimeout{Create: schema.DefaultTimeout(defaultTimeout), Update: schema.DefaultTimeout(defaultTimeout)}
+	}
+	// Validate has no script, and so no upgraders.
+	for version := 0; version < r.SchemaVersion && served.Fields != nil; version++ {
+		isLast := version == r.SchemaVersion-1
 		built.StateUpgraders = append(built.StateUpgraders, schema.StateUpgrader{
 			Version: version,
 			Type:    built.CoreConfigSchema().ImpliedType(),
 			Upgrade: func(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
 				encoded, err := json.Marshal(state)
-				s.recordUpgrade(encoded)
+				served.Script.recordUpgrade(encoded)
+				if err == nil && isLast {
+					err = served.Code.migrate(state, func(_ string, value any) any { return value })
+				}
 				return state, err
 			},
 		})
 	}
-	return built
-}
-
-func (r SDKv2) withFunctions(s *Script) *schema.Resource {
-	built := schema.Resource(r)
-	built.Importer = &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext}
-	built.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) error {
-		s.recordSDKv2(PlanCall, d)
-		return nil
-	}
-	built.CreateContext, built.ReadContext, built.DeleteContext = s.sdkv2(CreateCall), s.sdkv2(ReadCall), s.sdkv2(DeleteCall)
-	// SDKv2 refuses an Update in a resource that has nothing to update.
-	for _, field := range r.Schema {
-		if !field.ForceNew && (field.Optional || !field.Computed) {
-			built.UpdateContext = s.sdkv2(UpdateCall)
-		}
-	}
 	return &built
 }
 
-func (s *Script) sdkv2(kind CallKind) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+func (r *Served) sdkv2(kind CallKind) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-		s.recordSDKv2(kind, d)
-		if kind == DeleteCall {
-			return nil
-		} else if kind == CreateCall {
+		orders, changes := r.Script.current(), kind == CreateCall || kind == UpdateCall
+		var notes Notes
+		if changes && r.Code.Timeouts {
+			notes.Timeout = int(d.Timeout(string(kind)).Minutes())
+		}
+		r.Script.recordSDKv2(kind, notes, d)
+		if kind == DeleteCall || orders.Fail == Early || orders.Fail == Late && !changes {
+			// Otherwise the SDK would store the plan.
+			d.Partial(true)
+			return diag.FromErr(orders.failure())
+		}
+		if d.Id() == "" {
 			d.SetId(ResourceID)
 		}
-		writes := s.toWrite()
-		for _, name := range SortedKeys(writes) {
-			if name == "id" {
-				id, _ := writes[name].(string)
-				d.SetId(id)
-			} else if err := d.Set(name, writes[name]); err != nil {
+		for name, habit := range r.Code.Reads {
+			if kind != ReadCall {
+				break
+			} else if err := habit.read(d, name); err != nil {
 				return diag.FromErr(err)
 			}
 		}
-		return nil
+		for _, name := range SortedKeys(orders.Writes) {
+			if name == "id" {
+				id, _ := orders.Writes[name].(string)
+				d.SetId(id)
+			} else if err := d.Set(name, orders.Writes[name]); err != nil {
+				return diag.FromErr(err)
+			}
+		}
+		return diag.FromErr(orders.failure())
+	}
+}
+
+// configureSDKv2 records the settings as the provider's code would read them, beside the raw config.
+func (r *Served) configureSDKv2(p *schema.Provider) schema.ConfigureContextFunc {
+	return func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
+		config := fromCty(d.GetRawConfig())
+		d.SetId(ResourceID)
+		settings, err := d.State().AttrsAsObjectValue(schema.InternalMap(p.Schema).CoreConfigSchema().ImpliedType())
+		if err != nil {
+			return nil, diag.FromErr(err)
+		}
+		r.Script.recordConfigure(p.TerraformVersion, config, fromCty(settings))
+		return nil, diag.FromErr(r.Script.current().failure())
 	}
 }
 
@@ -86,10 +143,20 @@ type rawValues interface {
 	GetRawState() cty.Value
 }
 
-func (s *Script) recordSDKv2(kind CallKind, d rawValues) {
-	s.record(kind, func() (config, plan, prior any) {
+func (s *Script) recordSDKv2(kind CallKind, notes Notes, d rawValues) {
+	s.record(kind, notes, func() (config, plan, prior any) {
 		return fromCty(d.GetRawConfig()), fromCty(d.GetRawPlan()), fromCty(d.GetRawState())
 	})
+}
+
+// contentOrText stands for the provider reading the file that the bridge has made of an asset.
+func contentOrText(text string) string {
+	if strings.HasPrefix(text, filepath.Join(os.TempDir(), "pulumi-asset-")) && !strings.Contains(text, "..") {
+		if content, err := os.ReadFile(text); err == nil {
+			return string(content)
+		}
+	}
+	return text
 }
 
 func fromCty(v cty.Value) any {
@@ -99,7 +166,7 @@ func fromCty(v cty.Value) any {
 	case v.IsNull():
 		return nil
 	case t == cty.String:
-		return v.AsString()
+		return contentOrText(v.AsString())
 	case t == cty.Bool:
 		return v.True()
 	case t == cty.Number:

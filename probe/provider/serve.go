@@ -2,10 +2,12 @@ package provider
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"sync"
 
 	"github.com/hashicorp/go-plugin"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
 // Server is a provider for Terraform, on one SDK. Its resources change between runs, never during one.
@@ -42,11 +44,18 @@ func Listen(server Server) (a Attachment, stop func(), err error) {
 	}
 }
 
-// Served is a resource during one run of Terraform.
+// ownType is a data source with no fields. Terraform configures only a provider that something uses.
+func (n Name) ownType() string { return string(n) + "_own" }
+
+// Served is a resource, a data source or the provider's configuration, with what it is told and what it sees.
 type Served struct {
-	Type     string
-	Resource Resource
-	Script   Script
+	Type   string
+	Role   Role
+	Fields Fields
+	Code   Code
+	Script Script
+	// ForTerraform is false under a bridge.
+	ForTerraform bool
 	// Import makes it plan no change, since Pulumi's import is only a Read.
 	Import bool
 
@@ -57,9 +66,11 @@ type Served struct {
 type Observations struct {
 	Calls []Call `json:"calls"`
 	// The first two planned states: a replacement is planned twice before anything is applied.
-	Planned  []any  `json:"planned,omitempty"`
-	Imported bool   `json:"imported"`
-	Panic    string `json:"panic,omitempty"`
+	Planned []any `json:"planned,omitempty"`
+	// Where the first plan asked for a replacement.
+	Replace  []string `json:"replace,omitempty"`
+	Imported bool     `json:"imported"`
+	Panic    string   `json:"panic,omitempty"`
 }
 
 func (r *Served) Observations() (seen Observations) {
@@ -74,12 +85,40 @@ func (r *Served) note(change func(*Observations)) {
 	change(&r.seen)
 }
 
-func (r *Served) notePlanned(state any) {
+func (r *Served) notePlanned(state any, replace []*tftypes.AttributePath) {
 	r.note(func(o *Observations) {
+		for i := 0; i < len(replace) && len(o.Planned) == 0; i++ {
+			o.Replace = append(o.Replace, spell(replace[i]))
+		}
 		if len(o.Planned) < 2 {
 			o.Planned = append(o.Planned, state)
 		}
 	})
+}
+
+// spell writes a path as a case does, up to any set.
+func spell(path *tftypes.AttributePath) (text string) {
+	for _, step := range path.Steps() {
+		if _, isInSet := step.(tftypes.ElementKeyValue); isInSet {
+			break
+		}
+		key, _ := json.Marshal(step) // A name, a key or an index.
+		text += "[" + string(key) + "]"
+	}
+	return text
+}
+
+// index finds what a call is about. The provider's own configuration has no type.
+type index map[string]*Served
+
+func newIndex(name Name, all []*Served) index {
+	byType := index{"": {}, name.ownType(): {}}
+	for _, r := range all {
+		if byType[r.Type] = r; r.Role == ProviderConfig {
+			byType[""] = r
+		}
+	}
+	return byType
 }
 
 // shield makes one call for a resource, so that a panic in the SDK fails that resource and not the server.

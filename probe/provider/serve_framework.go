@@ -15,27 +15,26 @@ import (
 // frameworkServer serves Plugin Framework resources over protocol 6.
 type frameworkServer struct {
 	tfprotov6.ProviderServer
-	name      Name
-	served    map[string]*Served
-	resources map[string]*frameworkResource
+	name   Name
+	served index
 }
 
 func (Framework) NewServer(name Name) Server { return &frameworkServer{name: name} }
 
 func (s *frameworkServer) Publish(all []*Served) {
-	s.served, s.resources = map[string]*Served{}, map[string]*frameworkResource{}
-	p := &frameworkProvider{name: s.name}
-	for _, r := range all {
-		s.served[r.Type], s.resources[r.Type] = r, r.Resource.(Framework).build(r.Type, &r.Script)
-		p.resources = append(p.resources, s.resources[r.Type])
-	}
-	s.ProviderServer = providerserver.NewProtocol6(p)()
+	s.served, s.ProviderServer = newIndex(s.name, all), providerserver.NewProtocol6(newFrameworkProvider(s.name, all))()
 }
 
 func (s *frameworkServer) run(ctx context.Context, attach chan *plugin.ReattachConfig) error {
 	self := func() tfprotov6.ProviderServer { return s }
 	quiet := tf6server.WithGoPluginLogger(hclog.NewNullLogger())
 	return tf6server.Serve(string(s.name), self, tf6server.WithDebug(ctx, attach, nil), quiet)
+}
+
+func (s *frameworkServer) ReadDataSource(
+	ctx context.Context, req *tfprotov6.ReadDataSourceRequest,
+) (*tfprotov6.ReadDataSourceResponse, error) {
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ReadDataSource, req)
 }
 
 func (s *frameworkServer) ValidateResourceConfig(
@@ -82,9 +81,9 @@ func (s *frameworkServer) PlanResourceChange(
 	}
 	resp, err := shield(ctx, r, s.ProviderServer.PlanResourceChange, req)
 	if err == nil && resp.PlannedState != nil {
-		valueType := s.resources[req.TypeName].valueType
+		valueType := newFrameworkResource(r).valueType
 		if state, err := resp.PlannedState.Unmarshal(valueType); err == nil {
-			r.notePlanned(fromTftypes(valueType, state))
+			r.notePlanned(fromTftypes(valueType, state), resp.RequiresReplace)
 		}
 	}
 	return resp, err

@@ -15,24 +15,45 @@ import (
 type sdkv2Server struct {
 	tfprotov5.ProviderServer
 	name      Name
-	served    map[string]*Served
+	served    index
 	resources map[string]*schema.Resource
 }
 
 func (SDKv2) NewServer(name Name) Server { return &sdkv2Server{name: name} }
 
 func (s *sdkv2Server) Publish(all []*Served) {
-	s.served, s.resources = map[string]*Served{}, map[string]*schema.Resource{}
-	for _, r := range all {
-		s.served[r.Type], s.resources[r.Type] = r, r.Resource.(SDKv2).build(&r.Script)
-	}
-	s.ProviderServer = schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: s.resources})
+	p := sdkv2Provider(s.name, all)
+	s.served, s.resources, s.ProviderServer = newIndex(s.name, all), p.ResourcesMap, schema.NewGRPCProviderServer(p)
 }
 
 func (s *sdkv2Server) run(ctx context.Context, attach chan *plugin.ReattachConfig) error {
 	self := func() tfprotov5.ProviderServer { return s }
 	quiet := tf5server.WithGoPluginLogger(hclog.NewNullLogger())
 	return tf5server.Serve(string(s.name), self, tf5server.WithDebug(ctx, attach, nil), quiet)
+}
+
+func (s *sdkv2Server) PrepareProviderConfig(
+	ctx context.Context, req *tfprotov5.PrepareProviderConfigRequest,
+) (*tfprotov5.PrepareProviderConfigResponse, error) {
+	return shield(ctx, s.served[""], s.ProviderServer.PrepareProviderConfig, req)
+}
+
+func (s *sdkv2Server) ConfigureProvider(
+	ctx context.Context, req *tfprotov5.ConfigureProviderRequest,
+) (*tfprotov5.ConfigureProviderResponse, error) {
+	return shield(ctx, s.served[""], s.ProviderServer.ConfigureProvider, req)
+}
+
+func (s *sdkv2Server) ValidateDataSourceConfig(
+	ctx context.Context, req *tfprotov5.ValidateDataSourceConfigRequest,
+) (*tfprotov5.ValidateDataSourceConfigResponse, error) {
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ValidateDataSourceConfig, req)
+}
+
+func (s *sdkv2Server) ReadDataSource(
+	ctx context.Context, req *tfprotov5.ReadDataSourceRequest,
+) (*tfprotov5.ReadDataSourceResponse, error) {
+	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ReadDataSource, req)
 }
 
 func (s *sdkv2Server) ValidateResourceTypeConfig(
@@ -81,7 +102,7 @@ func (s *sdkv2Server) PlanResourceChange(
 	if err == nil && resp.PlannedState != nil {
 		valueType := s.resources[req.TypeName].CoreConfigSchema().ImpliedType()
 		if state, err := msgpack.Unmarshal(resp.PlannedState.MsgPack, valueType); err == nil {
-			r.notePlanned(fromCty(state))
+			r.notePlanned(fromCty(state), resp.RequiresReplace)
 		}
 	}
 	return resp, err

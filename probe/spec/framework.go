@@ -13,7 +13,7 @@ import (
 
 func init() { declarers[Framework] = declareFramework }
 
-func declareFramework(spec *Schema) provider.Resource {
+func declareFramework(spec *Schema) provider.Fields {
 	attributes, blocks := frameworkBody(spec.Fields)
 	if _, declared := spec.Fields["id"]; !declared {
 		id := field{Type: kindString, Computed: true, PlanModifiers: []modifier{useStateForUnknown}}

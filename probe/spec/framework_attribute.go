@@ -4,6 +4,7 @@ package spec
 
 import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types/basetypes"
 
 	"bridgefuzz/probe/failure"
 	"bridgefuzz/probe/provider"
@@ -17,6 +18,7 @@ func frameworkAttribute(f *field) schema.Attribute {
 	case kindString:
 		return writeOnly(f, schema.StringAttribute{
 			Required: f.Required, Optional: f.Optional, Computed: f.Computed, Sensitive: f.Sensitive,
+			CustomType: customType(f),
 			Validators: stringValidators(f), PlanModifiers: stringModifiers(f), Default: stringDefault(f),
 		})
 	case kindBool:
@@ -102,6 +104,13 @@ func nestedAttribute(f *field) schema.Attribute {
 	}
 	failure.Refuse(failure.InvalidSchema, "the framework has no nested attribute of type %q", f.Type)
 	return nil
+}
+
+func customType(f *field) basetypes.StringTypable {
+	if f.SemanticEquality == "" {
+		return nil
+	}
+	return provider.EqualIf(f.SemanticEquality)
 }
 
 func writeOnly[A schema.Attribute](f *field, attribute A) A {

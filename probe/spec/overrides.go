@@ -9,13 +9,22 @@ import (
 )
 
 func (s *Schema) Bridging() provider.Bridging {
-	return provider.Bridging{
+	b := provider.Bridging{
 		Fields: func(schemas shim.SchemaMap) provider.Overrides {
 			return overrideFields(schemas, s.Fields, s.Bridge.Fields)
 		},
-		AccuratePreview:    s.Bridge.AccuratePreview,
-		PlanResourceChange: s.Bridge.PlanResourceChange,
+		AccuratePreview:     s.Bridge.AccuratePreview,
+		PlanResourceChange:  s.Bridge.PlanResourceChange,
+		DeleteBeforeReplace: s.Bridge.DeleteBeforeReplace,
+		Typed:               s.Bridge.Typed,
+		Packaging:           s.Bridge.Packaging,
 	}
+	for name, o := range s.Bridge.Fields {
+		if o.IsID {
+			b.IDFrom = name
+		}
+	}
+	return b
 }
 
 func overrideFields(schemas shim.SchemaMap, fs fields, wanted overrides) provider.Overrides {
@@ -35,10 +44,18 @@ func overrideFields(schemas shim.SchemaMap, fs fields, wanted overrides) provide
 		info := &tfbridge.SchemaInfo{}
 		if o.AutoName {
 			info = tfbridge.AutoNameWithCustomOptions(o.Name, tfbridge.AutoNameOptions{})
+		} else if o.FromEnv {
+			info.Default = provider.FromEnvironment(goValue(f, o.Default))
 		} else if o.Default != nil {
 			info.Default = &tfbridge.DefaultInfo{Value: goValue(f, o.Default)}
 		}
 		info.Name, info.MaxItemsOne = o.Name, o.MaxItemsOne
+		switch o.Type {
+		case pulumiString:
+			info.Type = "string"
+		case pulumiAsset:
+			info.Asset = &tfbridge.AssetTranslation{Kind: tfbridge.FileAsset}
+		}
 		if len(o.Fields) > 0 {
 			overrideNested(s, info, f.nested(), o.Fields)
 		}

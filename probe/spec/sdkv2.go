@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"sort"
+
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	validate "github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
@@ -18,7 +20,7 @@ var sdkv2Types = map[kind]schema.ValueType{
 	kindMap:    schema.TypeMap,
 }
 
-func declareSDKv2(spec *Schema) provider.Resource {
+func declareSDKv2(spec *Schema) provider.Fields {
 	return provider.SDKv2{Schema: sdkv2Fields(spec.Fields), SchemaVersion: spec.Version}
 }
 
@@ -26,6 +28,12 @@ func sdkv2Fields(fs fields) map[string]*schema.Schema {
 	built := make(map[string]*schema.Schema, len(fs))
 	for name, f := range fs {
 		built[name] = sdkv2Field(f)
+		switch {
+		case f.DiffSuppress != "" && f.Fields != nil:
+			built[name].DiffSuppressFunc = provider.SuppressRemoved(name)
+		case f.DiffSuppress != "":
+			built[name].DiffSuppressFunc = provider.Suppress(f.DiffSuppress)
+		}
 	}
 	return built
 }
@@ -61,6 +69,21 @@ func sdkv2Field(f *field) *schema.Schema {
 	}
 	if f.Validate == validateNonEmpty {
 		s.ValidateFunc = validate.StringIsNotEmpty
+	}
+	if f.DefaultFunc != nil {
+		s.DefaultFunc = provider.Returns(withoutNils(goValue(f, f.DefaultFunc)))
+	}
+	if f.StateFunc == stateLower {
+		s.StateFunc = provider.Lower
+	}
+	var hashed []string
+	for name, inner := range f.Fields {
+		if inner.InHash {
+			hashed = append(hashed, name)
+		}
+	}
+	if sort.Strings(hashed); len(hashed) > 0 {
+		s.Set = provider.HashOf(hashed...)
 	}
 	if f.WriteOnly && !provider.SetIfPresent(s, "WriteOnly", true) {
 		failure.Refuse(failure.Unsupported, "this release's SDKv2 has no write-only fields")

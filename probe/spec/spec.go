@@ -2,6 +2,8 @@
 package spec
 
 import (
+	"sort"
+
 	"bridgefuzz/probe/failure"
 	"bridgefuzz/probe/provider"
 )
@@ -19,10 +21,14 @@ type Schema struct {
 	Version int        `json:"version"`
 	Bridge  bridgeSpec `json:"bridge"`
 	Fields  fields     `json:"fields"`
+
+	Upgrade      []provider.Migration `json:"upgrade"`
+	PrivateState bool                 `json:"private_state"`
+	Timeouts     bool                 `json:"timeouts"`
 }
 
 // declarers has the SDKs that this build of the probe can run.
-var declarers = map[SDK]func(*Schema) provider.Resource{SDKv2: declareSDKv2}
+var declarers = map[SDK]func(*Schema) provider.Fields{SDKv2: declareSDKv2}
 
 // Servers returns a provider for Terraform on each of those SDKs.
 func Servers() map[SDK]provider.Server {
@@ -33,9 +39,9 @@ func Servers() map[SDK]provider.Server {
 	return servers
 }
 
-// Declare returns a resource that its SDK's own validation accepts. It must run under failure.Guard,
-// since it may refuse the schema.
-func (s *Schema) Declare() provider.Resource {
+// Declare returns fields that their SDK's own validation accepts, with the code that goes with them.
+// It must run under failure.Guard, since it may refuse the schema.
+func (s *Schema) Declare(typeName string, role provider.Role) *provider.Served {
 	declare, ok := declarers[s.SDK]
 	if !ok {
 		failure.Refuse(failure.Unsupported, "this release of the bridge cannot run %s resources", s.SDK)
@@ -44,7 +50,22 @@ func (s *Schema) Declare() provider.Resource {
 	if refused := failure.Guard(declared.Validate); refused != nil {
 		failure.Refuse(failure.InvalidSchema, "%s", refused.Text)
 	}
-	return declared
+	return &provider.Served{Type: typeName, Role: role, Fields: declared, Code: s.code()}
+}
+
+func (s *Schema) code() provider.Code {
+	code := provider.Code{Reads: map[string]provider.Habit{}, Upgrade: s.Upgrade, PrivateState: s.PrivateState, Timeouts: s.Timeouts}
+	for name, f := range s.Fields {
+		if f.OnRead != "" {
+			code.Reads[name] = f.OnRead
+		}
+		if f.OnPlan != nil {
+			f.OnPlan.Field = name
+			code.Rules = append(code.Rules, *f.OnPlan)
+		}
+	}
+	sort.Slice(code.Rules, func(i, j int) bool { return code.Rules[i].Field < code.Rules[j].Field })
+	return code
 }
 
 type kind string
@@ -73,13 +94,25 @@ const (
 type modifier string
 
 const (
-	requiresReplace    modifier = "requires_replace"
-	useStateForUnknown modifier = "use_state_for_unknown"
+	requiresReplace             modifier = "requires_replace"
+	requiresReplaceIfConfigured modifier = "requires_replace_if_configured"
+	useStateForUnknown          modifier = "use_state_for_unknown"
 )
 
 type validation string
 
 const validateNonEmpty validation = "non_empty"
+
+type stateFunc string
+
+const stateLower stateFunc = "lower"
+
+type pulumiType string
+
+const (
+	pulumiString pulumiType = "string"
+	pulumiAsset  pulumiType = "asset"
+)
 
 type fields map[string]*field
 
@@ -104,6 +137,14 @@ type field struct {
 	RequiredWith  []string   `json:"required_with"`
 	Validate      validation `json:"validate"`
 	PlanModifiers []modifier `json:"plan_modifiers"`
+
+	DefaultFunc      any               `json:"default_func"`
+	DiffSuppress     provider.Sameness `json:"diff_suppress"`
+	StateFunc        stateFunc         `json:"state_func"`
+	InHash           bool              `json:"in_hash"`
+	SemanticEquality provider.Sameness `json:"semantic_equality"`
+	OnPlan           *provider.Rule    `json:"on_plan"`
+	OnRead           provider.Habit    `json:"on_read"`
 }
 
 // element is the type of a collection's elements. Both SDKs take strings when none is given.
@@ -128,17 +169,23 @@ func (f *field) nested() fields {
 
 // bridgeSpec is what a provider's author tells the bridge.
 type bridgeSpec struct {
-	PlanResourceChange bool      `json:"plan_resource_change"`
-	AccuratePreview    bool      `json:"accurate_preview"`
-	Fields             overrides `json:"fields"`
+	PlanResourceChange  bool               `json:"plan_resource_change"`
+	AccuratePreview     bool               `json:"accurate_preview"`
+	DeleteBeforeReplace bool               `json:"delete_before_replace"`
+	Typed               bool               `json:"typed"`
+	Packaging           provider.Packaging `json:"packaging"`
+	Fields              overrides          `json:"fields"`
 }
 
 type overrides map[string]override
 
 type override struct {
-	Name        string    `json:"name"`
-	MaxItemsOne *bool     `json:"max_items_one"`
-	Default     any       `json:"default"`
-	AutoName    bool      `json:"auto_name"`
-	Fields      overrides `json:"fields"`
+	Name        string     `json:"name"`
+	MaxItemsOne *bool      `json:"max_items_one"`
+	Default     any        `json:"default"`
+	AutoName    bool       `json:"auto_name"`
+	FromEnv     bool       `json:"from_env"`
+	Type        pulumiType `json:"type"`
+	IsID        bool       `json:"is_id"`
+	Fields      overrides  `json:"fields"`
 }

@@ -7,17 +7,17 @@ import (
 	"bridgefuzz/probe/provider"
 )
 
-// Writes turns a step's writes from decoded JSON into the values that the resource's own code would hold.
-func (s *Schema) Writes(decoded provider.Object) provider.Object {
+// Orders turns a step's writes from decoded JSON into the values that the resource's own code would hold.
+func (s *Schema) Orders(decoded provider.Orders) provider.Orders {
 	writes := provider.Object{}
-	for name, value := range decoded {
+	for name, value := range decoded.Writes {
 		if f := s.Fields[name]; f != nil && s.SDK == SDKv2 {
 			writes[name] = goValue(f, value)
 		} else {
 			writes[name] = withMarkers(value)
 		}
 	}
-	return writes
+	return provider.Orders{Writes: writes, Fail: decoded.Fail}
 }
 
 // withMarkers reads the objects that stand for unknowns and typed nulls. It edits the value in place.
@@ -81,4 +81,19 @@ func goNumber(k kind, n json.Number) any {
 	// Out of range, the result is an infinity, which is what a provider would hold.
 	nearest, _ := n.Float64()
 	return nearest
+}
+
+// withoutNils leaves out the entries that a provider's source would not spell. It edits the value in place.
+func withoutNils(value any) any {
+	items, _ := value.(provider.Array)
+	for _, item := range items {
+		withoutNils(item)
+	}
+	entries, _ := value.(provider.Object)
+	for key, entry := range entries {
+		if withoutNils(entry) == nil {
+			delete(entries, key)
+		}
+	}
+	return value
 }

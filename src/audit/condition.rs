@@ -7,7 +7,7 @@ use strum::VariantArray;
 
 use super::Resource;
 use super::part::is_part;
-use crate::case::{Case, Op};
+use crate::case::Case;
 use crate::generate::{Feature, FeatureSet, answers_otherwise, features_of, lacks_required};
 use crate::schema::{Block, Field, PlanModifier, Presence, Schema, Sdk, Type};
 use crate::sorted::Sort;
@@ -180,7 +180,7 @@ impl Resource {
     /// A test of whether a smaller case is still this resource's, and takes no more for granted than `case`.
     pub fn admits_cuts_of(&self, case: &Case) -> impl Fn(&Case) -> bool + use<'_> {
         let incomplete = |case: &Case| {
-            let configured = case.steps.iter().filter(|step| step.op != Op::Refresh);
+            let configured = case.steps.iter().filter(|step| step.op.has_config());
             configured.filter(|step| lacks_required(&case.schema_of(step).root, &step.config)).count()
         };
         let (granted, were_incomplete) = (self.conditions(case), incomplete(case));

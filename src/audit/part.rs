@@ -42,7 +42,7 @@ impl Pick {
             root.fields.extend(whole.root.find(ID).cloned());
             root.fields.order_by(|a, b| a.name.cmp(&b.name));
         }
-        Schema { root, ..*whole }
+        Schema { root, upgrade: whole.upgrade.clone(), ..*whole }
     }
 
     fn cut_block(&self, block: &Block, sdk: Sdk) -> Block {
@@ -60,6 +60,7 @@ impl Pick {
             name: field.name.clone(),
             ty: self.0.get(&field.name).unwrap_or(&Self::default()).cut_type(&field.ty, sdk),
             default: field.default.clone(),
+            behaviours: field.behaviours.clone(),
             rules: field.rules.clone(),
             plan_modifiers: field.plan_modifiers.clone(),
             bridged: field.bridged.clone(),

@@ -4,19 +4,18 @@
 
 use super::outputs::{Origin, outputs};
 use super::{Bridge, Translator};
+use crate::case::Script;
 use crate::pulumi::{Provider, Reply};
 use crate::quirk::Switches;
 use crate::schema::Schema;
-use crate::value::{Literals, Properties, Value};
-
-static NO_WRITES: Literals = Literals::new();
+use crate::value::{Properties, Value};
 
 pub struct Converter<'case>(Bridge<'case>);
 
 impl<'case> Converter<'case> {
     pub fn new(schema: &'case Schema, switches: &'case Switches) -> Self {
         let mut translator = Translator::new(switches);
-        translator.begin(schema, &NO_WRITES).expect("the translator takes any schema");
+        translator.begin(schema, Script::plain()).expect("the translator takes any schema");
         Self(translator.step.expect("a step has begun"))
     }
 

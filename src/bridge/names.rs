@@ -5,12 +5,12 @@
 use smol_str::SmolStrBuilder;
 
 use super::plural::plural;
-use crate::schema::{Block, Field, FieldNaming, Naming, Schema, Sdk};
+use crate::schema::{Block, Field, FieldNaming, Naming, Packaging, Schema, Sdk};
 use crate::sorted::SortedSet;
 use crate::value::Text;
 
 pub fn naming(schema: &Schema) -> Naming {
-    name_block(&schema.root, schema.sdk)
+    name_block(&schema.root, schema)
 }
 
 /// As a correct bridge would have them: a field whose name is taken gets another.
@@ -26,11 +26,13 @@ pub fn without_namesakes(naming: &Naming) -> Naming {
     fields.collect()
 }
 
-fn name_block(block: &Block, sdk: Sdk) -> Naming {
+fn name_block(block: &Block, schema: &Schema) -> Naming {
     let fields = block.fields.iter().map(|field| {
-        let flattened = field.is_flattened(sdk);
+        // Over the protocol, only the limits of SDKv2's blocks can be seen.
+        let is_seen = schema.flags.packaging != Packaging::Dynamic || (schema.sdk == Sdk::Sdkv2 && field.is_block());
+        let flattened = is_seen && field.is_flattened(schema.sdk);
         let name = field.bridged.name.clone().unwrap_or_else(|| derived_name(block, field, flattened));
-        let nested = field.ty.innermost_block().map(|block| name_block(block, sdk)).unwrap_or_default();
+        let nested = field.ty.innermost_block().map(|block| name_block(block, schema)).unwrap_or_default();
         FieldNaming { name, flattened, nested }
     });
     fields.collect()

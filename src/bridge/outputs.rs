@@ -7,7 +7,7 @@ use super::{Bridge, relay};
 use crate::provider::Fault;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, Place, Sdk};
+use crate::schema::{Named, Place, PulumiType, Sdk};
 use crate::value::{Literal, Properties, Property, Value};
 
 /// Where the value that is being translated comes from.
@@ -18,7 +18,7 @@ pub enum Origin {
 }
 
 pub fn outputs(bridge: &Bridge, state: &Value, origin: Origin) -> Reply<Properties> {
-    Projection { switches: bridge.switches, sdk: bridge.schema().sdk, origin }.object(bridge.root(), state)
+    Projection { switches: bridge.switches, sdk: bridge.schema().bridged_as(), origin }.object(bridge.root(), state)
 }
 
 struct Projection<'a> {
@@ -31,10 +31,13 @@ impl Projection<'_> {
     fn object(&self, named: Named, object: &Value) -> Reply<Properties> {
         let mut entries = Vec::with_capacity(named.block.fields.len());
         for (field, value) in named.fields().zip(object.children()) {
-            let output = self.value(Some(field.place), value).map_err(|failure| match failure {
-                Failure::Error(message) => relay(self.switches, Fault::Error(message).quoting(value)),
-                panic => panic,
-            })?;
+            let spelt =
+                field.field.bridged.pulumi_type.filter(|ty| *ty == PulumiType::String).and_then(|_| digits(value));
+            let output =
+                self.value(Some(field.place), spelt.as_ref().unwrap_or(value)).map_err(|failure| match failure {
+                    Failure::Error(message) => relay(self.switches, Fault::Error(message).quoting(value)),
+                    panic => panic,
+                })?;
             // Only the SDKv2 bridge keeps nulls, and marks what it does not know yet.
             let secret = field.field.sensitive && (self.sdk == Sdk::Sdkv2 || !(value.is_unknown() || value.is_null()));
             if self.sdk == Sdk::Sdkv2 || secret || !output.is_null() {
@@ -81,6 +84,10 @@ impl Projection<'_> {
         };
         if self.switches.fires(quirk) { Err(failure) } else { Ok(Property::Unflattened(items.into())) }
     }
+}
+
+fn digits(value: &Value) -> Option<Value> {
+    if let Value::Number(number) = value { Some(Value::String(number.to_string().into())) } else { None }
 }
 
 pub fn overflow_panic() -> Failure {

@@ -115,7 +115,7 @@ fn delta<'a>(place: Place<'a>, output: &Property, state: &'a Value, switches: &S
     let output = output.bare();
     match (state, output, place.element(), place.object()) {
         _ if *place.ty == Type::Dynamic => Delta::Copy(state),
-        _ if is_same_scalar(output, state) => Delta::Same,
+        _ if is_same_scalar(output, state) || matches!(output, Property::Asset(_)) => Delta::Same,
         (Value::List(items) | Value::Set(items), _, Some(element), _) => match (&items[..], output) {
             (_, Property::Array(outputs)) if outputs.len() == items.len() => Delta::Items(
                 outputs.iter().zip(items.iter()).map(|(output, item)| delta(element, output, item, switches)).collect(),
@@ -145,7 +145,7 @@ fn is_same_scalar(output: &Property, state: &Value) -> bool {
     match (output, state) {
         (Property::Null, Value::Null) => true,
         (Property::Bool(a), Value::Bool(b)) => a == b,
-        (Property::String(a), Value::String(b)) => a == b,
+        (Property::String(a) | Property::Asset(a), Value::String(b)) => a == b,
         (Property::Number(a), Value::Number(b)) => a == b,
         _ => false,
     }

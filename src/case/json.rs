@@ -81,7 +81,7 @@ impl Serialize for Step {
         if self.schema != 0 {
             map.serialize_entry("schema", &self.schema)?;
         }
-        if self.op == Op::Up || !self.config.is_empty() {
+        if (self.op.has_config() && self.op != Op::Import) || !self.config.is_empty() {
             map.serialize_entry("config", &self.config)?;
         }
         if !self.writes.is_empty() {
@@ -90,6 +90,15 @@ impl Serialize for Step {
         if !self.ignore_changes.is_empty() {
             map.serialize_entry("ignore_changes", &self.ignore_changes)?;
         }
+        self.fail.iter().try_for_each(|fail| map.serialize_entry("fail", fail))?;
+        self.timeout.iter().try_for_each(|minutes| map.serialize_entry("timeout", minutes))?;
+        let flags = [
+            ("without_raw_state", self.without_raw_state),
+            ("automatic", self.automatic),
+            ("json_encoded", self.json_encoded),
+        ];
+        flags.iter().filter(|(_, set)| *set).try_for_each(|(name, set)| map.serialize_entry(name, set))?;
+        self.stored.iter().try_for_each(|stored| map.serialize_entry("stored", stored))?;
         map.end()
     }
 }

@@ -5,21 +5,20 @@ mod class;
 mod json;
 mod not_compared;
 mod severity;
+mod step;
 mod trace;
-
-use serde::{Deserialize, Serialize};
 
 pub use class::Class;
 pub use json::read_cases;
 pub use not_compared::NotCompared;
 pub use severity::Severity;
+pub use step::{Fail, Op, Role, Script, StackEntry, Step};
 pub use trace::{
-    Action, CallKind, Calls, Frame, Handover, Outcome, Preview, PulumiStep, PulumiTrace, PulumiView, StepTrace,
-    TerraformStep, TerraformTrace, TerraformView,
+    Action, CallKind, Calls, Change, ChangeKind, Frame, Handover, Misdeclaration, Misdeclared, Notes, Outcome, Preview,
+    PulumiStep, PulumiTrace, PulumiView, StepTrace, TerraformStep, TerraformTrace, TerraformView,
 };
 
 use crate::schema::{Schema, Sdk};
-use crate::value::{Literals, Path};
 
 /// The ID of the one resource in every case.
 pub const RESOURCE_ID: &str = "id0";
@@ -33,31 +32,6 @@ pub struct Case {
     /// Releases of the provider. Never empty.
     pub schemas: Vec<Schema>,
     pub steps: Vec<Step>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Op {
-    Up,
-    Refresh,
-    Import,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a step")]
-pub struct Step {
-    pub op: Op,
-    #[serde(default)]
-    pub schema: usize,
-    /// In Terraform's shape. It may be invalid on purpose.
-    #[serde(default)]
-    pub config: Literals,
-    /// Top-level values that the provider sets in this step's create, update or read.
-    #[serde(default)]
-    pub writes: Literals,
-    #[serde(default)]
-    pub ignore_changes: Vec<Path>,
 }
 
 impl Case {

@@ -12,7 +12,7 @@ pub type TerraformStep = StepTrace<TerraformView>;
 pub type PulumiTrace = Trace<PulumiView>;
 pub type PulumiStep = StepTrace<PulumiView>;
 
-/// Ends at its first step that is not ok.
+/// Ends at the first step that the case does not [survive](super::Step::survives).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Trace<View> {
     pub steps: Vec<StepTrace<View>>,
@@ -21,7 +21,7 @@ pub struct Trace<View> {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct StepTrace<View> {
     pub outcome: Outcome,
-    /// Only an `up` that ends ok has one.
+    /// Only an `up`, a destroy or a configure that ends ok has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Action>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,20 +50,27 @@ pub enum Action {
     Create,
     Update,
     Replace,
+    Delete,
 }
 
-/// What Terraform shows after a step that ends ok.
+/// What Terraform shows after a step that the case survives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct TerraformView {
-    /// Absent once the resource is gone.
+    /// Absent once the resource is gone. For a lookup, its result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<Value>,
+    /// Its create failed, so the next `up` replaces it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tainted: bool,
     /// The state that the provider planned for an `up`, before any unknown was known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Option<Value>,
+    /// The fields whose change forces a replacement.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub forced_by: Vec<Path>,
 }
 
-/// What Pulumi shows after a step. All but the naming, the messages and the stack need it to end ok.
+/// What Pulumi shows after a step. All but the naming, the messages and the stack need the case to survive it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PulumiView {
     /// The outputs, without the bridge's own `__` keys.
@@ -75,6 +82,15 @@ pub struct PulumiView {
     /// After a refresh or import: the stored inputs fail Check.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub inputs_rejected: bool,
+    /// Its last create or update failed half way, so the next `up` updates it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub init_errors: bool,
+    /// Pulumi has no such step, or starts from stored state in its place.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skipped: bool,
+    /// Where the Pulumi schema that the bridge generates is at odds with what the bridge does.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub misdeclared: Vec<Misdeclared>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Option<Preview>,
     /// What the bridge logged for the user to read.
@@ -88,6 +104,28 @@ pub struct PulumiView {
     /// Only in a step that another bridge took.
     #[serde(skip)]
     pub handover: Option<Box<Handover>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Misdeclared {
+    /// The names of a field and of those around it, in Terraform. Empty for the whole resource.
+    pub field: Path,
+    pub fault: Misdeclaration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Misdeclaration {
+    /// The schema has no input of the field's Pulumi name.
+    Missing,
+    /// It has an array where the bridge has one item, or the reverse.
+    Shape,
+    /// It requires an input that may be left out.
+    Required,
+    /// It has a default that the bridge does not supply.
+    Default,
+    /// The bridge's type checker warns of the step's inputs.
+    Warning,
 }
 
 /// One call on the stack of a Go panic.
@@ -116,6 +154,27 @@ pub struct Preview {
     /// The detailed diff's paths, sorted and cut at their first index, if the bridge gave one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<Path>>,
+    /// The whole detailed diff, sorted by path.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<Change>,
+}
+
+/// An entry of a detailed diff.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Change {
+    pub path: Path,
+    pub kind: ChangeKind,
+    /// It is shown as the reason for a replacement.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replaces: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Add,
+    Delete,
+    Update,
 }
 
 #[derive(
@@ -141,6 +200,7 @@ pub enum CallKind {
     Create,
     Update,
     Delete,
+    Configure,
 }
 
 /// The raw values that the provider's own code was given. An upgrader's input is its `prior`,
@@ -152,6 +212,22 @@ pub struct Call {
     pub config: Value,
     pub plan: Value,
     pub prior: Value,
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+/// What a call was told besides its values. Each is noted only by a provider that uses it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Notes {
+    /// Whether it got the private state that an earlier call had kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub private_state: Option<bool>,
+    /// In minutes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u32>,
+    /// Whether it got a version of Terraform that can be parsed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terraform_version: Option<bool>,
 }
 
 /// The first call of each kind in a step, sorted by kind.
@@ -160,8 +236,15 @@ pub struct Calls(Vec<Call>);
 
 impl Calls {
     pub fn record(&mut self, kind: CallKind, config: &Value, plan: &Value, prior: &Value) {
+        self.record_with(kind, [config, plan, prior], Notes::default());
+    }
+
+    pub fn record_with(&mut self, kind: CallKind, [config, plan, prior]: [&Value; 3], notes: Notes) {
         if let Err(position) = self.0.binary_search_by_key(&kind, |call| call.kind) {
-            self.0.insert(position, Call { kind, config: config.clone(), plan: plan.clone(), prior: prior.clone() });
+            self.0.insert(
+                position,
+                Call { kind, config: config.clone(), plan: plan.clone(), prior: prior.clone(), notes },
+            );
         }
     }
 
@@ -170,7 +253,10 @@ impl Calls {
         if self.0.is_empty() {
             return *self = later;
         }
-        later.0.iter().for_each(|call| self.record(call.kind, &call.config, &call.plan, &call.prior));
+        later
+            .0
+            .iter()
+            .for_each(|call| self.record_with(call.kind, [&call.config, &call.plan, &call.prior], call.notes));
     }
 
     pub fn forget(&mut self, kind: CallKind) {

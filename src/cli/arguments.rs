@@ -80,6 +80,9 @@ pub struct Cases {
     /// Use no features but these, beyond plain types and `up` steps (summary.json names them all)
     #[arg(long, value_delimiter = ',', value_name = "LIST", hide_possible_values = true)]
     pub features: Option<Vec<Feature>>,
+    /// Run every provider through the dynamic bridge, as `pulumi package add terraform-provider` does
+    #[arg(long, conflicts_with_all = ["schema", "mapping"])]
+    pub dynamic_bridge: bool,
     #[command(flatten)]
     pub provider: Provider,
 }
@@ -228,7 +231,7 @@ pub struct Generate {
     pub cases: u64,
     /// Print the case for each of a differential fuzz target's inputs, in these files or folders
     #[arg(long, value_name = "PATH", num_args = 1.., requires = "sdk")]
-    #[arg(conflicts_with_all = ["cases", "seed", "focus", "features", "schema", "mapping"])]
+    #[arg(conflicts_with_all = ["cases", "seed", "focus", "features", "dynamic_bridge", "schema", "mapping"])]
     pub from_bytes: Vec<PathBuf>,
     #[command(flatten)]
     pub source: Cases,

@@ -150,7 +150,12 @@ pub fn source(arguments: &Cases) -> Result<Source, Error> {
     Ok(Source {
         // Small enough to read out, and to survive any JSON reader.
         seed: arguments.seed.unwrap_or_else(|| fastrand::u32(..).into()),
-        settings: Settings { sdk: arguments.sdk, focus: arguments.focus, features },
+        settings: Settings {
+            sdk: arguments.sdk,
+            focus: arguments.focus,
+            features,
+            dynamic_bridge: arguments.dynamic_bridge,
+        },
         audit: super::provider::audit(&arguments.provider, arguments.sdk)?,
         stored: Vec::new(),
     })

@@ -111,6 +111,8 @@ fn blame(printed: &str, count: usize) -> SortedMap<usize, String> {
 /// In a process of its own, since a panic on another goroutine ends the whole of one.
 fn run(binary: &Path, index: usize) -> io::Result<GoTest> {
     let mut command = command_without_settings(binary);
+    // A test of the dynamic bridge builds that in the module.
+    command.current_dir(binary.parent().expect("it is in the module"));
     let (code, printed) = output_of(command.args(["-test.v", &format!("-test.run=^Test{index}_")]), TEST_SIZE)?;
     Ok(judge(code, printed.replace(&own_file(index), TEST_FILE)))
 }

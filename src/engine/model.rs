@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::bridge::Translator;
-use crate::case::{Case, Outcome, PulumiTrace, TerraformTrace};
-use crate::provider::{Memory, Stored};
-use crate::pulumi::{self, Entry, Stepped};
+use crate::bridge::{Kept, Translator};
+use crate::case::{Case, PulumiTrace, TerraformTrace};
+use crate::provider::Memory;
+use crate::pulumi::{self, Stack, Stepped};
 use crate::quirk::{Answers, QuirkSet, SwitchedMemo, Switches};
 use crate::terraform;
 
@@ -16,16 +16,16 @@ pub fn pulumi(case: &Case, length: usize, quirks: QuirkSet) -> (PulumiTrace, Qui
 }
 
 /// Both models on one case, for any number of runs. Nothing is worked out twice: the two sides
-/// share the provider's replies, and a step runs again only from another entry or under other answers.
+/// share the provider's replies, and a step runs again only from another stack or under other answers.
 pub struct Models<'case> {
     case: &'case Case,
     switches: &'case Switches,
     memory: Rc<Memory>,
     translator: Translator<'case>,
-    steps: Vec<StepMemo<Stored<'case>>>,
+    steps: Vec<StepMemo<Kept<'case>>>,
 }
 
-type StepMemo<Private> = SwitchedMemo<Option<Entry<Private>>, Stepped<Private>>;
+type StepMemo<Private> = SwitchedMemo<Stack<Private>, Stepped<Private>>;
 
 impl Models<'_> {
     pub fn on<T>(case: &Case, work: impl FnOnce(Models) -> T) -> T {
@@ -49,16 +49,16 @@ impl Models<'_> {
         let Self { case, switches, ref mut translator, ref steps, .. } = *self;
         switches.set(quirks);
         switches.watch(|| {
-            let (mut trace, mut entry) = (PulumiTrace { steps: Vec::with_capacity(length) }, None);
+            let (mut trace, mut stack) = (PulumiTrace { steps: Vec::with_capacity(length) }, Stack::default());
             for (step, memo) in case.steps.iter().zip(steps).take(length) {
-                let (taken, next) = switches.recall(memo, entry, |entry| {
-                    pulumi::run_step::<_, Translator>((case, step), entry.clone(), translator, switches)
+                let (taken, next) = switches.recall(memo, stack, |stack| {
+                    pulumi::run_step::<_, Translator>((case, step), stack.clone(), translator, switches)
                         .expect("the translator always answers")
                 });
-                let failed = taken.outcome != Outcome::Ok;
+                let goes_on = step.survives(taken.outcome) && next.can_go_on();
                 trace.steps.push(taken);
-                entry = next;
-                if failed {
+                stack = next;
+                if !goes_on {
                     break;
                 }
             }

@@ -2,10 +2,11 @@
 
 use super::around::Around;
 use super::dice::Dice;
+use super::slot::Slot;
 use super::validity::{drop_repeats, is_supplied, is_written, same};
-use super::{Feature, awkward, fresh, marker, repair};
+use super::{Feature, awkward, fresh, marker, repair, scalar};
 use crate::case::RESOURCE_NAME;
-use crate::schema::{Field, PlanModifier, Presence, Schema, Sdk, Type};
+use crate::schema::{Field, PlanEffect, PlanModifier, Presence, Schema, Sdk, Type};
 use crate::sorted::Sort;
 use crate::value::{Literal, Literals, Path, Segment, Text};
 
@@ -52,6 +53,22 @@ impl<'s> Answer<'s> {
         }
     }
 
+    /// Answers with another spelling, where the framework takes that for the same.
+    pub fn respell(&mut self, dice: &mut Dice) -> Option<()> {
+        let before = dice.has(Feature::SemanticEquality).then(|| self.state.clone())?;
+        let mut slot = Slot::pick(dice, self.schema, &mut self.state, |field, value| {
+            field.behaviours.semantic_equality.is_some() && value.is_some()
+        })?;
+        let (sameness, old) = (slot.field.behaviours.semantic_equality?, slot.value()?.clone());
+        let new = scalar::respelt(dice, &old)?;
+        matches!((&old, &new), (Literal::String(old), Literal::String(new)) if sameness.holds(old, new))
+            .then(|| slot.set(new))?;
+        self.written.extend(
+            self.state.iter().filter(|(name, value)| before.get(*name) != Some(value)).map(|(name, _)| name.clone()),
+        );
+        Some(())
+    }
+
     pub fn into_writes(mut self) -> Literals {
         self.written.order();
         self.written.dedup();
@@ -70,10 +87,14 @@ pub fn gone(field: &Field) -> Literal {
 pub fn after_up(dice: &mut Dice, schema: &Schema, config: &Literals, ignored: &[Path], creates: bool) -> Literals {
     let mut answer = Answer::new(dice, schema, config);
     answer.distort(dice, |field| schema.sdk == Sdk::Sdkv2 || is_planned_unknown(field, config));
+    answer.respell(dice);
     let uses_state = |field: &Field| field.plan_modifiers.contains(&PlanModifier::UseStateForUnknown);
     let plan_has_old_values = |field: &Field| {
         let is_ignored = ignored.iter().any(|path| path.segments().first() == Some(&Segment::from(&field.name)));
-        is_ignored || uses_state(field) || field.ty.innermost_block().is_some_and(|block| block.any(&uses_state))
+        is_ignored
+            || field.behaviours.on_plan.is_some()
+            || uses_state(field)
+            || field.ty.innermost_block().is_some_and(|block| block.any(&uses_state))
     };
     if !creates {
         answer.written.retain(|name| !schema.root.find(name).is_some_and(plan_has_old_values));
@@ -82,7 +103,11 @@ pub fn after_up(dice: &mut Dice, schema: &Schema, config: &Literals, ignored: &[
 }
 
 pub fn is_planned_unknown(field: &Field, config: &Literals) -> bool {
-    field.is_computed() && field.default.is_none() && !is_supplied(field) && !is_written(field, config.get(&field.name))
+    field.is_computed()
+        && field.default.is_none()
+        && !is_supplied(field)
+        && field.behaviours.on_plan.as_ref().is_none_or(|rule| rule.effect != PlanEffect::Copy)
+        && !is_written(field, config.get(&field.name))
 }
 
 /// Fills in what a config left open, and tells whether any of that was computed.
@@ -110,7 +135,7 @@ fn implied(field: &Field, around: Around) -> Option<Literal> {
     } else if around.is_framework() && field.is_block() {
         Some(gone(field))
     } else {
-        field.default.clone()
+        field.default.clone().filter(|_| around.is_framework() || field.ty.is_scalar())
     }
 }
 

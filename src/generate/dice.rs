@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 
 use super::mix::{Mix, Weights};
-use super::{Feature, Settings};
+use super::{Feature, FeatureSet, Settings};
 
 /// These end a part of a fuzzer's input, and the share of a part that one top-level field takes.
 /// Nothing is lost by it, since zero and three make nearly the same choices.
@@ -105,6 +105,11 @@ impl<'a, 'data> Dice<'a, 'data> {
     /// Whether this case has the feature at all.
     pub fn has(&self, feature: Feature) -> bool {
         self.mix.rate(feature) > 0
+    }
+
+    /// Leaves these out of the rest of the case.
+    pub fn forgo(&mut self, features: FeatureSet) {
+        self.mix.forgo(features);
     }
 
     /// Whether to use the feature at this opportunity.

@@ -4,7 +4,7 @@ use super::around::Around;
 use super::dice::Dice;
 use super::slot::{Slot, any_child, children_mut};
 use super::validity::{capacity, is_empty_collection, is_written, items};
-use super::{Feature, fresh};
+use super::{Feature, fresh, scalar};
 use crate::schema::{Field, Schema, Type};
 use crate::value::{Literal, Literals};
 
@@ -37,7 +37,11 @@ pub fn config(dice: &mut Dice, schema: &Schema, config: &mut Literals) {
         if dice.has(Feature::Default) && dice.aims(35) && return_to_default(dice, schema, config).is_some() {
             continue;
         }
-        if let Some(slot) = Slot::pick(dice, schema, config, |field, _| field.presence.is_settable()) {
+        let has_behaviour = |field: &Field| field.behaviours != Default::default();
+        let is_aimed = schema.root.any(&|field| has_behaviour(field) && field.presence.is_settable()) && dice.aims(50);
+        if let Some(slot) = Slot::pick(dice, schema, config, |field, _| {
+            field.presence.is_settable() && (!is_aimed || has_behaviour(field))
+        }) {
             edit(dice, slot);
         }
     }
@@ -128,6 +132,9 @@ fn change(dice: &mut Dice, ty: &Type, capacity: usize, value: &mut Literal, arou
 }
 
 fn replace(dice: &mut Dice, ty: &Type, value: &mut Literal, around: Around) {
+    if let Some(other) = scalar::respelt(dice, value).filter(|_| dice.percent(50)) {
+        return *value = other;
+    }
     // The pools are small, so the first draw is often no change.
     let mut draws = (0..3).map(|_| fresh::value(dice, ty, around));
     if let Some(other) = draws.find(|other| other != value) {

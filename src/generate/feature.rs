@@ -92,6 +92,38 @@ pub enum Feature {
     LaterIndexIgnored,
     SecretOnImport,
     CollidingNames,
+    // Behaviours.
+    DiffSuppress,
+    StateFunc,
+    PartialHash,
+    DefaultFunc,
+    PlanRule,
+    SemanticEquality,
+    ReplaceIfConfigured,
+    ReadHabit,
+    // Upgrades.
+    Upgrader,
+    WithoutRawState,
+    PrivateState,
+    StoredState,
+    // Failure, and the rest of a resource's life.
+    Fail,
+    Destroy,
+    DeleteBeforeReplace,
+    AutomaticRefresh,
+    // The other parts of a provider.
+    Lookup,
+    Configure,
+    JsonEncoded,
+    EnvDefault,
+    // The bridge as it ships.
+    Typed,
+    Muxed,
+    TypeOverride,
+    ComputeId,
+    Asset,
+    CustomTimeouts,
+    Wildcard,
 }
 
 impl Feature {
@@ -122,6 +154,15 @@ impl Feature {
             LaterIndexIgnored => &[IgnoreChanges],
             SecretOnImport => &[Import, Secret],
             CollidingNames => &[NameOverride, OddName],
+            DefaultFunc => &[Default],
+            ReplaceIfConfigured => &[ForceNew],
+            PlanRule | SemanticEquality => &[Computed, Writes],
+            ReadHabit => &[Refresh],
+            Upgrader => &[SecondRelease, VersionUp, ChangedFields, ChangedType],
+            AutomaticRefresh => &[Refresh, Drift],
+            JsonEncoded => &[Configure],
+            EnvDefault => &[PulumiDefault],
+            Wildcard => &[IgnoreChanges],
             _ => &[],
         })
     }

@@ -2,7 +2,7 @@
 
 use super::around::Around;
 use super::dice::Dice;
-use super::{Feature, bridging, name, relation, repair};
+use super::{Feature, behaviour, bridging, name, relation, repair};
 use crate::schema::{Block, Field, ID, Mode, PlanModifier, Presence, Schema, Sdk, Type};
 use crate::sorted::Sort;
 use crate::value::Text;
@@ -25,9 +25,14 @@ pub fn schema(dice: &mut Dice, sdk: Sdk) -> Schema {
         let limits = ["create", "delete"].map(|name| Field::new(name, Type::String, Presence::Optional));
         fields.push(Field::new(name::TIMEOUTS, Type::Object(Block { fields: limits.into() }), Presence::Optional));
     }
+    if dice.has(Feature::StoredState) {
+        fields.retain(|field| matches!(field.ty, Type::String | Type::Bool) && !field.name.contains('_'));
+        fields.push(Field::new("region", Type::String, Presence::Optional));
+    }
     let mut schema = Schema::new(sdk, fields);
     bridging::add(dice, &mut schema);
     relation::add(dice, &mut schema);
+    behaviour::add(dice, &mut schema);
     schema
 }
 

@@ -19,8 +19,8 @@ pub fn path(dice: &mut Dice, schema: &Schema, config: &Literals, changed: &[Text
 }
 
 fn extend(dice: &mut Dice, ty: &Type, value: Option<&Literal>, segments: &mut Vec<Segment>) {
-    let must_go_on =
-        matches!(ty, Type::Object(_)) || matches!(ty, Type::List(_)) && dice.has(Feature::LaterIndexIgnored);
+    let must_go_on = matches!(ty, Type::Object(_))
+        || matches!(ty, Type::List(_)) && (dice.has(Feature::LaterIndexIgnored) || dice.has(Feature::Wildcard));
     if !must_go_on && !dice.percent(50) {
         return;
     }
@@ -34,7 +34,13 @@ fn extend(dice: &mut Dice, ty: &Type, value: Option<&Literal>, segments: &mut Ve
         Type::List(element) => {
             let is_later = dice.uses_rare(Feature::LaterIndexIgnored);
             let index = if is_later { 2 + dice.below(items.len().max(2) - 1) } else { usize::from(dice.percent(20)) };
-            (&**element, (items.get(index), Segment::Index(index)))
+            (
+                &**element,
+                (
+                    items.get(index),
+                    if dice.uses_rare(Feature::Wildcard) { Segment::wildcard() } else { Segment::Index(index) },
+                ),
+            )
         }
         Type::Map(element) => {
             let existing = entries.and_then(|entries| entries.keys().nth(dice.below(entries.len() + 1)));

@@ -63,7 +63,13 @@ impl Mix {
         let weights = Weights { list: 1, set: 1, map: 1, number: 3, nested, collection, required, set_in_config, zero };
         let mut mix = Self { weights, is_weighted: false, ..Self::default() };
         for feature in settings.features.iter() {
-            if dice.percent(if ends_a_case(feature) { 1 } else { EVEN_SHARE }) {
+            if dice.percent(if ends_a_case(feature) {
+                1
+            } else if displaces_others(feature) {
+                3
+            } else {
+                EVEN_SHARE
+            }) {
                 let on = (feature.needs() | feature) & settings.features;
                 on.iter().for_each(|feature| mix.rates[feature as usize] = EVEN_RATE);
             }
@@ -110,6 +116,10 @@ impl Mix {
             mix.weights.number += 3;
         }
         mix
+    }
+
+    pub fn forgo(&mut self, features: FeatureSet) {
+        features.iter().for_each(|feature| self.rates[feature as usize] = 0);
     }
 
     pub fn rate(&self, feature: Feature) -> u8 {
@@ -165,12 +175,23 @@ fn usual_share_and_rate(feature: Feature) -> (u32, u32) {
         SecondRelease | ChangedMaxItems | ChangedType | SdkMove => (20, 100),
         SdkPanic | NullId | LeftoverUnknown | BrokenPlan => (8, 100),
         VersionDown | NewerProgram => (4, 100),
+        DiffSuppress | PlanRule | Lookup | Configure | Typed => (45, 100),
+        StateFunc | PartialHash | DefaultFunc | SemanticEquality | ReadHabit | Upgrader | PrivateState => (25, 100),
+        ReplaceIfConfigured | EnvDefault | Wildcard => (20, 70),
+        Fail | WithoutRawState | Destroy | AutomaticRefresh => (40, 45),
+        DeleteBeforeReplace | JsonEncoded | Muxed | TypeOverride | ComputeId | Asset | CustomTimeouts => (15, 100),
+        StoredState => (8, 100),
     }
 }
 
 fn ends_a_case(feature: Feature) -> bool {
     use Feature::*;
     matches!(feature, InvalidConfig | SdkPanic | NullId | LeftoverUnknown | BrokenPlan | VersionDown | NewerProgram)
+}
+
+/// Such a case has no resource, or a very plain one.
+fn displaces_others(feature: Feature) -> bool {
+    matches!(feature, Feature::Lookup | Feature::Configure | Feature::JsonEncoded | Feature::StoredState)
 }
 
 /// Features that act on the same values, and so are drawn together more often than by chance.
@@ -190,6 +211,12 @@ fn companions(feature: Feature) -> &'static [Feature] {
         ConflictsWith | ExactlyOneOf => &[Import],
         ZeroForUnset => &[NonEmpty, Drift],
         VanishingBlock => &[NonEmpty, ZeroForUnset, IgnoreChanges],
+        DiffSuppress | StateFunc | ReplaceIfConfigured => &[ForceNew],
+        Upgrader => &[WithoutRawState],
+        WithoutRawState => &[Upgrader],
+        PrivateState => &[Destroy, Refresh],
+        DeleteBeforeReplace => &[Fail, ForceNew],
+        Lookup => &[Writes, Sensitive],
         _ => &[],
     }
 }
@@ -199,15 +226,17 @@ pub fn focused_features(class: Class) -> FeatureSet {
     use Feature::*;
     Feature::set_of(match class {
         Class::Null => &[ExplicitNull, NullElement, TypedNull, NullEmptySwap, ZeroForUnset, VanishingBlock, NullId],
-        Class::Default => &[Default, PulumiDefault, AutoName, ChangedDefault],
+        Class::Default => &[Default, PulumiDefault, AutoName, ChangedDefault, DefaultFunc, EnvDefault],
         Class::Cardinality => {
             &[MaxItemsOne, SizeLimit, MaxItemsOverride, TooManyItems, ChangedMaxItems, LongCollection]
         }
-        Class::Set => &[DuplicateElement, ReorderedSet, NestedCollection, ForceNew],
+        Class::Set => &[DuplicateElement, ReorderedSet, NestedCollection, ForceNew, PartialHash],
         Class::Unknown => &[Unknown, UseStateForUnknown, LeftoverUnknown, AccuratePreview],
-        Class::Number => &[LargeNumber, Fraction, Writes],
+        Class::Number => &[LargeNumber, Fraction, Writes, TypeOverride],
         Class::Name => &[PluralSiblings, OddName, DeclaredId, Timeouts, NameOverride, OddKey, CollidingNames],
         Class::Secret => &[Secret, Sensitive, WriteOnly],
-        Class::Other => &[Refresh, Drift, Import, IgnoreChanges, ExactlyOneOf, ChangedFields, VersionUp, NonNfc],
+        Class::Other => {
+            &[Refresh, Drift, Import, IgnoreChanges, ExactlyOneOf, ChangedFields, VersionUp, NonNfc, Fail, PlanRule]
+        }
     })
 }

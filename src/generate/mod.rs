@@ -6,6 +6,7 @@
 mod answer;
 mod around;
 mod awkward;
+mod behaviour;
 mod bridging;
 mod dice;
 mod edit;
@@ -17,16 +18,19 @@ mod marker;
 mod measure;
 mod mix;
 mod name;
+mod pick;
 mod real;
 mod relation;
 mod release;
 mod repair;
+mod role;
 mod scalar;
 mod slot;
 mod spoil;
 mod story;
 #[cfg(test)]
 mod tests;
+mod upgrader;
 mod validity;
 
 use arbitrary::Unstructured;
@@ -36,8 +40,8 @@ pub use measure::{answers_otherwise, features_of};
 pub use real::{Aim, Brief, nth_for};
 pub use validity::{is_needed, is_written, lacks_required};
 
-use crate::case::{Case, Class};
-use crate::schema::Sdk;
+use crate::case::{Case, Class, Role};
+use crate::schema::{Packaging, Sdk};
 use dice::{Dice, FIELD_END, PART_END};
 use story::Story;
 
@@ -51,11 +55,13 @@ pub struct Settings {
     pub focus: Option<Class>,
     /// All that a case may use beyond plain SDK types and `up` steps.
     pub features: FeatureSet,
+    /// Every provider is run by the dynamic bridge.
+    pub dynamic_bridge: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { sdk: None, focus: None, features: FeatureSet::all() }
+        Self { sdk: None, focus: None, features: FeatureSet::all(), dynamic_bridge: false }
     }
 }
 
@@ -71,8 +77,7 @@ pub fn generate(bytes: &mut Unstructured, settings: &Settings) -> Generated {
         let last_try = bytes.is_empty();
         let mut dice = Dice::new(bytes, settings);
         let sdk = settings.sdk.unwrap_or_else(|| if dice.percent(38) { Sdk::Framework } else { Sdk::Sdkv2 });
-        let schema = field::schema(&mut dice, sdk);
-        let generated = Story::new(schema).tell(&mut dice, &Aim::Field(Vec::new()));
+        let generated = on_new_schema(&mut dice, sdk, settings);
         // Permitted features can add up to a forbidden one, as when drift happens to empty a block.
         if last_try
             || settings.features == FeatureSet::all()
@@ -88,8 +93,19 @@ pub fn generate(bytes: &mut Unstructured, settings: &Settings) -> Generated {
 pub fn from_fuzz_input(input: &[u8], sdk: Sdk) -> Generated {
     let mut bytes = Unstructured::new(input);
     let mut dice = Dice::in_parts(&mut bytes, &Settings::default());
-    let schema = field::schema(&mut dice, sdk);
-    Story::new(schema).tell(&mut dice, &Aim::Field(Vec::new()))
+    on_new_schema(&mut dice, sdk, &Settings::default())
+}
+
+fn on_new_schema(dice: &mut Dice, sdk: Sdk, settings: &Settings) -> Generated {
+    let role = role::choose(dice, sdk, settings);
+    let mut schema = field::schema(dice, sdk);
+    if settings.dynamic_bridge {
+        schema.flags.packaging = Packaging::Dynamic;
+    }
+    match role {
+        Role::Resource => Story::new(schema).tell(dice, &Aim::Field(Vec::new())),
+        _ => role::without_resource(dice, schema, role),
+    }
 }
 
 /// An input with random bytes for every part, and for a few top-level fields.
@@ -101,7 +117,7 @@ pub fn random_fuzz_input(seed: u64) -> Vec<u8> {
         (0..shares).map(share).collect::<Vec<_>>().join(&FIELD_END)
     };
     // The features, the fields, their bridging, the first config, and then the steps.
-    let sizes = [(1, 96), (fields, 48), (1, 32), (fields, 32), (1, 32), (1, 2), (1, 32), (1, 32), (1, 32)];
+    let sizes = [(1, 128), (fields, 48), (1, 32), (fields, 32), (1, 32), (1, 2), (1, 32), (1, 32), (1, 32)];
     sizes.map(|(shares, size)| part(shares, size)).join(&PART_END)
 }
 

@@ -24,15 +24,11 @@ pub fn add(dice: &mut Dice, schema: &mut Schema) {
             && let Some(members) = choose_members(dice, kind, &free)
         {
             if !dice.has(Feature::OverlappingRelations) {
-                free.retain(|(path, _)| !members.iter().any(|member| overlap(path, member)));
+                free.retain(|(path, _)| !members.iter().any(|member| path.overlaps(member)));
             }
             declare(dice, kind, &members, schema);
         }
     }
-}
-
-pub fn overlap(a: &Path, b: &Path) -> bool {
-    a.starts_with(b) || b.starts_with(a)
 }
 
 /// The fields that may be related, and whether Pulumi supplies each one's value.
@@ -72,7 +68,7 @@ fn choose_members(dice: &mut Dice, kind: Feature, free: &[(Path, bool)]) -> Opti
             .rotated(free)
             .filter(|(_, supplied)| !supplied)
             .map(|(path, _)| path)
-            .filter(|path| !overlap(path, first) && (!siblings_only || parent(path) == parent(first)));
+            .filter(|path| !path.overlaps(first) && (!siblings_only || parent(path) == parent(first)));
         let members: Vec<_> = [first].into_iter().chain(partners.take(others)).cloned().collect();
         (members.len() > 1).then_some(members)
     })

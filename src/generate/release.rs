@@ -1,11 +1,11 @@
 //! A provider's next release: a small change to its schema.
 
-use super::around::Around;
 use super::dice::Dice;
+use super::pick::{is_accepted, pick};
 use super::validity::{is_needed, is_written};
-use super::{Feature, field, name, repair};
+use super::{Feature, field, name, repair, upgrader};
 use crate::schema::{Block, Field, Mode, Override, Presence, Schema, Sdk, Type};
-use crate::value::{Literals, Path};
+use crate::value::Literals;
 
 const TRIES: usize = 3;
 
@@ -19,18 +19,24 @@ pub struct Release {
 
 type Revision = fn(&mut Dice, &mut Release) -> Option<()>;
 
-const CHANGES: [(Feature, Revision); 5] = [
+const CHANGES: [(Feature, Revision); 6] = [
     (Feature::ChangedDefault, change_default),
     (Feature::ChangedMaxItems, change_max_items),
     (Feature::ChangedFields, change_fields),
     (Feature::ChangedType, change_type),
     (Feature::SdkMove, move_to_framework),
+    (Feature::Upgrader, upgrader::add),
 ];
 
 pub fn next(dice: &mut Dice, old: &Schema, config: &Literals) -> Release {
     let mut release = Release { schema: old.clone(), config: config.clone(), reads_old_state: true };
     for (feature, change) in CHANGES {
-        if dice.uses(feature)
+        // An upgrader brings a change of its own.
+        let is_displaced = dice.has(Feature::Upgrader)
+            && matches!(feature, Feature::ChangedFields | Feature::ChangedType)
+            && dice.percent(75);
+        if !is_displaced
+            && dice.uses(feature)
             && let Some(changed) = (0..TRIES).find_map(|_| attempt(dice, &release, change))
         {
             release = changed;
@@ -39,7 +45,7 @@ pub fn next(dice: &mut Dice, old: &Schema, config: &Literals) -> Release {
     if old.version > 0 && dice.uses(Feature::VersionDown) {
         release.schema.version -= 1;
         release.reads_old_state = false;
-    } else if dice.uses(Feature::VersionUp) {
+    } else if release.schema.upgrade.is_empty() && dice.uses(Feature::VersionUp) {
         release.schema.version += dice.pick(&[1, 1, 1, 2]);
     }
     release
@@ -55,47 +61,12 @@ pub fn older(dice: &mut Dice, schema: &Schema, config: &Literals) -> Option<Sche
     })
 }
 
-fn is_accepted(schema: &Schema) -> bool {
-    schema.check(&mut Path::default()).is_ok()
-}
-
 /// A change can break a rule far away, such as a reference to the changed field.
 fn attempt(dice: &mut Dice, before: &Release, change: Revision) -> Option<Release> {
     let mut release = Release { schema: before.schema.clone(), config: before.config.clone(), ..*before };
     change(dice, &mut release)?;
     release.schema.resolve();
     (release.schema != before.schema && is_accepted(&release.schema)).then_some(release)
-}
-
-/// The block of any field that passes the test, and the field's position in it.
-fn pick<'s>(
-    dice: &mut Dice,
-    schema: &'s mut Schema,
-    test: impl Fn(&Field, Around) -> bool,
-) -> Option<(&'s mut Block, usize, Around)> {
-    let around = Around::root(schema.sdk);
-    let mut to_skip = usize::MAX;
-    find(&mut schema.root, around, &test, &mut to_skip);
-    find(&mut schema.root, around, &test, &mut dice.below(usize::MAX - to_skip))
-}
-
-fn find<'s>(
-    block: &'s mut Block,
-    around: Around,
-    test: &impl Fn(&Field, Around) -> bool,
-    to_skip: &mut usize,
-) -> Option<(&'s mut Block, usize, Around)> {
-    for (index, field) in block.fields.iter().enumerate() {
-        if !around.is_resource_id(field) && test(field, around) {
-            let Some(fewer) = to_skip.checked_sub(1) else { return Some((block, index, around)) };
-            *to_skip = fewer;
-        }
-    }
-    // A default would have to follow any change inside its field.
-    block.fields.iter_mut().filter(|field| field.default.is_none()).find_map(|field| {
-        let inside = around.inside(field);
-        find(field.ty.innermost_block_mut()?, inside, test, to_skip)
-    })
 }
 
 fn change_default(dice: &mut Dice, release: &mut Release) -> Option<()> {

@@ -8,6 +8,8 @@ use crate::value::{Literal, Number, Text};
 const TEXTS: [&str; 10] = ["a", "b", "c", "a", "b", "a", "z", "0", "true", "x y"];
 /// The first two are the same text once normalised.
 const ACCENTED: [&str; 4] = ["e\u{301}", "\u{e9}", "e\u{301}", "\u{212b}"];
+/// In pairs that a provider may take for the same.
+const RESPELT: [[&str; 2]; 3] = [["a", "A"], ["b", "B"], ["{\"k\":1}", "{ \"k\": 1 }"]];
 /// Found only where they must stay hidden, so that a leak is plain to see.
 pub const SECRETS: [&str; 4] = ["s3cret-d", "hunter2", "s3cret-b", "s3cret-c"];
 const LETTERS: &str = "abcdefghijkl";
@@ -23,9 +25,22 @@ pub fn any(dice: &mut Dice, ty: &Type) -> Literal {
     match ty {
         Type::Bool => Literal::Bool(dice.percent(75)),
         Type::Int | Type::Float => Literal::Number(number(dice, *ty == Type::Float)),
+        _ if cares_for_spelling(dice) && dice.percent(70) => text(dice.pick(RESPELT.as_flattened())),
         _ if dice.uses(Feature::NonNfc) => text(dice.pick(&ACCENTED)),
         _ => text(dice.pick(&TEXTS)),
     }
+}
+
+fn cares_for_spelling(dice: &Dice) -> bool {
+    [Feature::DiffSuppress, Feature::StateFunc, Feature::SemanticEquality, Feature::ReadHabit]
+        .into_iter()
+        .any(|feature| dice.has(feature))
+}
+
+/// The other spelling of a text that has two, in a case where that matters.
+pub fn respelt(dice: &Dice, value: &Literal) -> Option<Literal> {
+    let position = RESPELT.as_flattened().iter().position(|spelling| *value == text(spelling))?;
+    cares_for_spelling(dice).then(|| text(RESPELT.as_flattened()[position ^ 1]))
 }
 
 fn number(dice: &mut Dice, float: bool) -> Number {

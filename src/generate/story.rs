@@ -5,8 +5,8 @@ use super::around::Around;
 use super::dice::Dice;
 use super::validity::is_written;
 use super::{Aim, Feature, Generated, awkward, edit, features_of, fresh, ignore, marker, release, repair, spoil};
-use crate::case::{Case, Op, Step};
-use crate::schema::{Field, Schema, Sdk};
+use crate::case::{Case, Fail, Op, StackEntry, Step};
+use crate::schema::{Field, PlanEffect, Schema, Sdk};
 use crate::value::{Literals, Path, Text};
 
 /// Between the first step and the final repeat.
@@ -83,12 +83,26 @@ impl Story {
     }
 
     fn last_configured(&self) -> &Step {
-        self.steps.iter().rfind(|step| step.op != Op::Refresh).expect("the first step has a config")
+        self.steps.iter().rfind(|step| step.op.has_config()).expect("the first step has a config")
     }
 
-    fn step(&self, op: Op, config: Literals, writes: Literals) -> Step {
+    fn step(&self, op: Op, config: Literals, mut writes: Literals) -> Step {
         let ignore_changes = if op == Op::Up { self.ignored.clone() } else { Vec::new() };
-        Step { op, schema: self.latest(), config, writes, ignore_changes }
+        writes.retain(|name, _| !self.schema().root.find(name).is_some_and(|field| field.any(&Field::is_asset)));
+        Step { schema: self.latest(), writes, ignore_changes, ..Step::new(op, config) }
+    }
+
+    /// Adds a step, which may fail or find older state.
+    fn take(&mut self, dice: &mut Dice, mut step: Step) {
+        let follows_release = self.steps.last().is_some_and(|last| last.schema != step.schema);
+        step.without_raw_state = !self.steps.is_empty()
+            && (dice.uses_rare(Feature::WithoutRawState)
+                || (follows_release && dice.uses_rare(Feature::WithoutRawState)));
+        if step.stored.is_none() && !step.automatic && dice.uses_rare(Feature::Fail) {
+            step.fail = Some(dice.pick(&[Fail::Late, Fail::Late, Fail::Early]));
+            self.meant_valid = false;
+        }
+        self.steps.push(step);
     }
 
     fn begin(&mut self, dice: &mut Dice, aim: &Aim) {
@@ -111,10 +125,13 @@ impl Story {
         let mut answer = Answer::new(dice, schema, &self.config);
         answer.write_all();
         answer.distort(dice, |_| true);
-        self.steps.push(self.step(Op::Import, self.config.clone(), answer.into_writes()));
+        self.take(dice, self.step(Op::Import, self.config.clone(), answer.into_writes()));
     }
 
     fn carry_on(&mut self, dice: &mut Dice, just_released: bool) {
+        if dice.uses_rare(Feature::Destroy) {
+            return self.take(dice, self.step(Op::Destroy, Literals::new(), Literals::new()));
+        }
         if dice.uses(Feature::Refresh) || dice.has(Feature::Refresh) && dice.uses(Feature::VanishingBlock) {
             self.refresh(dice);
             // As `pulumi up --refresh`. What a refresh does to the inputs shows only in the next edit.
@@ -162,10 +179,13 @@ impl Story {
         if dice.uses(Feature::Writes) {
             step.writes = answer::after_up(dice, schema, &self.config, &self.ignored, creates);
         }
+        step.timeout = schema.timeouts.then(|| dice.pick(&[None, Some(5), Some(5), Some(90)])).flatten();
+        step.stored =
+            (creates && dice.has(Feature::StoredState)).then(|| StackEntry::mirroring(schema, &step.config).into());
         if creates && schema.sdk == Sdk::Framework && awkward::botch_create(dice, schema, &mut step) {
             self.meant_valid = false;
         }
-        self.steps.push(step);
+        self.take(dice, step);
     }
 
     /// Seldom in a field that stays as it was, since that mostly ends the comparison, and always alike.
@@ -196,7 +216,8 @@ impl Story {
         }
         let reads = dice.uses(Feature::Drift) || !self.changed.is_empty() && dice.percent(70);
         let writes = if reads { self.read(dice) } else { Literals::new() };
-        self.steps.push(self.step(Op::Refresh, Literals::new(), writes));
+        let automatic = dice.uses_rare(Feature::AutomaticRefresh);
+        self.take(dice, Step { automatic, ..self.step(Op::Refresh, Literals::new(), writes) });
     }
 
     /// What a refresh finds: perhaps an edit of the config, and otherwise the end of earlier drift.
@@ -210,6 +231,7 @@ impl Story {
         let mut answer = Answer::new(dice, self.schema(), &remote);
         answer.write(self.changed.iter().cloned());
         answer.distort(dice, |_| true);
+        answer.respell(dice);
         answer.into_writes()
     }
 
@@ -247,7 +269,18 @@ impl Story {
 
     fn end(mut self, dice: &Dice) -> Generated {
         let last = self.last_configured();
-        let repeat = self.step(Op::Up, last.config.clone(), Literals::new());
+        let repeat = Step {
+            timeout: last.timeout.filter(|_| self.schema().timeouts),
+            ..self.step(Op::Up, last.config.clone(), Literals::new())
+        };
+        let may_refuse = |field: &Field| {
+            field
+                .behaviours
+                .on_plan
+                .as_ref()
+                .is_some_and(|rule| matches!(rule.effect, PlanEffect::Reject | PlanEffect::Clear))
+        };
+        self.meant_valid &= !self.schemas[0].root.any(&may_refuse);
         self.steps.push(repeat);
         let case = Case::new(self.schemas, self.steps);
         let panics = dice.has(Feature::SdkPanic) && features_of(&case).contains(Feature::SdkPanic);

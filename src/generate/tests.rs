@@ -59,7 +59,7 @@ fn every_feature_is_reached() {
 
 #[test]
 fn plain_types_need_no_feature() {
-    let settings = Settings { features: FeatureSet::empty(), sdk: Some(Sdk::Sdkv2), focus: None };
+    let settings = Settings { features: FeatureSet::empty(), sdk: Some(Sdk::Sdkv2), ..Settings::default() };
     let cases: Vec<_> = sample(300, &settings).map(|generated| generated.case).collect();
     let declared = |test: &dyn Fn(&crate::schema::Field) -> bool| {
         cases.iter().any(|case| case.schemas[0].root.any(&|field| !field.implicit && test(field)))

@@ -15,7 +15,7 @@ fn check_is_idempotent(case: &Case, quirks: QuirkSet) -> Law {
         let Some(once) = stored.map(|inputs| inputs.without_secrets()) else { continue };
         let switches = Switches::new(quirks);
         let mut translator = Translator::new(&switches);
-        translator.begin(case.schema_of(step), &step.writes).unwrap();
+        translator.begin(case.schema_of(step), step.script()).unwrap();
         let twice = translator.check(Some(&once), &once).map(|checked| checked.without_secrets().visible());
         if twice.as_ref().ok() != Some(&once) {
             return Err(format!("in step {index}, Check makes {once:?} into {twice:?}"));

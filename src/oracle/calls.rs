@@ -4,8 +4,8 @@ use strum::VariantArray;
 
 use super::path_set::PathSet;
 use super::{Evidence, Pairing, Severity, class, difference};
-use crate::case::{CallKind, Calls, Class, Outcome};
-use crate::value::Path;
+use crate::case::{CallKind, Calls, Class, Notes, Outcome};
+use crate::value::{Path, Value};
 
 /// One of the raw values in a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -16,11 +16,36 @@ pub enum View {
     Prior,
 }
 
+/// One of the things that a call is told besides its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Note {
+    PrivateState,
+    Timeout,
+    TerraformVersion,
+}
+
+impl Note {
+    fn value(self, notes: Notes) -> Value {
+        let value = match self {
+            Self::PrivateState => notes.private_state.map(Value::Bool),
+            Self::Timeout => notes.timeout.map(|minutes| Value::Number(i64::from(minutes).into())),
+            Self::TerraformVersion => notes.terraform_version.map(Value::Bool),
+        };
+        value.unwrap_or(Value::Null)
+    }
+}
+
 /// The calls that change something in the cloud.
 const CHANGING: [CallKind; 3] = [CallKind::Create, CallKind::Update, CallKind::Delete];
 
 pub fn first_change(calls: &Calls) -> Option<CallKind> {
     CHANGING.into_iter().find(|&kind| calls.get(kind).is_some())
+}
+
+pub fn made_the_same_changes(pairing: &Pairing) -> bool {
+    CHANGING
+        .into_iter()
+        .all(|kind| pairing.terraform.calls.get(kind).is_some() == pairing.pulumi.calls.get(kind).is_some())
 }
 
 /// The harm in a call that only one side made, unless the step's outcome or action has told of it already.
@@ -49,6 +74,17 @@ pub fn compare(pairing: &mut Pairing) {
                 continue;
             }
         };
+        for note in [Note::PrivateState, Note::Timeout, Note::TerraformVersion] {
+            let [terraform, pulumi] = [terraform, pulumi].map(|call| note.value(call.notes));
+            if terraform != pulumi {
+                pairing.report(
+                    Severity::Value,
+                    Class::Other,
+                    Path::default(),
+                    Evidence::Note { kind, note, terraform, pulumi },
+                );
+            }
+        }
         let in_config = difference::between(&terraform.config, &pulumi.config);
         // What a plan call is given as its plan is the config over again, merged with the state.
         let config_paths: PathSet = in_config.iter().map(|(path, ..)| path).collect();

@@ -1,6 +1,7 @@
 //! Oracles: where two traces of a case diverge, and what that means for a user.
 
 mod calls;
+mod changes;
 mod class;
 mod difference;
 mod inputs;
@@ -16,15 +17,15 @@ use strum::VariantArray;
 
 pub use crate::case::Severity;
 use crate::case::{
-    Action, CallKind, Case, Class, NotCompared, Op, Outcome, PulumiStep, PulumiTrace, Step, TerraformStep,
-    TerraformTrace,
+    Action, CallKind, Case, ChangeKind, Class, Misdeclaration, Misdeclared, NotCompared, Op, Outcome, PulumiStep,
+    PulumiTrace, Step, TerraformStep, TerraformTrace,
 };
 use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{reads_at_random, updates_at_random};
 use crate::schema::{Named, Schema, Sdk};
 use crate::sorted::SortedMap;
 use crate::value::{Path, Text, Value};
-pub use calls::View;
+pub use calls::{Note, View};
 pub use shaped::from_terraform as as_pulumi_can_show;
 
 #[derive(serde::Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
@@ -38,6 +39,7 @@ pub enum Oracle {
     Inputs,
     Preview,
     Secret,
+    Schema,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +70,13 @@ pub enum Evidence {
         terraform: Value,
         pulumi: Value,
     },
+    /// The call was told something else besides its values.
+    Note {
+        kind: CallKind,
+        note: Note,
+        terraform: Value,
+        pulumi: Value,
+    },
     /// Only one side ran this function of the provider.
     LoneCall {
         kind: CallKind,
@@ -86,6 +95,8 @@ pub enum Evidence {
         terraform: Value,
         pulumi: Value,
     },
+    /// After a failure, the resource exists and is in no stack.
+    Untracked,
     InputsChanged {
         before: Value,
         after: Value,
@@ -101,6 +112,15 @@ pub enum Evidence {
         after: Value,
     },
     ChangeInvented,
+    /// An entry of the detailed diff adds what is there already, or deletes what stays.
+    ChangeMiscalled {
+        shown: ChangeKind,
+    },
+    /// The replacement is shown on a field that does not force it.
+    ReplacementMisplaced,
+    /// It is shown on no field, though this one forces it.
+    ReplacementUnexplained,
+    Misdeclared(Misdeclaration),
     SecretInOutputs,
     SecretInMessage,
 }
@@ -136,12 +156,18 @@ impl Divergence {
         match self.evidence {
             Evidence::Outcome { .. } | Evidence::LateFailure { .. } => Oracle::Outcome,
             Evidence::Action { .. } => Oracle::Action,
-            Evidence::Call { .. } | Evidence::LoneCall { .. } | Evidence::SharedName { .. } => Oracle::ProviderInput,
-            Evidence::State { .. } => Oracle::State,
-            Evidence::InputsChanged { .. } | Evidence::InputsReordered | Evidence::InputsRejected => Oracle::Inputs,
-            Evidence::PreviewWrong { .. } | Evidence::ChangeOmitted { .. } | Evidence::ChangeInvented => {
-                Oracle::Preview
+            Evidence::Call { .. } | Evidence::Note { .. } | Evidence::LoneCall { .. } | Evidence::SharedName { .. } => {
+                Oracle::ProviderInput
             }
+            Evidence::State { .. } | Evidence::Untracked => Oracle::State,
+            Evidence::Misdeclared(_) => Oracle::Schema,
+            Evidence::InputsChanged { .. } | Evidence::InputsReordered | Evidence::InputsRejected => Oracle::Inputs,
+            Evidence::PreviewWrong { .. }
+            | Evidence::ChangeOmitted { .. }
+            | Evidence::ChangeInvented
+            | Evidence::ChangeMiscalled { .. }
+            | Evidence::ReplacementMisplaced
+            | Evidence::ReplacementUnexplained => Oracle::Preview,
             Evidence::SecretInOutputs | Evidence::SecretInMessage => Oracle::Secret,
         }
     }
@@ -179,7 +205,9 @@ impl Comparison {
         let looked_in_last_step = match divergence.evidence {
             Evidence::Outcome { .. } | Evidence::LateFailure { .. } | Evidence::SecretInMessage => true,
             Evidence::SharedName { .. } => true,
-            Evidence::Call { kind, .. } => self.last_calls.contains(&kind) || (!failed && kind <= CallKind::Plan),
+            Evidence::Call { kind, .. } | Evidence::Note { kind, .. } => {
+                self.last_calls.contains(&kind) || (!failed && kind <= CallKind::Plan)
+            }
             Evidence::Action { .. } | Evidence::LoneCall { .. } => !failed,
             Evidence::SecretInOutputs => !failed || self.pulumi_finished,
             _ => false,
@@ -226,6 +254,11 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
             comparison.outcomes_differ = true;
             break;
         }
+        if bridged.view.skipped {
+            secrets.iter_mut().for_each(|secrets| secrets.compare(&mut pairing));
+            comparison.full_steps += usize::from(reference.outcome == Outcome::Ok);
+            continue;
+        }
         let excuse = pairing.excuse_for_failure(schema);
         let agreed = excuse.is_none() && pairing.compare_course();
         let excuse = excuse.or_else(|| (agreed && pairing.sdk_reads_at_random()).then_some(NotCompared::SdkVaries));
@@ -241,16 +274,31 @@ pub fn compare_from(first: usize, case: &Case, terraform: &TerraformTrace, pulum
         if let Some(secrets) = &mut secrets {
             secrets.compare(&mut pairing);
         }
+        let made_by_both = || {
+            let is_shared = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
+            CallKind::VARIANTS.iter().filter(is_shared).copied().collect()
+        };
         if !agreed || pairing.sdk_updates_at_random(schema) {
             comparison.not_compared = agreed.then_some(NotCompared::SdkVaries);
             comparison.pulumi_finished = bridged.outcome == Outcome::Ok;
-            let made_by_both = |kind: &&CallKind| reference.calls.get(**kind).and(bridged.calls.get(**kind)).is_some();
-            comparison.last_calls = CallKind::VARIANTS.iter().filter(made_by_both).copied().collect();
+            comparison.last_calls = made_by_both();
             break;
         }
-        if index >= first {
+        if reference.outcome != Outcome::Ok
+            && step.op == Op::Up
+            && reference.view.state.is_some()
+            && bridged.view.state.is_none()
+        {
+            pairing.report(Severity::Replace, Class::Other, Path::default(), Evidence::Untracked);
+            comparison.last_calls = made_by_both();
+            break;
+        }
+        if index >= first && (reference.outcome == Outcome::Ok || step.op != Op::Refresh) {
             let applied = pairing.compare_state();
-            let earlier = index.checked_sub(1).filter(|&before| case.steps[before].schema == step.schema);
+            pairing.compare_declarations();
+            let is_like =
+                |before: &usize| case.steps[*before].schema == step.schema && !pulumi.steps[*before].view.skipped;
+            let earlier = index.checked_sub(1).filter(is_like);
             inputs::compare(&mut pairing, earlier.map(|before| (&terraform.steps[before], &pulumi.steps[before])));
             preview::compare(&mut pairing, &applied);
         }
@@ -280,11 +328,11 @@ impl Pairing<'_> {
         let updates = [&self.terraform.calls, &self.pulumi.calls].map(|calls| calls.get(CallKind::Update));
         self.sdk == Sdk::Sdkv2
             && updates.into_iter().flatten().any(|update| {
-                updates_at_random(&ProviderModel::new(schema, &self.step.writes), &update.prior, &update.plan)
+                updates_at_random(&ProviderModel::new(schema, self.step.script()), &update.prior, &update.plan)
             })
     }
 
-    /// The `outcome` and `action` oracles. True if both sides succeeded in the same way.
+    /// The `outcome` and `action` oracles. True if both sides succeeded in the same way, or failed as they were told to.
     fn compare_course(&mut self) -> bool {
         let (terraform, pulumi) = (self.terraform.outcome, self.pulumi.outcome);
         let (severity, evidence) = match (self.terraform.action, self.pulumi.action) {
@@ -293,7 +341,11 @@ impl Pairing<'_> {
             }
             _ if terraform != Outcome::Ok && pulumi != Outcome::Ok => match calls::first_change(&self.pulumi.calls) {
                 Some(after) if terraform == Outcome::Rejected => (Severity::Failure, Evidence::LateFailure { after }),
-                _ => return false,
+                _ => {
+                    return self.step.survives(terraform)
+                        && self.step.survives(pulumi)
+                        && calls::made_the_same_changes(self);
+                }
             },
             _ if terraform != pulumi => (Severity::Failure, Evidence::Outcome { terraform, pulumi }),
             (Some(terraform), Some(pulumi)) if terraform != pulumi => {
@@ -321,6 +373,13 @@ impl Pairing<'_> {
             );
         }
         pulumi
+    }
+
+    /// The `schema` oracle.
+    fn compare_declarations(&mut self) {
+        for Misdeclared { field, fault } in &self.pulumi.view.misdeclared {
+            self.report(Severity::Advisory, Class::Other, field.clone(), Evidence::Misdeclared(*fault));
+        }
     }
 
     fn report(&mut self, severity: Severity, class: Class, path: Path, evidence: Evidence) {

@@ -1,8 +1,8 @@
 //! The `preview` oracle: Pulumi's preview misled where Terraform's plan did not.
 
 use super::path_set::PathSet;
-use super::{Evidence, Pairing, Severity, class, difference, shaped};
-use crate::case::{Action, CallKind, Class, Preview};
+use super::{Evidence, Pairing, Severity, changes, class, difference, shaped};
+use crate::case::{Action, CallKind};
 use crate::proposal::ignore_changes;
 use crate::schema::Sdk;
 use crate::value::{Path, Value, correspond};
@@ -10,6 +10,7 @@ use crate::value::{Path, Value, correspond};
 /// `applied` is the outputs after the step, in Terraform's shape.
 pub fn compare(pairing: &mut Pairing, applied: &Value) {
     let Some(preview) = &pairing.pulumi.view.preview else { return };
+    changes::compare_replacement(pairing, preview);
     let updating = preview.action == Action::Update && pairing.terraform.action == Some(Action::Update);
     if !updating && Some(&preview.outputs) == pairing.pulumi.view.state.as_ref() {
         return;
@@ -36,7 +37,7 @@ pub fn compare(pairing: &mut Pairing, applied: &Value) {
         }
     }
     if updating {
-        compare_changes(pairing, preview, &planned, &state, plan_is_right);
+        changes::compare(pairing, preview, &planned, &state, plan_is_right);
     }
 }
 
@@ -49,32 +50,7 @@ fn terraforms_plan(pairing: &Pairing) -> Option<Value> {
     })
 }
 
-fn compare_changes(
-    pairing: &mut Pairing,
-    preview: &Preview,
-    planned: &Value,
-    state: &Value,
-    plan_is_right: impl Fn(&Path) -> bool,
-) {
-    let (Some(changes), Some(call)) = (&preview.changes, pairing.terraform.calls.get(CallKind::Update)) else { return };
-    let root = pairing.root;
-    let named: Vec<_> = changes.iter().filter_map(|path| root.terraform_path(path)).collect();
-    let prior = shaped::from_terraform(root, Some(&root.block.with_empty_blocks(&call.prior)));
-    let (foreseen, happened) = (difference::between(&prior, planned), difference::between(&prior, state));
-    let (shown, expected, happened) = (PathSet::from_iter(&named), paths(&foreseen), paths(&happened));
-
-    for (path, before, after) in &foreseen {
-        if !shown.overlaps(path) && happened.overlaps(path) && plan_is_right(path) {
-            let evidence = Evidence::ChangeOmitted { before: (*before).clone(), after: (*after).clone() };
-            pairing.report(Severity::Value, class::of(root, path, before, after), path.clone(), evidence);
-        }
-    }
-    for path in named.iter().filter(|path| !expected.overlaps(path) && !happened.overlaps(path)) {
-        pairing.report(Severity::Value, Class::Other, path.clone(), Evidence::ChangeInvented);
-    }
-}
-
-fn paths<'a>(differences: &'a [difference::Difference]) -> PathSet<'a> {
+pub fn paths<'a>(differences: &'a [difference::Difference]) -> PathSet<'a> {
     differences.iter().map(|(path, ..)| path).collect()
 }
 

@@ -40,7 +40,7 @@ impl Watch {
     pub fn compare(&mut self, pairing: &mut Pairing) {
         let (root, step) = (pairing.root, pairing.step);
         // A secret stays one for as long as the config or the resource holds it.
-        if step.op == Op::Up {
+        if step.op.has_config() && step.op != Op::Import {
             let earlier = mem::take(&mut self.secrets);
             for (name, literal) in &step.config {
                 self.note_field(root.block, name, name, literal, false);
@@ -82,7 +82,8 @@ impl Watch {
                     self.terraform_state.as_ref().map_or_else(has_no_source, is_null)
                         || (old_state.as_ref().is_some_and(is_null) && stays())
                 };
-                if output.shows(&|shown| matches!(shown, Property::String(text) if is_own(text)))
+                if output
+                    .shows(&|shown| matches!(shown, Property::String(text) | Property::Asset(text) if is_own(text)))
                     || (exposes(field, output) && !is_made_up())
                 {
                     pairing.report(

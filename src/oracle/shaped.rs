@@ -3,8 +3,8 @@
 //! the types inside a dynamic value.
 
 use crate::provider::as_json;
-use crate::schema::{Named, Place, Type};
-use crate::value::{Properties, Property, Value};
+use crate::schema::{Named, Place, PulumiType, Type};
+use crate::value::{Number, Properties, Property, Value};
 
 pub fn from_terraform(root: Named, state: Option<&Value>) -> Value {
     state.map_or(Value::Null, |state| visible_object(root, state))
@@ -44,10 +44,13 @@ fn object(named: Named, properties: &Properties) -> Value {
     let mut known = 0;
     let object = named.block.object(|index, _| {
         let field = named.field(index);
-        properties
-            .find(field.name)
-            .inspect(|_| known += 1)
-            .map_or(Value::Null, |property| value(Some(field.place), property))
+        properties.find(field.name).inspect(|_| known += 1).map_or(Value::Null, |property| {
+            let digits =
+                property.bare().as_text().filter(|_| field.field.bridged.pulumi_type == Some(PulumiType::String));
+            digits
+                .and_then(|digits| Number::parse(digits))
+                .map_or_else(|| value(Some(field.place), property), Value::Number)
+        })
     });
     if known == properties.iter().len() {
         return object;
@@ -82,7 +85,7 @@ fn value(place: Option<Place>, property: &Property) -> Value {
         _ if place.is_some_and(|place| place.flattened) => sequence(std::slice::from_ref(property)),
         Property::Bool(flag) => Value::Bool(*flag),
         Property::Number(number) => Value::Number(number.clone()),
-        Property::String(text) => Value::String(text.clone()),
+        Property::String(text) | Property::Asset(text) => Value::String(text.clone()),
         Property::Array(items) => sequence(items),
         Property::Object(properties) => {
             let entries = || properties.iter().map(|(key, inner)| (key.clone(), value(element, inner))).collect();

@@ -16,19 +16,20 @@ pub use write_only::hides_write_only;
 
 use crate::provider::{Fault, Plan};
 use crate::schema::{Block, Field, Mode, Schema, Sdk, Type};
-use crate::value::{Finder, Value};
+use crate::sorted::SortedSet;
+use crate::value::{Finder, Path, Value};
 
 /// The config, with each computed attribute that it leaves null taken from the prior state.
 pub fn proposed_state(schema: &Schema, prior: &Value, config: &Value) -> Value {
     Proposer { sdk: schema.sdk }.object(&schema.root, prior, config)
 }
 
-/// Whether anything really changes where the provider asks for a replacement.
-pub fn needs_replacement(root: &Block, prior: &Value, plan: &Plan) -> Result<bool, Fault> {
-    let mut needed = false;
+/// Of the paths at which the provider asks for a replacement, those where something really changes.
+fn forcing_paths<'a>(root: &Block, prior: &Value, plan: &'a Plan) -> Result<Vec<&'a Path>, Fault> {
+    let mut forcing = Vec::new();
     for path in &plan.replace {
         let write_only = || root.fields_along(path).last().is_some_and(|field| field.write_only);
-        needed |= match (prior.at(path), plan.state.at(path)) {
+        let changes = match (prior.at(path), plan.state.at(path)) {
             (None, None) if !passes_unknown(&plan.state, path) => {
                 return Err(Fault::Error(format!("the provider asks to replace for {path}, which does not exist")));
             }
@@ -36,11 +37,18 @@ pub fn needs_replacement(root: &Block, prior: &Value, plan: &Plan) -> Result<boo
             // Even a null differs from a value that is missing.
             _ => true,
         };
+        forcing.extend(changes.then_some(path));
     }
-    Ok(needed)
+    Ok(forcing)
 }
 
-fn passes_unknown(state: &Value, path: &crate::value::Path) -> bool {
+/// The fields that those paths name, sorted.
+pub fn forcing_fields(root: &Block, prior: &Value, plan: &Plan) -> Result<Vec<Path>, Fault> {
+    let fields = forcing_paths(root, prior, plan)?.into_iter().map(|path| root.field_path(path));
+    Ok(fields.collect::<SortedSet<_>>().into_iter().collect())
+}
+
+fn passes_unknown(state: &Value, path: &Path) -> bool {
     let segments = path.segments();
     (1..segments.len()).any(|end| state.at(&segments[..end].iter().cloned().collect()).is_some_and(Value::is_unknown))
 }

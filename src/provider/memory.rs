@@ -7,8 +7,8 @@ use std::mem;
 use std::rc::Rc;
 
 use super::framework::{NullState, Precision};
-use super::{Fault, Plan, PlanRequest, ProviderModel};
-use crate::case::Calls;
+use super::{Applied, Fault, Plan, PlanRequest, ProviderModel};
+use crate::case::{Calls, Fail, Script};
 use crate::schema::Schema;
 use crate::value::{Literals, Memo, Value};
 
@@ -18,7 +18,7 @@ pub struct Memory {
     pub(super) validations: Memo<(*const Schema, Value), Result<(), Fault>>,
     pub(super) plans: Replies<PlanRequest, Plan>,
     /// By prior state, planned state and config.
-    pub(super) applies: Replies<[Value; 3], Value>,
+    pub(super) applies: Replies<[Value; 3], Applied>,
     pub(super) reads: Replies<Value, Value>,
 }
 
@@ -30,6 +30,9 @@ type Replies<Request, Reply> = Memo<(Setting, Request), (Result<Reply, Fault>, C
 pub(super) struct Setting {
     schema: *const Schema,
     writes: Option<*const Literals>,
+    fail: Option<Fail>,
+    timeout: Option<u32>,
+    has_private: bool,
     precision: Precision,
     null_state: NullState,
 }
@@ -42,9 +45,11 @@ impl ProviderModel<'_> {
         work: impl FnOnce(&mut Self, &Request) -> Result<Reply, Fault>,
     ) -> Result<Reply, Fault> {
         // Without `..`, so that a new field cannot be left out of the setting unnoticed.
-        let Self { schema, writes, precision, null_state, calls: _, ref memory } = *self;
+        let Self { schema, script, has_private, precision, null_state, calls: _, ref memory } = *self;
+        let Script { writes, fail, timeout, role: _, json_encoded: _ } = script;
         let writes = (!writes.is_empty()).then_some(std::ptr::from_ref(writes));
-        let (memory, setting) = (Rc::clone(memory), Setting { schema, writes, precision, null_state });
+        let (memory, setting) =
+            (Rc::clone(memory), Setting { schema, writes, fail, timeout, has_private, precision, null_state });
         let (reply, calls) = replies(&memory).recall((setting, request), |(_, request)| {
             let earlier = mem::take(&mut self.calls);
             let reply = work(self, request);

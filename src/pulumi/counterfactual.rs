@@ -5,7 +5,7 @@
 //!
 //! Upstream: none (counterfactual hooks that Pulumi's protocol lacks).
 
-use super::{Provider, Reply, Resource, UpdateRequest};
+use super::{Provider, Reply, Resource};
 use crate::value::Properties;
 
 /// The defaults are Pulumi as it is.
@@ -13,8 +13,8 @@ pub trait Counterfactual<'case, P: Provider<'case>> {
     /// Tells what a preview's unknown inputs will be.
     fn foresee(_provider: &mut P, _inputs: &Properties) {}
 
-    /// The resource as it should be stored when its Diff has found no change.
-    fn restate(_provider: &mut P, _request: &UpdateRequest<P::Private>) -> Reply<Option<Resource<P::Private>>> {
+    /// The resource as it should be stored when a step has left it as it was.
+    fn restate(_provider: &mut P, _resource: &Resource<P::Private>) -> Reply<Option<Resource<P::Private>>> {
         Ok(None)
     }
 

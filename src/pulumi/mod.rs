@@ -7,9 +7,11 @@ mod ignore;
 mod program;
 mod provider;
 mod secrets;
+mod stack;
 mod steps;
 
 pub use counterfactual::{AsItIs, Counterfactual};
 pub use program::Program;
 pub use provider::{Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict};
-pub use steps::{Entry, Lost, Stepped, run, run_step};
+pub use stack::Stack;
+pub use steps::{Lost, Stepped, run, run_step};

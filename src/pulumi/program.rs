@@ -3,8 +3,8 @@
 //! Upstream: none (stands for the program a user would write).
 
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, NamedField, Place, fit};
-use crate::value::{Literal, Literals, Path, Phase, Properties, Property, Segment};
+use crate::schema::{Named, NamedField, Place, PulumiType, fit};
+use crate::value::{Literal, Literals, Path, Phase, Properties, Property};
 
 pub struct Program<'a> {
     pub phase: Phase,
@@ -23,11 +23,19 @@ impl Program<'_> {
         entries.filter(|(_, value)| !value.bare().is_null()).collect()
     }
 
-    fn field(&self, field: NamedField, literal: &Literal) -> Property {
+    pub fn field(&self, field: NamedField, literal: &Literal) -> Property {
         let flat = match self.marked(literal, |literal| self.field(field, literal)) {
             Some(marked) => return marked,
             None if field.place.flattened => literal,
-            None => return self.value(Some(field.place), literal),
+            None => {
+                return match (field.field.bridged.pulumi_type, literal) {
+                    (Some(PulumiType::String), Literal::Number(number)) => Property::String(number.to_string().into()),
+                    (Some(PulumiType::Asset), Literal::String(text)) if !text.is_empty() => {
+                        Property::Asset(text.clone())
+                    }
+                    _ => self.value(Some(field.place), literal),
+                };
+            }
         };
         let Literal::List(items) = flat else { return self.value(None, literal) };
         let items: Vec<_> = items.iter().map(|item| self.value(field.place.element(), item)).collect();
@@ -82,21 +90,7 @@ impl Program<'_> {
             // The translator then ignores as Terraform does, and needs every index for it.
             return path.clone();
         }
-        let mut place: Option<Place> = None;
-        let segments =
-            path.segments().iter().filter_map(|segment| match (place.map_or(Some(root), Place::object), segment) {
-                (Some(named), Segment::Key(name)) => {
-                    let field = named.by_terraform_name(name)?;
-                    place = Some(field.place);
-                    Some(Segment::Key(field.name.clone()))
-                }
-                _ => {
-                    let flattened = place?.flattened;
-                    place = place?.element();
-                    (!flattened).then(|| segment.clone())
-                }
-            });
-        segments.collect()
+        root.pulumi_path(path)
     }
 }
 

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use crate::case::{Calls, Frame};
+use crate::case::{Calls, Change, Frame, Misdeclared, Script};
 use crate::schema::{Naming, Schema};
-use crate::value::{Literals, Path, Phase, Properties, Text};
+use crate::value::{Path, Phase, Properties, Text};
 
 pub type Reply<T> = Result<T, Failure>;
 
@@ -28,6 +28,8 @@ pub struct Resource<Private> {
     pub outputs: Properties,
     /// Whatever the provider keeps in the state besides the outputs.
     pub private: Private,
+    /// The create or update failed, and this is what it left.
+    pub init_error: Option<String>,
 }
 
 /// The arguments that Diff and Update share.
@@ -50,8 +52,9 @@ pub enum Verdict {
 
 pub struct Diff {
     pub verdict: Verdict,
-    /// The detailed diff's paths, without the bridge's own `__` keys, if there is a detailed diff.
-    pub paths: Option<Vec<Path>>,
+    /// The detailed diff, without the bridge's own `__` keys, if there is one.
+    pub changes: Option<Vec<Change>>,
+    pub deletes_first: bool,
 }
 
 /// What a Read returns for a resource that exists.
@@ -66,6 +69,7 @@ pub struct Record {
     pub calls: Calls,
     pub messages: Vec<String>,
     pub stack: Vec<Frame>,
+    pub misdeclared: Vec<Misdeclared>,
 }
 
 /// Requests hold no secrets: the engine unwraps them, and marks the replies again.
@@ -73,7 +77,7 @@ pub trait Provider<'case> {
     type Private: Clone;
 
     /// Starts a step on one release of the provider.
-    fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>>;
+    fn begin(&mut self, schema: &'case Schema, script: Script<'case>) -> Reply<Arc<Naming>>;
 
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties>;
 
@@ -95,6 +99,19 @@ pub trait Provider<'case> {
 
     /// A Read with an ID and nothing else.
     fn import(&mut self, id: &str) -> Reply<Option<Reading<Self::Private>>>;
+
+    fn invoke(&mut self, arguments: &Properties) -> Reply<Properties>;
+
+    fn check_config(&mut self, old: Option<&Properties>, new: &Properties) -> Reply<Properties>;
+
+    fn diff_config(&mut self, old: &Properties, new: &Properties) -> Reply<Verdict>;
+
+    fn configure(&mut self, settings: &Properties) -> Reply<()>;
+
+    /// The resource that has these outputs in a stack, the bridge's own keys included.
+    fn adopt(&mut self, outputs: &Properties) -> Resource<Self::Private>;
+
+    fn forget_raw_state(private: &mut Self::Private);
 
     /// The outputs, with as much of the private part as Pulumi's state could hold.
     fn state_of(resource: &Resource<Self::Private>) -> Properties {

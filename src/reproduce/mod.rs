@@ -52,7 +52,7 @@ impl Subject<'_> {
     fn configuring(&self, index: usize) -> Option<usize> {
         let steps = self.steps();
         let last = steps[..=index].iter().rposition(|step| step.op != Op::Refresh)?;
-        (steps[last].schema == steps[index].schema).then_some(last)
+        (steps[last].op.has_config() && steps[last].schema == steps[index].schema).then_some(last)
     }
 
     /// What an older bridge stored in a step that it took in place of the one under test.
@@ -90,6 +90,8 @@ impl Subject<'_> {
             let json = serde_json::to_string(writes).expect("literals are JSON");
             lines.push(format!("In this step the provider sets {}", one_line(&json)));
         }
+        let traits = self.case.steps[index].rare_traits();
+        lines.extend((!traits.is_empty()).then(|| format!("Also in this step: {}.", traits.join(", "))));
         lines.iter().map(|line| format!("# {line}\n")).collect::<String>() + "\n"
     }
 }

@@ -6,6 +6,14 @@ use crate::pulumi::Program;
 use crate::quirk::{Profile, Switches};
 use crate::value::{Literal, Literals, Path, Phase, Properties, Property};
 
+/// Literals have no assets, so here one is a map with only this key, which no map in a case can have.
+const ASSET_KEY: &str = "$unknown";
+
+/// The content of an asset among the inputs.
+pub fn asset(entries: &Literals) -> Option<&Literal> {
+    entries.get(ASSET_KEY)
+}
+
 /// The inputs under their Pulumi names, with a `Later` for each that the preview does not know.
 pub fn inputs(subject: &Subject, index: usize) -> Literals {
     let config = &subject.case.steps[index].config;
@@ -51,6 +59,7 @@ pub fn literal(property: &Property) -> Literal {
         Property::Bool(flag) => Literal::Bool(*flag),
         Property::Number(number) => Literal::Number(number.clone()),
         Property::String(text) => Literal::String(text.clone()),
+        Property::Asset(text) => Literal::Map([(ASSET_KEY.into(), Literal::String(text.clone()))].into()),
         Property::Array(items) | Property::Unflattened(items) => Literal::List(items.iter().map(literal).collect()),
         Property::Object(entries) => {
             Literal::Map(entries.iter().map(|(key, value)| (key.clone(), literal(value))).collect())

@@ -13,7 +13,7 @@ pub fn config(subject: &Subject, index: usize) -> String {
     if let Some(configuring) = subject.configuring(index) {
         let case = with_supplied_values(subject.case);
         let step = &case.steps[configuring];
-        let resource = hcl::resource(&format!("{PROVIDER}_resource"), &case.schema_of(step).root, step);
+        let resource = hcl::of_step(PROVIDER, &format!("{PROVIDER}_resource"), &case.schema_of(step).root, step);
         if resource.contains(LATER_ADDRESS) {
             blocks += &format!(
                 "# Replaced in each step, so that [VALUE][{LATER_ADDRESS}.output] is unknown until the apply.\n\
@@ -27,7 +27,7 @@ pub fn config(subject: &Subject, index: usize) -> String {
 
 fn arguments(op: Op) -> &'static str {
     match op {
-        Op::Up | Op::Import => "apply -refresh=false",
+        Op::Up | Op::Import | Op::Destroy | Op::Lookup | Op::Configure => "apply -refresh=false",
         Op::Refresh => "apply -refresh-only",
     }
 }

@@ -1,7 +1,7 @@
 //! A step as `Pulumi.yaml`.
 
 use super::{PROVIDER, Subject, program, quoted};
-use crate::case::{Op, RESOURCE_NAME};
+use crate::case::{Op, RESOURCE_NAME, Role};
 use crate::value::Literal;
 
 /// Words that YAML 1.1 reads as something other than a string.
@@ -26,17 +26,34 @@ pub fn project(subject: &Subject, index: usize) -> String {
     let mut document =
         vec![("name".into(), Node::Scalar(PROVIDER.into())), ("runtime".into(), Node::Scalar("yaml".into()))];
     // Pulumi imports without a program.
-    if let Some(step) = subject.configuring(index).filter(|&step| subject.case.steps[step].op == Op::Up) {
+    if let Some(step) = subject.configuring(index).filter(|&step| subject.case.steps[step].op != Op::Import) {
         let mut extras = Extras { step, resources: Vec::new(), variables: Vec::new() };
         let inputs = program::inputs(subject, step);
         let inputs = inputs.iter().map(|(name, value)| (key(name), extras.value(value))).collect();
-        let mut entries = resource("resource:Resource", inputs);
-        let ignored: Vec<_> = program::ignored(subject, step).iter().map(|path| string(path)).collect();
-        if !ignored.is_empty() {
-            entries.push(("options".into(), Node::Mapping(vec![("ignoreChanges".into(), Node::Sequence(ignored))])));
+        let taken = &subject.case.steps[step];
+        let Extras { mut resources, mut variables, .. } = extras;
+        match taken.op.role() {
+            Role::Resource => {
+                let mut entries = resource("resource:Resource", inputs);
+                entries.extend(options(subject, step).map(|options| ("options".into(), options)));
+                resources.insert(0, (RESOURCE_NAME.into(), Node::Mapping(entries)));
+            }
+            Role::ProviderConfig => {
+                let entries = vec![
+                    ("type".into(), Node::Scalar(format!("pulumi:providers:{PROVIDER}"))),
+                    ("properties".into(), Node::Mapping(inputs)),
+                ];
+                resources.push(("explicit".into(), Node::Mapping(entries)));
+            }
+            Role::DataSource => {
+                let function = Node::Scalar(format!("{PROVIDER}:index/getResource:getResource"));
+                let call =
+                    Node::Mapping(vec![("function".into(), function), ("arguments".into(), Node::Mapping(inputs))]);
+                variables.push(("found".into(), Node::Mapping(vec![("fn::invoke".into(), call)])));
+                document
+                    .push(("outputs".into(), Node::Mapping(vec![("found".into(), Node::Scalar("${found}".into()))])));
+            }
         }
-        let Extras { mut resources, variables, .. } = extras;
-        resources.insert(0, (RESOURCE_NAME.into(), Node::Mapping(entries)));
         if !variables.is_empty() {
             document.push(("variables".into(), Node::Mapping(variables)));
         }
@@ -45,9 +62,21 @@ pub fn project(subject: &Subject, index: usize) -> String {
     subject.heading(index, "pulumi", arguments) + &Node::Mapping(document).lines().join("\n") + "\n"
 }
 
+fn options(subject: &Subject, step: usize) -> Option<Node> {
+    let ignored: Vec<_> = program::ignored(subject, step).iter().map(|path| string(path)).collect();
+    let timeouts = |minutes| {
+        Node::Mapping(["create", "update"].map(|kind| (kind.into(), Node::Scalar(format!("{minutes}m")))).into())
+    };
+    let options = [
+        (!ignored.is_empty()).then(|| ("ignoreChanges".into(), Node::Sequence(ignored))),
+        subject.case.steps[step].timeout.map(|minutes| ("customTimeouts".into(), timeouts(minutes))),
+    ];
+    options.iter().any(Option::is_some).then(|| Node::Mapping(options.into_iter().flatten().collect()))
+}
+
 fn arguments(op: Op) -> &'static str {
     match op {
-        Op::Up => "up",
+        Op::Up | Op::Destroy | Op::Lookup | Op::Configure => "up",
         Op::Refresh => "refresh",
         Op::Import => "import repro:index/resource:Resource auto id0",
     }
@@ -68,9 +97,10 @@ impl Extras {
             Literal::Number(number) => Node::Scalar(number.to_string()),
             Literal::String(text) => string(text),
             Literal::List(items) => Node::Sequence(items.iter().map(|item| self.value(item)).collect()),
-            Literal::Map(entries) => {
-                Node::Mapping(entries.iter().map(|(name, value)| (self.inner_key(name), self.value(value))).collect())
-            }
+            Literal::Map(entries) => Node::Mapping(match program::asset(entries) {
+                Some(text) => vec![("fn::stringAsset".into(), self.value(text))],
+                None => entries.iter().map(|(name, value)| (self.inner_key(name), self.value(value))).collect(),
+            }),
             Literal::Secret(inner) => Node::Mapping(vec![("fn::secret".into(), self.value(inner))]),
             Literal::Later(inner) => {
                 let entries = resource("later:Later", vec![("value".into(), self.value(inner))]);

@@ -41,6 +41,8 @@ pub struct Settings {
     pub sdk: Option<Sdk>,
     pub focus: Option<Class>,
     pub features: Vec<Feature>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dynamic_bridge: bool,
     /// The real resources that the cases were made for, and those that were not in scope.
     pub resources: Vec<String>,
     pub left_out: Vec<LeftOut>,

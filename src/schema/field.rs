@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AUTO_NAME, Block, ID, Sdk};
+use super::{AUTO_NAME, Behaviours, Block, ID, Sdk};
 use crate::value::{Literal, Path, Text, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,10 +37,12 @@ pub enum Presence {
     Computed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum PlanModifier {
     RequiresReplace,
+    RequiresReplaceIfConfigured,
     UseStateForUnknown,
 }
 
@@ -53,13 +55,29 @@ pub struct Rules {
     pub non_empty: bool,
 }
 
+/// A type that a program uses in place of the field's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum PulumiType {
+    /// For an int: its digits.
+    String,
+    /// For a string: an asset with that content. The provider gets a file.
+    Asset,
+}
+
 /// What the bridged provider says about a field, on top of the Terraform provider.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Override {
     pub name: Option<Text>,
     pub max_items_one: Option<bool>,
     pub default: Option<Literal>,
+    /// The default comes from an environment variable.
+    pub from_env: bool,
     pub auto_name: bool,
+    pub pulumi_type: Option<PulumiType>,
+    /// The resource's Pulumi ID is this field's value.
+    pub is_id: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +95,7 @@ pub struct Field {
     pub max_items: Option<usize>,
     pub rules: Rules,
     pub plan_modifiers: Vec<PlanModifier>,
+    pub behaviours: Behaviours,
     pub bridged: Override,
     /// Added by the SDK rather than declared.
     pub implicit: bool,
@@ -218,6 +237,7 @@ impl Field {
             max_items: None,
             rules: Rules::default(),
             plan_modifiers: Vec::new(),
+            behaviours: Behaviours::default(),
             bridged: Override::default(),
             implicit: false,
         }
@@ -275,6 +295,15 @@ impl Field {
 
     pub fn requires_replace(&self) -> bool {
         self.force_new || self.plan_modifiers.contains(&PlanModifier::RequiresReplace)
+    }
+
+    pub fn is_asset(&self) -> bool {
+        self.bridged.pulumi_type == Some(PulumiType::Asset)
+    }
+
+    /// Whether it, or a field inside it, passes the test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.ty.innermost_block().is_some_and(|block| block.any(test))
     }
 
     /// Whether this many elements respect the field's size limits.

@@ -1,5 +1,6 @@
 //! Resource schemas, and what follows from a schema alone.
 
+mod behaviour;
 mod check;
 mod convert;
 mod dump;
@@ -13,9 +14,12 @@ mod shape;
 
 use serde::{Deserialize, Serialize};
 
+pub use behaviour::{
+    Behaviours, Condition, Migration, PlanEffect, PlanRule, ReadHabit, Sameness, StateChange, StateFunc,
+};
 pub use convert::{Mismatch, convert};
 pub use dump::{Dump, DumpResource, LeftOut, Reason, read_dump_with};
-pub use field::{Field, Mode, Override, PlanModifier, Presence, Rules, Type};
+pub use field::{Field, Mode, Override, PlanModifier, Presence, PulumiType, Rules, Type};
 pub use json::SchemaJson;
 pub use mapping::{Mapping, read_mapping};
 pub use metadata::{Lists, Metadata, read_metadata};
@@ -58,6 +62,12 @@ pub enum Sdk {
 pub struct Schema {
     pub sdk: Sdk,
     pub version: u32,
+    /// What its upgrader does to the state of any older version.
+    pub upgrade: Vec<Migration>,
+    /// Framework only: creates and updates keep a note in the private state.
+    pub private_state: bool,
+    /// SDKv2 only: the resource declares timeouts, which a step may set.
+    pub timeouts: bool,
     pub flags: BridgeFlags,
     /// The declared fields, and the implicit `id` unless one is declared.
     pub root: Block,
@@ -68,6 +78,23 @@ pub struct BridgeFlags {
     /// Matters only before v3.91.0, where planning through the SDK's own server was opt-in.
     pub plan_resource_change: bool,
     pub accurate_preview: bool,
+    pub delete_before_replace: bool,
+    /// The bridge is given the Pulumi schema that its own generator makes.
+    pub typed: bool,
+    pub packaging: Packaging,
+}
+
+/// How the provider and the bridge are put together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Packaging {
+    /// In one binary.
+    #[default]
+    Linked,
+    /// Likewise, behind the muxer that joins a provider's SDKv2 and framework parts.
+    Muxed,
+    /// The dynamic bridge runs the provider's own binary.
+    Dynamic,
 }
 
 /// The fields of a resource or nested object, sorted by name.
@@ -78,7 +105,15 @@ pub struct Block {
 
 impl Schema {
     pub fn new(sdk: Sdk, fields: Vec<Field>) -> Self {
-        let mut schema = Self { sdk, version: 0, flags: BridgeFlags::default(), root: Block { fields } };
+        let mut schema = Self {
+            sdk,
+            version: 0,
+            upgrade: Vec::new(),
+            private_state: false,
+            timeouts: false,
+            flags: BridgeFlags::default(),
+            root: Block { fields },
+        };
         schema.resolve();
         schema
     }
@@ -97,6 +132,11 @@ impl Schema {
             self.root.fields.push(Field::implicit_id(self.sdk));
         }
         self.root.resolve(self.sdk, Mode::Block);
+    }
+
+    /// The half of the bridge that serves it. The dynamic bridge has only the framework's.
+    pub fn bridged_as(&self) -> Sdk {
+        if self.flags.packaging == Packaging::Dynamic { Sdk::Framework } else { self.sdk }
     }
 
     /// The number of declared fields, at any depth.
@@ -143,8 +183,7 @@ impl Block {
 
     /// Whether a field at any depth passes the test.
     pub fn any(&self, test: &impl Fn(&Field) -> bool) -> bool {
-        let inside = |field: &Field| field.ty.innermost_block().is_some_and(|block| block.any(test));
-        self.fields.iter().any(|field| test(field) || inside(field))
+        self.fields.iter().any(|field| field.any(test))
     }
 
     /// The type at a path that names a field, and indexes only lists and maps.
@@ -153,6 +192,7 @@ impl Block {
         rest.iter().try_fold(&self.find(name)?.ty, |ty, segment| match (ty, segment) {
             (Type::Object(block), Segment::Key(name)) => Some(&block.find(name)?.ty),
             (Type::List(element), Segment::Index(_)) | (Type::Map(element), Segment::Key(_)) => Some(&**element),
+            (Type::List(element), _) if segment.is_wildcard() => Some(&**element),
             _ => None,
         })
     }
@@ -179,6 +219,20 @@ impl Block {
             ty = Some(&field.ty);
         }
         fields
+    }
+
+    /// A path as far as it names fields: it ends at a set, and at the last field that it passes through.
+    pub fn field_path(&self, path: &Path) -> Path {
+        let (mut end, mut next) = (0, 0);
+        for field in self.fields_along(path) {
+            end = next + 1;
+            let mut layers = std::iter::successors(Some(&field.ty), |ty| ty.element());
+            next += layers.clone().count();
+            if layers.any(|ty| matches!(ty, Type::Set(_))) {
+                break;
+            }
+        }
+        path.segments()[..end].iter().cloned().collect()
     }
 
     /// An object of this block, from a value for each field and its position.

@@ -1,6 +1,6 @@
 //! What a bridge calls a schema's fields, and which lists it flattens.
 
-use super::{Block, Field, Type};
+use super::{Block, Field, PulumiType, Type};
 use crate::sorted::Sort;
 use crate::value::{Path, Properties, Property, Segment, Text, compare_names, is_bridge_key, position_of};
 
@@ -96,9 +96,7 @@ impl<'a> Named<'a> {
             .windows(2)
             .find(|pair| pair[0].0 == pair[1].0)
             .map(|pair| [pair[0].1, pair[1].1].map(|index| self.field(index)));
-        let inside = |field: NamedField<'a>| {
-            Named { block: field.field.ty.innermost_block()?, naming: field.place.nested }.namesakes()
-        };
+        let inside = |field: NamedField<'a>| field.place.innermost_object()?.namesakes();
         here.or_else(|| self.fields().find_map(inside))
     }
 
@@ -119,6 +117,25 @@ impl<'a> Named<'a> {
 
     pub fn by_terraform_name(self, name: &str) -> Option<NamedField<'a>> {
         Some(self.field(self.block.position(name)?))
+    }
+
+    /// The Pulumi path for a Terraform path.
+    pub fn pulumi_path(self, path: &Path) -> Path {
+        let mut place: Option<Place> = None;
+        let segments =
+            path.segments().iter().filter_map(|segment| match (place.map_or(Some(self), Place::object), segment) {
+                (Some(named), Segment::Key(name)) => {
+                    let field = named.by_terraform_name(name)?;
+                    place = Some(field.place);
+                    Some(Segment::Key(field.name.clone()))
+                }
+                _ => {
+                    let flattened = place?.flattened;
+                    place = place?.element();
+                    (!flattened).then(|| segment.clone())
+                }
+            });
+        segments.collect()
     }
 
     /// The Terraform path for a Pulumi path, if the schema has it.
@@ -143,6 +160,13 @@ impl<'a> Named<'a> {
             }
         }
         Some(segments.into_iter().collect())
+    }
+}
+
+impl NamedField<'_> {
+    /// Whether a program gives it a string.
+    pub fn is_text(self) -> bool {
+        *self.place.held().ty == Type::String || self.field.bridged.pulumi_type == Some(PulumiType::String)
     }
 }
 
@@ -176,6 +200,11 @@ impl<'a> Place<'a> {
             Type::Object(block) => Some(Named { block, naming: self.nested }),
             _ => None,
         }
+    }
+
+    /// The object under any number of collections.
+    pub fn innermost_object(self) -> Option<Named<'a>> {
+        Some(Named { block: self.ty.innermost_block()?, naming: self.nested })
     }
 
     /// A Pulumi value at this place, with each of its outermost objects replaced.

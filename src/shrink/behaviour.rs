@@ -8,7 +8,7 @@ use crate::case::Case;
 use crate::schema::{Field, Mode, PlanModifier, Presence};
 use crate::value::Literal;
 
-const CHANGES: [fn(&mut Field); 26] = [
+const CHANGES: &[fn(&mut Field)] = &[
     |field| *field = Field { mode: field.mode, ..Field::new(field.name.clone(), field.ty.clone(), Presence::Optional) },
     |field| field.presence = Presence::Optional,
     |field| field.presence = Presence::Computed,
@@ -18,8 +18,8 @@ const CHANGES: [fn(&mut Field); 26] = [
     |field| field.min_items = 0,
     |field| field.max_items = None,
     |field| field.max_items = field.max_items.map(|_| 1),
-    |field| (field.default, field.presence) = (None, Presence::Optional),
-    |field| field.default = None,
+    |field| (field.default, field.presence, field.behaviours.default_is_func) = (None, Presence::Optional, false),
+    |field| (field.default, field.behaviours.default_is_func) = (None, false),
     |field| field.default = field.default.take().map(|default| zero(&default)),
     |field| field.rules.non_empty = false,
     |field| field.rules.conflicts_with.clear(),
@@ -34,7 +34,23 @@ const CHANGES: [fn(&mut Field); 26] = [
             field.max_items = Some(1);
         }
     },
-    |field| field.bridged.default = None,
+    |field| (field.bridged.default, field.bridged.from_env) = (None, false),
+    |field| field.bridged.from_env = false,
+    |field| field.bridged.pulumi_type = None,
+    |field| field.bridged.is_id = false,
+    |field| field.behaviours.default_is_func = false,
+    |field| field.behaviours.diff_suppress = None,
+    |field| field.behaviours.state_func = None,
+    |field| field.behaviours.in_hash = false,
+    |field| field.behaviours.semantic_equality = None,
+    |field| field.behaviours.on_plan = None,
+    |field| field.behaviours.on_read = None,
+    |field| field.plan_modifiers.retain(|&modifier| modifier != PlanModifier::RequiresReplaceIfConfigured),
+    |field| {
+        let conditional =
+            field.plan_modifiers.iter_mut().filter(|modifier| **modifier == PlanModifier::RequiresReplaceIfConfigured);
+        conditional.for_each(|modifier| *modifier = PlanModifier::RequiresReplace);
+    },
     |field| field.bridged.auto_name = false,
     |field| field.mode = Mode::Block,
     |field| field.mode = field.mode.min(Mode::Attribute),
@@ -66,7 +82,9 @@ pub fn simplify(case: &Case) -> Vec<Cut> {
         if address.fields(case).all(|field| field_weight(field) == 0) {
             continue;
         }
-        for (change, scope) in CHANGES.into_iter().flat_map(|change| scopes.iter().map(move |scope| (change, scope))) {
+        for (change, scope) in
+            CHANGES.iter().copied().flat_map(|change| scopes.iter().map(move |scope| (change, scope)))
+        {
             let (address, scope) = (address.clone(), scope.clone());
             cuts.push(cut(move |case| {
                 let schemas = case.schemas[scope.clone()].iter_mut();

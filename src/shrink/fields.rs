@@ -32,6 +32,9 @@ pub fn drop_one(case: &Case) -> Vec<Cut> {
 
 fn drop_field(case: &mut Case, address: &Address) {
     address.change_paths(case, |_| None);
+    for schema in case.schemas.iter_mut().filter(|_| address.parents().is_empty()) {
+        schema.upgrade.retain(|migration| migration.field != *address.name());
+    }
     address.change_objects(case, |_, object| drop(object.remove(address.name())));
     address.change_blocks(case, |fields| fields.retain(|field| field.name != *address.name() || field.implicit));
 }

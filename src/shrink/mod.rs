@@ -21,7 +21,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 pub use shape::shape;
 pub use size::{Size, size};
 
-use crate::case::{Case, Step};
+use crate::case::{Case, StackEntry, Step};
 use crate::schema::Schema;
 use crate::value::Path;
 
@@ -170,9 +170,25 @@ fn candidates(best: &Case, passes: &[Pass], from: Position) -> impl Iterator<Ite
         let mut case = best.clone();
         apply(&mut case);
         case.schemas.iter_mut().for_each(Schema::resolve);
-        let is_better = size(&case) < best_size && misfits(&case) <= best_misfits && case.check().is_ok();
+        let is_better = keep_stored_state_true(best, &mut case)
+            && size(&case) < best_size
+            && misfits(&case) <= best_misfits
+            && case.check().is_ok();
         is_better.then_some((position, case))
     })
+}
+
+/// Stored state stands for the first step, so a cut to that step has to be made to both. Tells whether it could be.
+fn keep_stored_state_true(before: &Case, case: &mut Case) -> bool {
+    let (old, Some(new)) = (&before.steps[0], case.steps.first_mut().filter(|step| step.stored.is_some())) else {
+        return true;
+    };
+    let (old_schema, Some(new_schema)) = (before.schema_of(old), case.schemas.get(new.schema)) else { return false };
+    if old.stored.as_deref() == Some(&StackEntry::mirroring(old_schema, &old.config)) {
+        new.stored = Some(StackEntry::mirroring(new_schema, &new.config).into());
+        return true;
+    }
+    old == new && old_schema == new_schema
 }
 
 /// A well-formed case may have ill-typed configs, but a cut that adds one only wastes a run.

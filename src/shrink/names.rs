@@ -35,6 +35,10 @@ fn rename_all(case: &mut Case, outermost_first: &[Address]) {
 }
 
 fn rename_field(case: &mut Case, address: &Address, new: &Text) {
+    let migrations =
+        case.schemas.iter_mut().flat_map(|schema| &mut schema.upgrade).filter(|_| address.parents().is_empty());
+    let migrated = migrations.flat_map(|migration| migration.from.iter_mut().chain([&mut migration.field]));
+    migrated.filter(|name| *name == address.name()).for_each(|name| *name = new.clone());
     let own = [Segment::from(new)];
     address.change_paths(case, |path| Some(path.before.iter().chain(&own).chain(path.after).cloned().collect()));
     address.change_objects(case, |_, object| rename_entry(object, address.name(), new));

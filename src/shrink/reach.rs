@@ -151,10 +151,16 @@ pub fn change_paths(case: &mut Case, change: impl Fn(&Block, &Path) -> Option<Pa
     for step in &mut case.steps {
         apply(&case.schemas[step.schema].root, &mut step.ignore_changes);
     }
-    let has_references = |field: &Field| field.rules.references().next().is_some();
+    let has_references =
+        |field: &Field| field.rules.references().next().is_some() || field.behaviours.on_plan.is_some();
     for schema in case.schemas.iter_mut().filter(|schema| schema.root.any(&has_references)) {
         let root = schema.root.clone();
         fields_mut(&mut schema.root, &mut |field| {
+            field.behaviours.on_plan.take_if(|rule| {
+                let had_one = rule.of.is_some();
+                rule.of = rule.of.take().and_then(|of| change(&root, &of));
+                had_one && rule.of.is_none()
+            });
             let rules = &mut field.rules;
             let alternatives = rules.exactly_one_of.len();
             for paths in [&mut rules.conflicts_with, &mut rules.exactly_one_of, &mut rules.required_with] {

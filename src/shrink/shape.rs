@@ -16,11 +16,17 @@ fn with_flags(head: String, flags: &[(bool, &str)]) -> String {
     flags.iter().filter(|(present, _)| *present).fold(head, |text, (_, flag)| text + " " + flag)
 }
 
+/// Cases that have none keep the shapes, and so the IDs, that they had before there were such traits.
+fn with_rare(head: String, traits: Vec<String>) -> String {
+    traits.into_iter().fold(head, |text, name| text + " " + &name)
+}
+
 fn schema_shape(schema: &Schema) -> String {
     with_flags(
-        format!("{}{}", schema.sdk, block_shape(&schema.root)),
+        with_rare(format!("{}{}", schema.sdk, block_shape(&schema.root)), schema.rare_traits()),
         &[
             (schema.version > 0, "versioned"),
+            (!schema.upgrade.is_empty(), "upgrade"),
             (schema.flags.accurate_preview, "accurate_preview"),
             (schema.flags.plan_resource_change, "plan_resource_change"),
         ],
@@ -37,7 +43,7 @@ pub fn field_shape(field: &Field) -> String {
     let (rules, bridged) = (&field.rules, &field.bridged);
     let mode = field.ty.nested().map(|_| field.mode);
     with_flags(
-        type_shape(&field.ty),
+        with_rare(type_shape(&field.ty), field.rare_traits()),
         &[
             (mode == Some(Mode::Attribute), "attribute"),
             (mode == Some(Mode::Plain), "plain"),
@@ -46,6 +52,10 @@ pub fn field_shape(field: &Field) -> String {
             (field.is_computed(), "computed"),
             (field.requires_replace(), "force_new"),
             (field.plan_modifiers.contains(&PlanModifier::UseStateForUnknown), "use_state_for_unknown"),
+            (
+                field.plan_modifiers.contains(&PlanModifier::RequiresReplaceIfConfigured),
+                "requires_replace_if_configured",
+            ),
             (field.sensitive, "sensitive"),
             (field.write_only, "write_only"),
             (field.default.is_some(), "default"),
@@ -82,7 +92,10 @@ fn type_shape(ty: &Type) -> String {
 fn step_shape(step: &Step) -> String {
     let marked = |mut test: fn(&Literal) -> bool| step.config.values().any(|value| value.any(&mut test));
     with_flags(
-        if step.schema == 0 { step.op.to_string() } else { format!("{}@{}", step.op, step.schema) },
+        with_rare(
+            if step.schema == 0 { step.op.to_string() } else { format!("{}@{}", step.op, step.schema) },
+            step.rare_traits(),
+        ),
         &[
             (marked(|value| matches!(value, Literal::Later(_))), "unknown"),
             (marked(|value| matches!(value, Literal::Secret(_))), "secret"),

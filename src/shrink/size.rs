@@ -2,8 +2,8 @@
 
 use super::reach::field_positions;
 use super::visit;
-use crate::case::{Case, Op};
-use crate::schema::{Field, Presence, Schema, Type};
+use crate::case::{Case, Fail, Op};
+use crate::schema::{Field, PlanModifier, Presence, Schema, Type};
 use crate::value::{Literal, Number, Segment};
 
 pub const FIELD_NAMES: [&str; 10] = ["p", "q", "r", "t", "u", "v", "w", "x", "y", "z"];
@@ -32,9 +32,11 @@ pub fn size(case: &Case) -> Size {
         Size { fields: case.field_count(), steps: case.steps.len(), schemas: case.schemas.len(), ..Size::default() };
     case.schemas.iter().for_each(|schema| size.add_schema(schema));
     for step in &case.steps {
-        size.structure += usize::from(step.op != Op::Up);
+        size.structure +=
+            usize::from(step.op != Op::Up) + step.rare_traits().len() + usize::from(step.fail == Some(Fail::Late));
         for path in &step.ignore_changes {
-            size.values += path.segments().len();
+            size.values +=
+                path.segments().len() + path.segments().iter().filter(|segment| segment.is_wildcard()).count();
             let fields = field_positions(&case.schemas[step.schema].root, path);
             for (position, segment) in path.segments().iter().enumerate() {
                 if let (Segment::Key(key), false) = (segment, fields.contains(&position)) {
@@ -50,7 +52,7 @@ pub fn size(case: &Case) -> Size {
 impl Size {
     fn add_schema(&mut self, schema: &Schema) {
         let flags = usize::from(schema.flags.accurate_preview) + usize::from(schema.flags.plan_resource_change);
-        self.structure += flags + schema.version as usize;
+        self.structure += flags + schema.version as usize + schema.upgrade.len() + schema.rare_traits().len();
         schema.root.visit(&mut |field| {
             if !field.implicit {
                 self.structure += 1 + field_weight(field) + type_weight(&field.ty);
@@ -100,7 +102,14 @@ pub fn field_weight(field: &Field) -> usize {
     let limits = field.min_items.min(2) + field.max_items.map_or(0, |max| max.min(2));
     let mode = if field.ty.nested().is_some() { field.mode as usize } else { 0 };
     let rules = field.rules.references().count() + field.plan_modifiers.len();
-    presence + count(&flags) + 2 * count(&overrides) + limits + mode + rules
+    presence
+        + count(&flags)
+        + 2 * count(&overrides)
+        + limits
+        + mode
+        + rules
+        + field.rare_traits().len()
+        + usize::from(field.plan_modifiers.contains(&PlanModifier::RequiresReplaceIfConfigured))
 }
 
 fn type_weight(ty: &Type) -> usize {

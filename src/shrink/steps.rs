@@ -1,8 +1,9 @@
 //! Cuts to the steps, and to the releases that they use.
 
 use super::{Cut, cut};
-use crate::case::{Case, Op, Step};
+use crate::case::{Case, Fail, Op, Role, Step};
 use crate::schema::Schema;
+use crate::value::Segment;
 
 /// All that follows a step, then all that precedes one, then single steps.
 pub fn drop_steps(case: &Case) -> Vec<Cut> {
@@ -30,10 +31,16 @@ pub fn drop_releases(case: &Case) -> Vec<Cut> {
             }
         }));
     }
-    let changes: [fn(&mut Schema); 5] = [
+    let changes: [fn(&mut Schema); 11] = [
         |schema| schema.version = 0,
         |schema| schema.version = schema.version.min(1),
         |schema| schema.version = schema.version.saturating_sub(1),
+        |schema| schema.upgrade.clear(),
+        |schema| schema.private_state = false,
+        |schema| schema.timeouts = false,
+        |schema| schema.flags.delete_before_replace = false,
+        |schema| schema.flags.typed = false,
+        |schema| schema.flags.packaging = Default::default(),
         |schema| schema.flags.accurate_preview = false,
         |schema| schema.flags.plan_resource_change = false,
     ];
@@ -46,7 +53,7 @@ pub fn drop_releases(case: &Case) -> Vec<Cut> {
 
 /// Each change in all steps at once, then in one.
 pub fn simplify(case: &Case) -> Vec<Cut> {
-    let changes: [fn(&mut Step); 8] = [
+    let changes: [fn(&mut Step); 16] = [
         |step| step.writes.clear(),
         |step| step.ignore_changes.clear(),
         |step| {
@@ -59,6 +66,17 @@ pub fn simplify(case: &Case) -> Vec<Cut> {
                 step.op = Op::Up;
             }
         },
+        |step| step.fail = None,
+        |step| step.fail = step.fail.and(Some(Fail::Early)),
+        |step| step.timeout = None,
+        |step| step.without_raw_state = false,
+        |step| step.automatic = false,
+        |step| step.json_encoded = false,
+        |step| step.stored = None,
+        |step| {
+            let first = |segment: &Segment| if segment.is_wildcard() { Segment::Index(0) } else { segment.clone() };
+            step.ignore_changes.iter_mut().for_each(|path| *path = path.segments().iter().map(first).collect());
+        },
         |step| step.config.clear(),
         |step| drop(step.ignore_changes.pop()),
         |step| drop(step.ignore_changes.drain(..step.ignore_changes.len().min(1))),
@@ -68,7 +86,10 @@ pub fn simplify(case: &Case) -> Vec<Cut> {
             }
         },
     ];
-    let mut cuts: Vec<Cut> = Vec::new();
+    // What a data source or a provider's settings show, a resource may show too.
+    let mut cuts = vec![cut(|case| {
+        case.steps.iter_mut().filter(|step| step.op.role() != Role::Resource).for_each(|step| step.op = Op::Up)
+    })];
     for change in changes {
         cuts.push(cut(move |case| case.steps.iter_mut().for_each(change)));
         cuts.extend((0..case.steps.len()).map(|index| cut(move |case| change(&mut case.steps[index]))));

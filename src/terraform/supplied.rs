@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use crate::case::{Case, Op};
+use crate::case::Case;
 use crate::provider::relations::withheld_defaults;
 use crate::schema::{Block, Field, Type, shape_object};
 use crate::value::{Literal, Literals};
@@ -16,7 +16,7 @@ pub fn with_supplied_values(case: &Case) -> Cow<'_, Case> {
         return Cow::Borrowed(case);
     }
     let mut case = case.clone();
-    for step in case.steps.iter_mut().filter(|step| step.op != Op::Refresh) {
+    for step in case.steps.iter_mut().filter(|step| step.op.has_config()) {
         step.config = completed(&case.schemas[step.schema].root, &step.config).into_owned();
     }
     Cow::Owned(case)

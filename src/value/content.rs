@@ -114,7 +114,7 @@ impl Property {
             Self::Secret(inner) => inner.contents() | Content::Secret.when(true),
             Self::Array(items) | Self::Unflattened(items) => items.contents(Self::contents),
             Self::Object(entries) => entries.contents(),
-            Self::Bool(_) | Self::Number(_) | Self::String(_) | Self::TypedNull(_) => Contents::NONE,
+            Self::Bool(_) | Self::Number(_) | Self::String(_) | Self::Asset(_) | Self::TypedNull(_) => Contents::NONE,
         }
     }
 }

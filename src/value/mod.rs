@@ -20,7 +20,7 @@ pub use lookup::{compare_names, position_of};
 pub use memo::Memo;
 pub use number::Number;
 pub use path::{Path, Segment};
-pub use property::{Properties, Property, is_bridge_key};
+pub use property::{Properties, Property, RAW_STATE_KEY, is_bridge_key};
 pub use shared::Shared;
 pub use terraform::Value;
 

@@ -14,7 +14,18 @@ pub enum Segment {
     Index(usize),
 }
 
+/// In an ignored path, every index of a list.
+const WILDCARD: &str = "*";
+
 impl Segment {
+    pub fn wildcard() -> Self {
+        WILDCARD.into()
+    }
+
+    pub fn is_wildcard(&self) -> bool {
+        matches!(self, Self::Key(key) if key == WILDCARD)
+    }
+
     /// Whether this is a key that a Pulumi program has to write as `["key"]`.
     pub fn is_quoted_in_pulumi(&self) -> bool {
         let is_bare = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
@@ -41,6 +52,11 @@ impl Path {
 
     pub fn starts_with(&self, prefix: &Self) -> bool {
         self.0.starts_with(&prefix.0)
+    }
+
+    /// Whether either leads to the other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.starts_with(other) || other.starts_with(self)
     }
 
     pub fn join(&self, segment: impl Into<Segment>) -> Self {
@@ -98,6 +114,7 @@ impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().enumerate().try_for_each(|(position, segment)| match segment {
             Segment::Index(index) => write!(f, "[{index}]"),
+            _ if segment.is_wildcard() => write!(f, "[{WILDCARD}]"),
             Segment::Key(key) if !is_identifier(key) => write!(f, "[{}]", serde_json::Value::from(key.as_str())),
             Segment::Key(key) if position == 0 => f.write_str(key),
             Segment::Key(key) => write!(f, ".{key}"),
@@ -130,7 +147,7 @@ fn next_segment(text: &str, first: bool) -> Option<(Segment, &str)> {
     }
     if let Some(inside) = text.strip_prefix('[') {
         let (index, rest) = inside.split_once(']')?;
-        return Some((Segment::Index(index.parse().ok()?), rest));
+        return Some((if index == WILDCARD { Segment::wildcard() } else { Segment::Index(index.parse().ok()?) }, rest));
     }
     let text = if first { text } else { text.strip_prefix('.')? };
     let (word, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));

@@ -6,8 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::shared::Node;
 use super::{
-    Content, Literal, NullType, Number, SECRET_KEY, Segment, Shared, Text, UNKNOWN_KEY, compare_names, marker,
-    position_of,
+    Content, Literal, Literals, NullType, Number, SECRET_KEY, Segment, Shared, Text, UNKNOWN_KEY, compare_names,
+    marker, position_of,
 };
 use crate::sorted::Sort;
 
@@ -22,6 +22,8 @@ pub enum Property {
     Array(Shared<Property>),
     Object(Properties),
     Secret(Arc<Property>),
+    /// An asset with this content.
+    Asset(Text),
     /// The items of a flattened list that its one element cannot stand for: none, several, or an
     /// unknown one. Real Pulumi has no such value; it appears only while quirks are switched off.
     Unflattened(Shared<Property>),
@@ -33,9 +35,12 @@ pub enum Property {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Properties(pub(super) Shared<(Text, Property)>);
 
+/// In the outputs, the delta from which the bridge recovers the provider's own state.
+pub const RAW_STATE_KEY: &str = "__pulumi_raw_state_delta";
+
 /// Whether the bridge keeps this key for its own notes.
 pub fn is_bridge_key(key: &str) -> bool {
-    matches!(key, "__defaults" | "__meta" | "__pulumi_raw_state_delta")
+    matches!(key, "__defaults" | "__meta" | RAW_STATE_KEY)
 }
 
 impl Property {
@@ -56,11 +61,22 @@ impl Property {
         }
     }
 
+    /// A literal that is in Pulumi's names and shapes already.
+    pub fn verbatim(literal: &Literal) -> Self {
+        match literal {
+            Literal::List(items) => Self::Array(items.iter().map(Self::verbatim).collect()),
+            Literal::Map(entries) => Self::Object(Properties::verbatim(entries)),
+            Literal::Secret(inner) => Self::secret(Self::verbatim(inner)),
+            Literal::Unknown | Literal::Later(_) => Self::Unknown,
+            scalar => Self::scalar(scalar).unwrap_or(Self::Null),
+        }
+    }
+
     /// Null, or its type's zero or empty value.
     pub fn is_zero(&self) -> bool {
         match self {
             Self::Null | Self::TypedNull(_) | Self::Bool(false) => true,
-            Self::Unknown | Self::Bool(true) => false,
+            Self::Unknown | Self::Bool(true) | Self::Asset(_) => false,
             Self::Number(number) => *number == Number::ZERO,
             Self::String(text) => text.is_empty(),
             Self::Array(items) | Self::Unflattened(items) => items.is_empty(),
@@ -86,6 +102,10 @@ impl Property {
             Self::Array(items) | Self::Unflattened(items) => items,
             _ => &[],
         }
+    }
+
+    pub fn as_text(&self) -> Option<&Text> {
+        if let Self::String(text) = self { Some(text) } else { None }
     }
 
     pub fn as_object(&self) -> Option<&Properties> {
@@ -161,6 +181,11 @@ impl Property {
 }
 
 impl Properties {
+    /// See [`Property::verbatim`].
+    pub fn verbatim(entries: &Literals) -> Self {
+        entries.iter().map(|(key, value)| (key.clone(), Property::verbatim(value))).collect()
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Text, &Property)> + Clone {
         self.0.iter().map(|(key, value)| (key, value))
     }
@@ -258,6 +283,7 @@ impl Serialize for Property {
             Self::Null | Self::TypedNull(_) => serializer.serialize_none(),
             Self::Unknown => marker(serializer, UNKNOWN_KEY, &true),
             Self::Secret(inner) => marker(serializer, SECRET_KEY, inner),
+            Self::Asset(content) => marker(serializer, "$asset", content),
             Self::Bool(flag) => flag.serialize(serializer),
             Self::Number(number) => number.serialize(serializer),
             Self::String(text) => text.serialize(serializer),

@@ -5,6 +5,7 @@
 
 use crate::bridge::withheld::withheld;
 use crate::bridge::{Bridge, outputs};
+use crate::case::Role;
 use crate::provider::framework::offenders;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Quirk, Switches};
@@ -23,6 +24,15 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
     }
     verdict.map_err(|fault| bridge.relay(fault))?;
     Ok(inputs)
+}
+
+/// A data source's arguments or the provider's settings, with their Pulumi-side defaults, if the framework accepts them.
+pub fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
+    let is_stray = |name: &str| bridge.root().by_pulumi_name(name).is_none();
+    if bridge.provider.script.role == Role::ProviderConfig && given.iter().any(|(name, _)| is_stray(name)) {
+        return Err(Failure::Error("the provider has no such setting".into()));
+    }
+    check(bridge, None, given)
 }
 
 /// The bridge makes up an object type for an unknown dynamic value. Validators wait only for a value whose

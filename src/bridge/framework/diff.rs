@@ -2,16 +2,15 @@
 //!
 //! Upstream: `provider.DiffWithContext` in bridge `pkg/pf/tfbridge/provider_diff.go`.
 
-use super::detail;
-use crate::bridge::{Bridge, Judgement, Planned};
+use crate::bridge::{Bridge, Judgement, Planned, detail};
 use crate::provider::Fault;
 use crate::provider::framework::numbers::{Blur, blur};
 use crate::provider::framework::values::{Types, same};
 use crate::pulumi::{Reply, Verdict};
 use crate::quirk::{Quirk, Switches};
-use crate::value::{Path, Value};
+use crate::value::{Path, Properties, Value};
 
-pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
+pub fn judge(bridge: &Bridge, inputs: &Properties, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
     let switches = bridge.switches;
     if let Some((old, new)) = of_other_kind(prior, &plan.state)
         && switches.fires(Quirk::DynamicTypeChangeFails)
@@ -29,8 +28,8 @@ pub fn judge(bridge: &Bridge, Planned { prior, plan, .. }: &Planned) -> Reply<Ju
     if !bridge.schema().flags.accurate_preview {
         return Ok((verdict, None));
     }
-    let paths = detail::changed_paths(bridge, prior, &plan.state)?;
-    Ok((verdict, (verdict == Verdict::Replace || !paths.is_empty()).then_some(paths)))
+    let changes = detail::changes(bridge, prior, plan, inputs, verdict)?;
+    Ok((verdict, (verdict == Verdict::Replace || !changes.is_empty()).then_some(changes)))
 }
 
 fn equal(switches: &Switches, prior: &Value, planned: &Value) -> bool {

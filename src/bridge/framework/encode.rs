@@ -5,7 +5,7 @@
 use crate::provider::Fault;
 use crate::provider::framework::numbers::as_double;
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, NamedField, Place, Type, convert};
+use crate::schema::{Named, NamedField, Place, PulumiType, Type, convert};
 use crate::value::{Number, Properties, Property, Shared, Value, is_bridge_key};
 
 #[derive(Clone, Copy)]
@@ -24,6 +24,11 @@ impl<'a> Encoder<'a> {
             let field = named.field(index);
             match properties.get(field.name).bare() {
                 Property::Null => Ok(self.omitted(field)),
+                Property::String(digits) if field.field.bridged.pulumi_type == Some(PulumiType::String) => {
+                    let number = Number::parse(digits)
+                        .ok_or_else(|| Fault::error("a string is not a number").quoting(digits))?;
+                    Ok(Value::Number(sent(&number, self.switches)))
+                }
                 given if field.place.flattened => self.flattened(field.place, given),
                 given => self.value(field.place, given),
             }
@@ -117,7 +122,7 @@ impl<'a> Encoder<'a> {
             Property::Secret(inner) => self.untyped(inner),
             Property::Bool(flag) => Value::Bool(*flag),
             Property::Number(number) => Value::Number(sent(number, self.switches)),
-            Property::String(text) => Value::String(text.clone()),
+            Property::String(text) | Property::Asset(text) => Value::String(text.clone()),
             Property::Object(entries) => {
                 Value::Object(entries.iter().map(|(key, value)| (key.clone(), self.untyped(value))).collect())
             }

@@ -26,6 +26,13 @@ fn copy(output: Option<&Property>, input: Option<&Property>, path: &[Segment]) -
             items[*index] = copy(outputs.get(*index), inputs.get(*index), rest)?;
             Some(Property::Array(items.into()))
         }
+        ([first, rest @ ..], Some(Property::Array(outputs)), Some(Property::Array(inputs))) if first.is_wildcard() => {
+            let items = inputs.iter().enumerate().map(|(index, item)| match outputs.get(index) {
+                Some(output) => copy(Some(output), Some(item), rest),
+                None => Some(item.clone()),
+            });
+            Some(Property::Array(items.collect::<Option<_>>()?))
+        }
         _ => input.cloned(),
     }
 }

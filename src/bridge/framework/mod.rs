@@ -4,23 +4,23 @@
 //! Upstream: `provider.CreateWithContext` in bridge `pkg/pf/tfbridge/provider_create.go`.
 
 mod check;
-mod detail;
 mod diff;
 mod encode;
 mod ignore;
 mod import;
 mod state;
 
-pub use check::{blamed, check};
+pub use check::{blamed, check, with_defaults};
 pub use diff::judge;
 pub use state::{Source, prior, state_to_delete};
 
-use super::{Bridge, Bridged, Planned, breaks};
+use super::{Bridge, Bridged, Kept, Planned, breaks};
 use crate::proposal::{hides_write_only, ignore_changes, is_valid_plan, proposed_state};
 use crate::provider::framework::values::{Types, for_caller, normalized, same, with_proper_sets};
-use crate::provider::{PlanRequest, Stored};
-use crate::pulumi::{Failure, Reply, UpdateRequest};
+use crate::provider::{Applied, Fault, PlanRequest};
+use crate::pulumi::{Failure, Reply, Resource, UpdateRequest};
 use crate::quirk::{Quirk, Switches};
+use crate::schema::Sdk;
 use crate::value::{Content, Properties, Value};
 use encode::Encoder;
 
@@ -30,7 +30,7 @@ pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
 }
 
 /// Terraform normalises every value that reaches it. The real bridge passes them on as they are.
-fn taken_in(switches: &Switches, mut value: Value) -> Value {
+pub fn taken_in(switches: &Switches, mut value: Value) -> Value {
     let text = value.normalized();
     if text != value && !same(&text, &value, Types::Compared) && !switches.fires(Quirk::TextNotNormalized) {
         value = text;
@@ -43,7 +43,7 @@ fn taken_in(switches: &Switches, mut value: Value) -> Value {
     switches.choose(quirk, value, proper)
 }
 
-pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Stored>) -> Reply<Planned> {
+pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Kept>) -> Reply<Planned> {
     let (switches, paths) = (bridge.switches, change.ignore_changes);
     let prior = bridge.prior(change.resource)?;
     if !paths.is_empty()
@@ -73,6 +73,7 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
     // Terraform checks the plan for a replacement only when the apply makes it again.
     let previews_replacement = prior.is_null() && bridge.last_change.is_some() && bridge.previewed.is_none();
     if !previews_replacement
+        && is_strict(bridge)
         && !is_valid_plan(root, &known, &for_caller(root, &wanted), &normalized(&plan.state))
         && !bridge.switches.fires(Quirk::PlanNotChecked)
     {
@@ -83,16 +84,40 @@ pub fn plan(bridge: &mut Bridge, prior: Value, config: Value) -> Reply<Planned> 
 }
 
 pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }: &Planned) -> Reply<Bridged<'case>> {
-    let state = bridge.provider.apply(prior, &plan.state, config).map_err(|fault| bridge.relay(fault))?;
+    let Applied { state, failure } =
+        bridge.provider.apply(prior, &plan.state, config).map_err(|fault| bridge.relay(fault))?;
+    if let Some(fault) = failure
+        .clone()
+        .filter(|_| state.is_null() || state == *prior || bridge.switches.fires(Quirk::PartialStateDropped))
+    {
+        return Err(bridge.relay(fault));
+    }
+    if state.is_null() {
+        return Err(Failure::Error("the provider returned no object after the apply".into()));
+    }
     let state = taken_in(bridge.switches, state);
-    if breaks(&bridge.schema().root, &plan.state, &state) && !bridge.switches.fires(Quirk::ResultNotChecked) {
+    if failure.is_none()
+        && is_strict(bridge)
+        && breaks(&bridge.schema().root, &plan.state, &state)
+        && !bridge.switches.fires(Quirk::ResultNotChecked)
+    {
         return Err(Failure::Error("the provider's result is inconsistent with its plan".into()));
     }
-    state::resource(bridge, state, if prior.is_null() { Source::Create } else { Source::Update })
+    let source = if prior.is_null() { Source::Create } else { Source::Update };
+    let resource = state::resource(bridge, bridge.provider.applied(state, prior.is_null()), source)?;
+    Ok(Resource { init_error: failure.map(Fault::into_message), ..resource })
+}
+
+/// Terraform excuses SDKv2, which only the dynamic bridge brings here, from keeping to its config and its plan.
+fn is_strict(bridge: &Bridge) -> bool {
+    bridge.schema().sdk == Sdk::Framework
 }
 
 /// `None` if the resource is gone.
 pub fn read<'case>(bridge: &mut Bridge<'case>, prior: &Value, source: Source) -> Reply<Option<Bridged<'case>>> {
     let state = taken_in(bridge.switches, bridge.provider.read(prior).map_err(|fault| bridge.relay(fault))?);
-    Ok(Some(state::resource(bridge, state, source)?).filter(|resource| !resource.id.is_empty()))
+    if state.is_null() {
+        return Ok(None);
+    }
+    Ok(Some(state::resource(bridge, bridge.provider.stored(state), source)?).filter(|resource| !resource.id.is_empty()))
 }

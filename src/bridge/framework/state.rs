@@ -8,7 +8,7 @@ use super::import::survey_import;
 use super::taken_in;
 use crate::bridge::outputs::{Origin, outputs};
 use crate::bridge::raw_state::{TIMEOUTS, check_recovery};
-use crate::bridge::{Bridge, Bridged};
+use crate::bridge::{Bridge, Bridged, Kept};
 use crate::provider::framework::numbers::map_long_numbers;
 use crate::provider::framework::values::transform;
 use crate::provider::framework::{
@@ -17,8 +17,10 @@ use crate::provider::framework::{
 use crate::provider::{Stored, with_exponents};
 use crate::pulumi::{Failure, Reply, Resource};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Block, ID, Type};
+use crate::schema::{Block, ID, Sdk, Type};
 use crate::value::{NullType, Number, Properties, Property, Text, Value};
+
+const PLACEHOLDER: &str = "{<nil>}";
 
 /// The operation that a state comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,11 +31,15 @@ pub enum Source {
     Import,
 }
 
-pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> Reply<Bridged<'case>> {
-    let mut outputs = outputs(bridge, &state, Origin::State)?;
+pub fn resource<'case>(bridge: &Bridge<'case>, stored: Stored<'case>, source: Source) -> Reply<Bridged<'case>> {
+    let state = &stored.state;
+    let mut outputs = outputs(bridge, state, Origin::State)?;
     let id = match source {
-        Source::Create | Source::Refresh | Source::Import => identify(bridge.switches, &mut outputs)?,
         Source::Update => Text::default(),
+        _ => match bridge.root().fields().find(|field| field.field.bridged.is_id) {
+            Some(field) => delegated_id(bridge.switches, outputs.get(field.name).bare()),
+            None => identify(bridge.switches, &mut outputs)?,
+        },
     };
     if !state.is_wholly_known() && bridge.switches.fires(Quirk::UnknownResultPanics) {
         return Err(Failure::Panic("the raw state cannot hold an unknown".into()));
@@ -41,12 +47,17 @@ pub fn resource<'case>(bridge: &Bridge<'case>, state: Value, source: Source) -> 
     if source == Source::Import {
         survey_import(bridge, &outputs)?;
     }
-    check_recovery(bridge, &state, &outputs)?;
-    Ok(Resource { id, outputs, private: Stored { state, schema: bridge.schema() } })
+    check_recovery(bridge, state, &outputs)?;
+    Ok(Resource { id, outputs, private: Kept::new(stored), init_error: None })
+}
+
+/// Without a value, a read takes the resource to be gone, and a create fails.
+fn delegated_id(switches: &Switches, output: &Property) -> Text {
+    let id = output.as_text().cloned().unwrap_or_default();
+    if id.is_empty() && !switches.fires(Quirk::EmptyIdIsNoResource) { PLACEHOLDER.into() } else { id }
 }
 
 fn identify(switches: &Switches, outputs: &mut Properties) -> Reply<Text> {
-    const PLACEHOLDER: &str = "{<nil>}";
     match outputs.find(ID).cloned() {
         Some(secret) if secret.has_secret() && switches.fires(Quirk::SensitiveIdPanics) => {
             Err(Failure::Panic("an ID cannot be secret".into()))
@@ -62,9 +73,15 @@ fn identify(switches: &Switches, outputs: &mut Properties) -> Reply<Text> {
 
 /// The stored state, as this release of the provider reads it.
 pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
-    let (switches, Stored { state, schema }) = (bridge.switches, &resource.private);
+    let (switches, Stored { state, schema, .. }) = (bridge.switches, &resource.private.stored);
+    if bridge.schema().sdk == Sdk::Sdkv2 {
+        return Ok(bridge.provider.upgrade(&resource.private.stored)?);
+    }
     let mut state = without_empty_tuples(&schema.root, state, switches);
-    if !std::ptr::eq(*schema, bridge.schema()) {
+    if let Some(json) = rebuilt(bridge, resource)? {
+        let upgraded = upgrade_json(&mut bridge.provider, resource.private.version.unwrap_or(0), &json, &json);
+        state = taken_in(switches, upgraded.map_err(|fault| bridge.relay(fault))?);
+    } else if !std::ptr::eq(*schema, bridge.schema()) {
         let [bare, wrapped] =
             [DynamicNull::Bare, DynamicNull::Wrapped].map(|nulls| state_json(&schema.root, &state, nulls));
         let mut json = switches.choose(Quirk::DynamicNullWrapped, wrapped, bare);
@@ -94,6 +111,22 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     Ok(map_long_numbers(&state, |number| sent(number, switches)))
 }
 
+/// Without a delta, the outputs are read as if this release had written them. `None` if that changes nothing.
+fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Reply<Option<Value>> {
+    let (switches, Kept { stored, has_delta, .. }) = (bridge.switches, &resource.private);
+    if *has_delta {
+        return Ok(None);
+    }
+    let encoded = Encoder::new(switches).object(bridge.root(), &resource.outputs);
+    let json = encoded.map(|state| state_json(&bridge.schema().root, &state, DynamicNull::Wrapped));
+    let is_exact =
+        json.as_ref().is_ok_and(|json| *json == state_json(&stored.schema.root, &stored.state, DynamicNull::Wrapped));
+    match !is_exact && switches.fires(Quirk::StateRebuiltFromOutputs) {
+        true => json.map(Some).map_err(|fault| bridge.relay(fault)),
+        false => Ok(None),
+    }
+}
+
 fn without_empty_tuples(block: &Block, object: &Value, switches: &Switches) -> Value {
     if !block.any(&|field| field.ty == Type::Dynamic) {
         return object.clone();
@@ -111,10 +144,12 @@ fn without_empty_tuples(block: &Block, object: &Value, switches: &Switches) -> V
 
 /// The state that Delete is given.
 pub fn state_to_delete(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
-    if bridge.switches.fires(Quirk::DeleteEncodesOutputs) {
-        return Encoder::new(bridge.switches)
-            .object(bridge.root(), &resource.outputs)
-            .map_err(|fault| bridge.relay(fault));
-    }
-    bridge.prior(resource)
+    let switches = bridge.switches;
+    let state = match switches.fires(Quirk::DeleteEncodesOutputs) {
+        true => Encoder::new(switches).object(bridge.root(), &resource.outputs).map_err(|fault| bridge.relay(fault))?,
+        false => bridge.prior(resource)?,
+    };
+    let is_used = bridge.schema().private_state && resource.private.stored.has_private;
+    bridge.provider.has_private = is_used && !switches.fires(Quirk::DeleteLosesPrivateState);
+    Ok(state)
 }

@@ -16,7 +16,7 @@ pub enum Zeros {
 }
 
 pub fn settable(bridge: &Bridge, named: Named, outputs: &Properties, zeros: Zeros) -> Properties {
-    let sdkv2 = bridge.schema().sdk == Sdk::Sdkv2;
+    let sdkv2 = bridge.schema().bridged_as() == Sdk::Sdkv2;
     let is_usual = |field: NamedField, input: &Property| match field.field.default.as_ref().filter(|_| sdkv2) {
         Some(default) => Property::scalar(default).as_ref() == Some(input),
         None => input.is_zero(),

@@ -8,7 +8,7 @@ mod import;
 mod refresh;
 mod repair;
 
-use super::{Bridge, Bridged, sdkv2};
+use super::{Bridge, Bridged, Kept, sdkv2};
 use crate::provider::Stored;
 use crate::provider::sdkv2::{MISSING, equivalent};
 use crate::pulumi::Reading;
@@ -24,15 +24,15 @@ pub fn refreshed<'case>(
     stored: &Stored,
     prior: &Value,
     resource: Bridged<'case>,
-) -> Reading<Stored<'case>> {
+) -> Reading<Kept<'case>> {
     let derived = without_conflicts(bridge, refresh::follow(bridge, old_inputs, &resource.outputs));
     let rewritten = derived.without_secrets().visible() != old_inputs.visible();
     // SDKv2 rounds long numbers as it reads the stored state, and to find them whole again is no drift.
-    let drifted = [prior, &stored.state].iter().all(|before| !equivalent(before, &resource.private.state));
+    let drifted = [prior, &stored.state].iter().all(|before| !equivalent(before, &resource.private.stored.state));
     let needless = rewritten && !drifted;
     let inputs =
         if needless && !bridge.switches.fires(Quirk::RefreshRewritesInputs) { old_inputs.clone() } else { derived };
-    let inputs = match bridge.schema().sdk {
+    let inputs = match bridge.schema().bridged_as() {
         Sdk::Sdkv2 => bridge.switches.distort(Quirk::RefreshForgetsDefaults, inputs, refresh::without_empty_defaults),
         Sdk::Framework => inputs,
     };
@@ -45,10 +45,10 @@ pub fn refreshed<'case>(
     })
 }
 
-pub fn imported<'case>(bridge: &Bridge, resource: Bridged<'case>) -> Reading<Stored<'case>> {
+pub fn imported<'case>(bridge: &Bridge, resource: Bridged<'case>) -> Reading<Kept<'case>> {
     let mut inputs =
         without_conflicts(bridge, import::settable(bridge, bridge.root(), &resource.outputs, Zeros::Dropped));
-    if bridge.schema().sdk == Sdk::Sdkv2 {
+    if bridge.schema().bridged_as() == Sdk::Sdkv2 {
         inputs = without_refused(bridge, inputs);
     }
     settle(bridge, resource, inputs, Quirk::ImportInputsUnchecked, |outputs| acceptable(bridge, outputs))
@@ -62,7 +62,7 @@ fn settle<'case>(
     inputs: Properties,
     unchecked: Quirk,
     fallback: impl FnOnce(&Properties) -> Option<Properties>,
-) -> Reading<Stored<'case>> {
+) -> Reading<Kept<'case>> {
     if passes(bridge, &inputs) {
         return Reading { resource, inputs };
     }
@@ -82,7 +82,7 @@ fn passes(bridge: &Bridge, inputs: &Properties) -> bool {
 }
 
 fn without_conflicts(bridge: &Bridge, inputs: Properties) -> Properties {
-    match bridge.schema().sdk {
+    match bridge.schema().bridged_as() {
         Sdk::Sdkv2 => conflicts::resolve(bridge.root(), &inputs),
         Sdk::Framework => inputs,
     }

@@ -55,7 +55,7 @@ struct Attempt {
 impl Attempt {
     fn checked(bridge: &Bridge, inputs: Properties) -> Self {
         let plain = inputs.without_secrets();
-        let blamed: Option<Vec<Path>> = match bridge.schema().sdk {
+        let blamed: Option<Vec<Path>> = match bridge.schema().bridged_as() {
             Sdk::Sdkv2 => sdkv2::complaints(bridge, &plain, sdkv2::Nulls::Dropped)
                 .ok()
                 .map(|complaints| complaints.0.into_iter().map(|(path, _)| path).collect()),

@@ -7,16 +7,18 @@ use super::encode::{Defaults, Encoder, unreadable_int};
 use crate::bridge::outputs::overflow_panic;
 use crate::bridge::pairing::partners;
 use crate::bridge::withheld::withheld;
-use crate::bridge::{Bridge, flattened};
+use crate::bridge::{Bridge, assets, flattened};
+use crate::case::Role;
 use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{Complaints, validate};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Profile, Quirk, Switches};
-use crate::schema::{Block, Named, Place, Type};
+use crate::schema::{Block, Named, NamedField, Place, Type};
 use crate::sorted::Sort;
 use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_key};
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
+    assets::survey(bridge, new_inputs)?;
     // Flattening a list of lists can change its meaning, and happens only after validation.
     let in_one_pass = !bridge.root().block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
     let pass = |lists| checked(bridge, old_inputs, new_inputs, lists, Nulls::Dropped);
@@ -26,6 +28,15 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
         return Err(bridge.relay(unreadable_int(bridge.root(), new_inputs).unwrap_or(fault)));
     }
     Ok(inputs)
+}
+
+/// A data source's arguments or the provider's settings, with their defaults, if the SDK accepts them so.
+pub fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
+    let (inputs, strays) = checked(bridge, None, given, Lists::Kept, Nulls::Dropped)?;
+    match examine(bridge, &inputs, &strays)?.verdict() {
+        Ok(()) => Ok(inputs),
+        Err(fault) => Err(bridge.relay(unreadable_int(bridge.root(), given).unwrap_or(fault))),
+    }
 }
 
 /// What the SDK would hold against inputs that came from a read.
@@ -86,7 +97,7 @@ fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Compl
 pub fn unless_refused(bridge: &Bridge, failure: Failure) -> Failure {
     let is_refused = |inputs| {
         let correct = Switches::new(Profile::Ideal.quirks());
-        let provider = ProviderModel::new(bridge.schema(), bridge.provider.writes);
+        let provider = ProviderModel::new(bridge.schema(), bridge.provider.script);
         check(&Bridge::new(&correct, provider, bridge.release.clone()), None, inputs).is_err()
     };
     let hides_error = matches!(failure, Failure::Panic(_)) && bridge.checked.as_ref().is_some_and(is_refused);
@@ -99,7 +110,8 @@ pub fn unless_refused(bridge: &Bridge, failure: Failure) -> Failure {
 fn validate_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
     let (root, switches) = (bridge.root(), bridge.switches);
     // The real bridge validates the inputs as they are, not the config that it makes from them.
-    let loose = Encoder { switches, defaults: Defaults::PulumiOnly }.object(root, inputs);
+    let defaults = if bridge.provider.script.role == Role::Resource { Defaults::PulumiOnly } else { Defaults::All };
+    let loose = Encoder { switches, defaults }.object(root, inputs);
     let repeats = loose.holds(Content::SeveralItems);
     let converted = repeats.then(|| root.block.convert(&loose).ok()).flatten();
     let shrinks = converted
@@ -186,11 +198,24 @@ impl Checker<'_> {
                 None => self.strays.push(name.clone()),
             }
         }
-        let defaults = self.defaults.of(named, old, &entries);
+        let mut defaults = self.defaults.of(named, old, &entries);
+        // A collection that was a default last time is read like any input, and so gets the defaults inside it.
+        for (name, default) in defaults.iter_mut().filter(|(name, _)| old.is_some_and(|old| old.find(name).is_some())) {
+            if let Some(field) = named.by_pulumi_name(name).filter(|field| !field.field.ty.is_scalar()) {
+                *default = self.value(field.place, &Property::Null, default)?;
+            }
+        }
         let mut names: Vec<_> = defaults.iter().map(|(name, _)| Property::String(name.clone())).collect();
         names.order();
         entries.extend(defaults);
         entries.push((DEFAULTS_KEY.into(), Property::Array(names.into())));
+        for (name, value) in &mut entries {
+            if let (Property::Number(number), true) =
+                (&value, named.by_pulumi_name(name).is_some_and(NamedField::is_text))
+            {
+                *value = Property::String(number.to_string().into());
+            }
+        }
         Ok(entries.into())
     }
 

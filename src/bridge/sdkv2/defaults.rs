@@ -4,9 +4,10 @@
 
 use super::encode::Encoder;
 use crate::bridge::outputs;
+use crate::pulumi::Program;
 use crate::quirk::Quirk;
 use crate::schema::{Block, Field, Named, NamedField};
-use crate::value::{Properties, Property, Segment, Text};
+use crate::value::{Phase, Properties, Property, Segment, Text};
 
 /// In each object of the stored inputs, the names of the entries that are defaults.
 pub const DEFAULTS_KEY: &str = "__defaults";
@@ -66,6 +67,13 @@ impl Supplier<'_> {
     /// Check leaves a zero default to the SDK, unless the old inputs had a default.
     fn schema_default(&self, field: NamedField, old: Option<&Properties>) -> Option<Property> {
         let switches = self.encoder.switches;
+        if !field.field.ty.is_scalar() {
+            let current = Program { phase: Phase::Apply, switches }.field(field, field.field.default.as_ref()?);
+            let earlier = self.earlier(field, old);
+            return switches
+                .fires(Quirk::CollectionDefaultApplied)
+                .then(|| switches.choose(Quirk::OldDefaultKept, earlier.unwrap_or(current.clone()), current));
+        }
         let copied = |value: &Property| !value.is_zero() || switches.fires(Quirk::ZeroDefaultsInRawConfig);
         let current = outputs::default(field.field.default.as_ref()?, switches).filter(copied);
         let earlier = self.earlier(field, old);
@@ -84,6 +92,11 @@ impl Supplier<'_> {
         let value = self.encoder.switches.choose(Quirk::OldDefaultKept, earlier.or(current.clone()), current);
         value.filter(|value| !value.is_null())
     }
+}
+
+/// Whether checked inputs have the entry from the program.
+pub fn is_given(inputs: &Properties, name: &Text) -> bool {
+    inputs.find(name).is_some() && !lists(inputs.get(DEFAULTS_KEY), name)
 }
 
 /// Whether an object's list of defaults, which is sorted, has the name.

@@ -44,7 +44,7 @@ impl Encoder<'_> {
         misnamed.fold(object, |object, (field, input)| object.with(&field.field.name, &self.value(field.place, input)))
     }
 
-    fn value(&self, place: Place, input: &Property) -> Value {
+    pub fn value(&self, place: Place, input: &Property) -> Value {
         let element = place.element().unwrap_or(place);
         if let Some(items) = self.items(place, input) {
             return Value::List(items.iter().map(|item| self.value(element, item)).collect());
@@ -54,7 +54,7 @@ impl Encoder<'_> {
             Property::Unknown | Property::Secret(_) => Value::Unknown,
             Property::Bool(flag) => Value::Bool(flag),
             Property::Number(number) => Value::Number(number),
-            Property::String(text) => Value::String(text),
+            Property::String(text) | Property::Asset(text) => Value::String(text),
             Property::Array(items) | Property::Unflattened(items) => {
                 Value::List(items.iter().map(|item| self.value(element, item)).collect())
             }

@@ -3,21 +3,16 @@
 //! Upstream: `computeIgnoreChanges` in bridge `pkg/tfbridge/diff.go`.
 
 use super::check::without_nulls;
-use crate::bridge::Bridge;
+use crate::bridge::{Bridge, Kept};
 use crate::case::CallKind;
 use crate::proposal::ignore_changes;
-use crate::provider::{Plan, PlanRequest, Stored};
+use crate::provider::{Plan, PlanRequest};
 use crate::pulumi::{Failure, Reply, UpdateRequest};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Type};
 use crate::value::{Path, Properties, Property, Segment, is_bridge_key};
 
-pub fn plan(
-    bridge: &mut Bridge,
-    request: PlanRequest,
-    change: &UpdateRequest<Stored>,
-    ignored: &[Path],
-) -> Reply<Plan> {
+pub fn plan(bridge: &mut Bridge, request: PlanRequest, change: &UpdateRequest<Kept>, ignored: &[Path]) -> Reply<Plan> {
     let (root, switches) = (bridge.root(), bridge.switches);
     if change.ignore_changes.is_empty() {
         return Ok(bridge.provider.plan(request)?);
@@ -42,7 +37,7 @@ pub fn plan(
 /// The bridge looks for an ignored path in the outputs and the new inputs, and passes over one
 /// that indexes an element the outputs lack. It compares paths as text, and its own spelling of a
 /// quoted key is not the program's.
-fn is_found(path: &[Segment], change: &UpdateRequest<Stored>, switches: &Switches) -> bool {
+fn is_found(path: &[Segment], change: &UpdateRequest<Kept>, switches: &Switches) -> bool {
     let (old, new) = (Property::Object(change.resource.outputs.clone()), Property::Object(change.new_inputs.clone()));
     let indexed = path.iter().rposition(|segment| matches!(segment, Segment::Index(_))).map_or(0, |last| last + 1);
     !path.iter().any(Segment::is_quoted_in_pulumi)

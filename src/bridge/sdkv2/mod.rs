@@ -10,17 +10,17 @@ mod ignore;
 mod stored;
 
 use check::without_nulls;
-pub use check::{Nulls, check, complaints, unless_refused};
-pub use defaults::DEFAULTS_KEY;
+pub use check::{Nulls, check, complaints, unless_refused, with_defaults};
+pub use defaults::{DEFAULTS_KEY, is_given};
 pub use stored::{prior, survey_stored_inputs};
 
 use super::outputs::{Origin, outputs};
-use super::{Bridge, Judgement, Planned, changes, flattened};
-use crate::proposal::{ignore_changes, needs_replacement, proposed_state};
-use crate::provider::{Fault, PlanRequest, Stored};
+use super::{Bridge, Judgement, Kept, Planned, detail, flattened};
+use crate::proposal::{forcing_fields, ignore_changes, proposed_state};
+use crate::provider::{Fault, PlanRequest};
 use crate::pulumi::{Reply, UpdateRequest, Verdict};
-use crate::quirk::Quirk;
-use crate::schema::Named;
+use crate::quirk::{Quirk, Switches};
+use crate::schema::{Named, Place};
 use crate::value::{Properties, Property, Value};
 use encode::{Defaults, Encoder};
 
@@ -48,7 +48,7 @@ pub fn plan_creation(bridge: &mut Bridge, inputs: &Properties) -> Reply<Planned>
     Ok(Planned { prior: Value::Null, plan: bridge.provider.plan(request)?, config })
 }
 
-pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Stored>) -> Reply<Planned> {
+pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Kept>) -> Reply<Planned> {
     let prior = bridge.prior(change.resource)?;
     let config = bridge.config(change.new_inputs)?;
     let ignored = bridge.ignored(change);
@@ -62,8 +62,8 @@ pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Stored>) -> Reply
     Ok(Planned { prior, config, plan })
 }
 
-pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config, plan }: &Planned) -> Reply<Judgement> {
-    let switches = bridge.switches;
+pub fn judge(bridge: &Bridge, change: &UpdateRequest<Kept>, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
+    let (switches, old_outputs) = (bridge.switches, &change.resource.outputs);
     // The real bridge makes its detailed diff from these, which is where it can panic.
     for (state, origin) in [(prior, Origin::State), (&plan.state, Origin::Plan)] {
         if flattened::overflows(bridge.root(), state) {
@@ -76,15 +76,18 @@ pub fn judge(bridge: &Bridge, old_outputs: &Properties, Planned { prior, config,
         return Ok((if forced { Verdict::Update } else { Verdict::Same }, Some(Vec::new())));
     }
     // The real bridge does not look at the paths, so it notices neither that nothing changed there nor that one is wrong.
-    let replace = match needs_replacement(&bridge.schema().root, prior, plan) {
-        Ok(needed) => switches.choose(Quirk::ReplaceWithoutChange, !plan.replace.is_empty(), needed),
+    let replace = match forcing_fields(&bridge.schema().root, prior, plan) {
+        Ok(forcing) => switches.choose(Quirk::ReplaceWithoutChange, !plan.replace.is_empty(), !forcing.is_empty()),
         Err(_) if switches.fires(Quirk::ReplaceWithoutChange) => true,
         Err(fault) => return Err(fault.into()),
     };
-    Ok((
-        if replace { Verdict::Replace } else { Verdict::Update },
-        Some(changes::changed_paths(bridge, prior, &plan.state, config)),
-    ))
+    let verdict = if replace { Verdict::Replace } else { Verdict::Update };
+    Ok((verdict, Some(detail::changes(bridge, prior, plan, change.new_inputs, verdict)?)))
+}
+
+/// An output as the bridge hands it to the SDK for hashing.
+pub fn as_element(switches: &Switches, place: Place, output: &Property) -> Value {
+    Encoder { switches, defaults: Defaults::All }.value(place, output)
 }
 
 fn holds_array_at_one_item(root: Named, outputs: &Properties) -> bool {

@@ -3,17 +3,30 @@
 //! Upstream: `makeTerraformStateViaUpgrade` in bridge `pkg/tfbridge/schema.go`.
 //! Upstream: `Provider.Read` in bridge `pkg/tfbridge/provider.go`.
 
-use super::encode::unreadable_int;
-use crate::bridge::Bridge;
+use super::check::without_nulls;
+use super::encode::{Defaults, Encoder, unreadable_int};
+use crate::bridge::{Bridge, Bridged};
 use crate::case::CallKind;
+use crate::provider::sdkv2::upgrade_json;
 use crate::provider::{Stored, as_json};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::Quirk;
-use crate::schema::Named;
+use crate::schema::{ID, Named};
 use crate::value::{Content, Properties, Value, is_bridge_key};
 
 /// The stored outputs lose their null entries on the way in, and so does the state made from them.
-pub fn prior(bridge: &mut Bridge, stored: &Stored) -> Reply<Value> {
+pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
+    let (switches, kept, stored) = (bridge.switches, &resource.private, &resource.private.stored);
+    if !kept.has_delta {
+        let (exact, current) = (as_json(&stored.state), bridge.schema().version);
+        let json = switches.choose(Quirk::StateRebuiltFromOutputs, rebuilt(bridge, resource), exact);
+        let version = switches.choose(
+            Quirk::UnversionedStateSkipsUpgraders,
+            kept.version.unwrap_or(current),
+            kept.version.unwrap_or(0),
+        );
+        return Ok(upgrade_json(&mut bridge.provider, version, &json)?);
+    }
     let without_null_entries = |value: &Value| match value {
         Value::Map(entries) if value.children().any(Value::is_null) => {
             Some(Value::Map(entries.iter().filter(|(_, value)| !value.is_null()).cloned().collect()))
@@ -30,6 +43,20 @@ pub fn prior(bridge: &mut Bridge, stored: &Stored) -> Reply<Value> {
         bridge.provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &given);
     }
     Ok(bridge.provider.upgrade(&Stored { state, ..*stored })?)
+}
+
+/// Without a delta, the outputs are read as if this release had written them. Only if they do not fit its schema does
+/// the upgrader get the entries that the schema lacks.
+fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Value {
+    let (root, switches) = (bridge.root(), bridge.switches);
+    let outputs = without_nulls(root, &resource.outputs, switches);
+    let loose = Encoder { switches, defaults: Defaults::All }
+        .object(root, &outputs)
+        .with(ID, &Value::String(resource.id.clone()));
+    match root.block.convert(&loose) {
+        Ok(state) => as_json(&root.block.with_empty_blocks(&state)),
+        Err(_) => without_null_fields(&as_json(&loose)),
+    }
 }
 
 /// A refresh turns the stored inputs into a config, though another release may have named them.

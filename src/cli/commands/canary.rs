@@ -17,7 +17,7 @@ const CASES: u64 = 6;
 
 /// Runs on the engines of the campaign that it goes before.
 pub fn check(campaign: &Campaign, folder: &Folder) -> Result<(), EngineError> {
-    let settings = Settings { sdk: Some(Sdk::Sdkv2), focus: None, features: FeatureSet::empty() };
+    let settings = Settings { sdk: Some(Sdk::Sdkv2), features: FeatureSet::empty(), ..Settings::default() };
     let confirm_on = campaign.confirm_on.map(|setup| setup.sabotaged());
     let canary = Campaign {
         source: &Source { settings, ..Source::default() },
@@ -70,7 +70,7 @@ mod tests {
 
     fn one_fault() -> Record {
         let models = Pair { bridge: BridgeChoice::model(Profile::Ideal), terraform: TerraformChoice::Model };
-        let settings = Settings { sdk: Some(Sdk::Sdkv2), focus: None, features: FeatureSet::empty() };
+        let settings = Settings { sdk: Some(Sdk::Sdkv2), features: FeatureSet::empty(), ..Settings::default() };
         let campaign = Campaign {
             source: &Source { settings, ..Source::default() },
             limit: Limit::Cases(100),

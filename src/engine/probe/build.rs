@@ -7,6 +7,8 @@ use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
+use std::sync::{Arc, OnceLock};
+
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
@@ -32,14 +34,48 @@ pub(crate) enum BridgeSource {
 #[derive(Clone, Debug)]
 pub(crate) struct ProbeBinary {
     pub(super) path: PathBuf,
+    source: BridgeSource,
+    /// Built when a case first needs it.
+    dynamic_bridge: Arc<OnceLock<Result<Option<PathBuf>, String>>>,
 }
 
 impl ProbeBinary {
+#[cfg(all(test, unix))]
+pub(super) fn stand_in(program: &str) -> Self {
+Self { path: program.into(), source: BridgeSource::Checkout(PathBuf::new()), dynamic_bridge: Arc::default() }
+}
+
     /// A file in the cache that says something of this probe.
     pub(crate) fn beside(&self, suffix: &str) -> PathBuf {
         let mut name = self.path.clone().into_os_string();
         name.push(format!(".{suffix}"));
         name.into()
+    }
+
+    /// The binary of the same bridge's `terraform-provider` plugin. `None` if that cannot attach to a running provider.
+    pub(super) fn dynamic_bridge(&self) -> Result<Option<PathBuf>, EngineError> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "PascalCase")]
+        struct Module {
+            dir: PathBuf,
+        }
+        let path = self.beside(&format!("dynamic{EXE_SUFFIX}"));
+        let build = |go: &Go, work: &Path| {
+            let package = format!("{BRIDGE_MODULE}/dynamic");
+            let Module { dir } = go.query(&["list", "-mod=mod", "-m", "-json", BRIDGE_MODULE])?;
+            if !dir.join("dynamic/internal/shim/run/reattach.go").is_file() {
+                return Ok(None);
+            }
+            go.run(&["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-o", "dynamic", &package])?;
+            fs::rename(work.join("dynamic"), &path).map_err(|error| unwritable(work, &error))?;
+            Ok(Some(path.clone()))
+        };
+        let built = self.dynamic_bridge.get_or_init(|| match self.source {
+            BridgeSource::Release(_) if path.is_file() => Ok(Some(path.clone())),
+            _ => in_module(&self.source, format!("Building the dynamic bridge of {}", self.source), build)
+                .map_err(|error| error.0),
+        });
+        built.clone().map_err(EngineError)
     }
 
     pub(crate) fn pins(&self) -> Option<Pins> {
@@ -79,7 +115,11 @@ pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
     };
     let cache = cache_directory()?;
     let name = name_in_cache(origin);
-    let binary = ProbeBinary { path: cache.join(format!("{name}{EXE_SUFFIX}")) };
+    let binary = ProbeBinary {
+        path: cache.join(format!("{name}{EXE_SUFFIX}")),
+        source: source.clone(),
+        dynamic_bridge: Arc::default(),
+    };
     let cached = || matches!(origin, Origin::Release(_)) && binary.path.is_file();
     if cached() {
         return Ok(binary);

@@ -2,6 +2,7 @@
 
 mod batch;
 mod build;
+mod declared;
 mod go;
 mod module;
 mod process;

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
 use serde::de::DeserializeOwned;
@@ -12,11 +12,10 @@ use tempfile::TempDir;
 use super::recorded::RecordedCalls;
 use super::wire::PulumiRequest;
 use super::{ProbeBinary, Served};
-use crate::case::Frame;
+use crate::case::{Frame, Role};
 use crate::engine::EngineError;
 use crate::engine::child::{Watched, command_without_settings, tail};
 use crate::schema::SchemaJson;
-use crate::value::Literals;
 
 const STDERR_FILE: &str = "stderr";
 /// Each so many bytes of a request earn it as much time again. A set of 1,000 elements takes half a minute.
@@ -29,17 +28,48 @@ const GO_SETTINGS: [(&str, &str); 3] = [("GOMAXPROCS", "1"), ("GOGC", "800"), ("
 const SDK_LOGS: [&str; 4] = ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_FRAMEWORK"];
 
 #[derive(Serialize)]
-#[serde(tag = "op", rename_all = "lowercase")]
+#[serde(tag = "op", rename_all = "snake_case")]
 pub(super) enum Request<'a> {
-    Build { schema: SchemaJson },
-    Check { request: PulumiRequest },
-    Diff { request: PulumiRequest },
-    Create { request: PulumiRequest },
-    Update { request: PulumiRequest },
-    Read { request: PulumiRequest },
-    Delete { request: PulumiRequest },
+    Build {
+        schema: SchemaJson,
+        role: Role,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        dynamic_bridge: Option<PathBuf>,
+    },
+    Check {
+        request: PulumiRequest,
+    },
+    Diff {
+        request: PulumiRequest,
+    },
+    Create {
+        request: PulumiRequest,
+    },
+    Update {
+        request: PulumiRequest,
+    },
+    Read {
+        request: PulumiRequest,
+    },
+    Delete {
+        request: PulumiRequest,
+    },
+    Invoke {
+        request: PulumiRequest,
+    },
+    CheckConfig {
+        request: PulumiRequest,
+    },
+    DiffConfig {
+        request: PulumiRequest,
+    },
+    Configure {
+        request: PulumiRequest,
+    },
     Listen,
-    Serve { resources: &'a [Served<'a>] },
+    Serve {
+        resources: &'a [Served<'a>],
+    },
     Collect,
 }
 
@@ -50,7 +80,7 @@ pub(super) struct InStep<'a> {
     pub request: Request<'a>,
     /// Only in that first call.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub writes: Option<Literals>,
+    pub script: Option<serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -111,14 +141,14 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn start(binary: &ProbeBinary) -> Result<Self, EngineError> {
-        Self::spawn(&binary.path)
+        Self::spawn(binary)
             .map_err(|error| EngineError(format!("cannot start the probe {}: {error}", binary.path.display())))
     }
 
-    fn spawn(binary: &Path) -> io::Result<Self> {
+    fn spawn(binary: &ProbeBinary) -> io::Result<Self> {
         let directory = tempfile::Builder::new().prefix("bridgefuzz-").tempdir()?;
         let mut child = Watched::spawn(
-            command_without_settings(binary)
+            command_without_settings(&binary.path)
                 .envs(GO_SETTINGS)
                 .envs(SDK_LOGS.map(|log| (log, "off")))
                 .env("TMPDIR", directory.path())
@@ -129,7 +159,7 @@ impl Process {
         )?;
         let requests = child.stdin.take().expect("it is piped");
         let responses = BufReader::new(child.stdout.take().expect("it is piped"));
-        Ok(Self { binary: ProbeBinary { path: binary.into() }, child, requests, responses, directory, broken: None })
+        Ok(Self { binary: binary.clone(), child, requests, responses, directory, broken: None })
     }
 
     /// False if it has not died, hung or printed rubbish.
@@ -189,7 +219,7 @@ mod tests {
     #[test]
     fn a_dead_probe_is_an_error_with_its_last_words() {
         // A shell stands in for the probe.
-        let mut process = Process::spawn(Path::new("/bin/sh")).unwrap();
+        let mut process = Process::spawn(&ProbeBinary::stand_in("/bin/sh")).unwrap();
         process.requests.write_all(b"echo last words >&2; exit 3\n").unwrap();
         let error = process.exchange::<serde_json::Value>(&Request::Collect).err().unwrap();
         assert!(error.0.starts_with("the probe stopped") && error.0.ends_with("last words"), "{error}");

@@ -10,6 +10,7 @@ use crate::value::{Number, Properties, Property, Text};
 const SIGNATURE_KEY: &str = "4dabf18193072939515e22adb298388d";
 const SECRET_SIGNATURE: &str = "1b47061264138c4ac30d75fd1eb44270";
 
+const ASSET_SIGNATURE: &str = "c44067f5952c0a294b673a41bacd8c17";
 /// The unknown string, which SDKs send for an unknown of any type, and then the unknown bool,
 /// number, array and object.
 const UNKNOWNS: [&str; 5] = [
@@ -48,6 +49,11 @@ impl Serialize for Sent<'_> {
             Property::Array(items) | Property::Unflattened(items) => serializer.collect_seq(items.iter().map(Sent)),
             Property::Object(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, Sent(value)))),
             Property::Secret(inner) => Sent(inner).serialize(serializer),
+            Property::Asset(text) => {
+                let hash: String =
+                    hmac_sha256::Hash::hash(text.as_bytes()).iter().map(|byte| format!("{byte:02x}")).collect();
+                serializer.collect_map([(SIGNATURE_KEY, ASSET_SIGNATURE), ("text", text), ("hash", &hash)])
+            }
         }
     }
 }
@@ -114,6 +120,9 @@ impl<'de> Visitor<'de> for PropertyVisitor {
             (Property::String(digits), _) => self.visit_f64(digits.parse().map_err(A::Error::custom)?),
             (_, Property::String(kind)) if kind == SECRET_SIGNATURE => {
                 Ok(Property::secret(entries.get("value").clone()))
+            }
+            (_, Property::String(kind)) if kind == ASSET_SIGNATURE => {
+                Ok(Property::Asset(entries.get("text").as_text().cloned().unwrap_or_default()))
             }
             _ => Ok(Property::Object(entries)),
         }

@@ -5,6 +5,7 @@ use crate::value::{Path, Segment};
 pub(crate) fn write(path: &Path) -> String {
     let segments = path.segments().iter().enumerate().map(|(position, segment)| match segment {
         Segment::Index(index) => format!("[{index}]"),
+        _ if segment.is_wildcard() => "[*]".into(),
         Segment::Key(key) if segment.is_quoted_in_pulumi() => format!("[\"{}\"]", key.replace('"', "\\\"")),
         Segment::Key(key) if position == 0 => key.to_string(),
         Segment::Key(key) => format!(".{key}"),

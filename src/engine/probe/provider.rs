@@ -7,25 +7,33 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::declared::{Declaration, misdeclared};
 use super::process::{Fault, FaultKind, InStep, Process, Request};
 use super::property_json::Struct;
 use super::recorded::RecordedCalls;
-use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, whole_state};
+use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, resource, whole_state};
 use super::{ProbeBinary, property_path};
-use crate::case::Frame;
+use crate::case::{Frame, Misdeclaration, Misdeclared, RESOURCE_ID, Role, Script};
 use crate::engine::EngineError;
-use crate::pulumi::{Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest};
-use crate::schema::{Block, FieldNaming, Naming, Schema};
-use crate::value::{Literals, Phase, Properties, Text};
+use crate::pulumi::{Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict};
+use crate::schema::{Block, FieldNaming, ID, Named, Naming, Packaging, Schema};
+use crate::value::{Path, Phase, Properties, RAW_STATE_KEY, Text};
+
+const TYPE_WARNING: &str = "Type checking failed";
 
 pub(crate) struct Probe {
     process: Process,
+    binary: ProbeBinary,
     /// The latest schema, which gives the recorded calls their types.
-    schema: Option<Schema>,
+    schema: Option<(Schema, Role)>,
     /// Its names, as long as the probe has a provider for it that a new step may use.
     naming: Option<Arc<Naming>>,
-    /// Those of a step that has begun, until its first call takes them along.
-    writes: Option<Literals>,
+    /// Of that provider's Pulumi schema.
+    misdeclared: Vec<Misdeclared>,
+    /// That of a step that has begun, until its first call takes it along.
+    script: Option<serde_json::Value>,
+    /// The step's, in seconds.
+    timeout: Option<u32>,
     calls: RecordedCalls,
     messages: Vec<String>,
     /// Of the step's latest panic.
@@ -44,6 +52,14 @@ pub(crate) enum Refusal {
 /// The outer error is the pipe's, and the inner one what the probe says.
 type Answer<T> = Result<Result<T, Fault>, EngineError>;
 
+/// What the probe says of a provider that it has built.
+#[derive(Deserialize)]
+struct Built {
+    names: Names,
+    /// The inputs in the Pulumi schema, if one was generated.
+    declared: Option<HashMap<Text, Declaration>>,
+}
+
 /// The bridge's names for an object's fields, by Terraform name.
 type Names = HashMap<Text, Name>;
 
@@ -58,7 +74,18 @@ struct Name {
 impl Probe {
     pub(crate) fn start(binary: &ProbeBinary) -> Result<Self, EngineError> {
         let (process, calls) = (Process::start(binary)?, RecordedCalls::default());
-        Ok(Self { process, schema: None, naming: None, writes: None, calls, messages: Vec::new(), stack: Vec::new() })
+        Ok(Self {
+            process,
+            binary: binary.clone(),
+            schema: None,
+            naming: None,
+            misdeclared: Vec::new(),
+            script: None,
+            timeout: None,
+            calls,
+            messages: Vec::new(),
+            stack: Vec::new(),
+        })
     }
 
     pub(crate) fn restart_if_broken(&mut self) -> Result<bool, EngineError> {
@@ -67,25 +94,33 @@ impl Probe {
     }
 
     /// Asks ahead of a case, since within one a refused schema can only be [`Failure::Lost`].
-    pub(crate) fn refusal(&mut self, schema: &Schema) -> Result<Option<Refusal>, EngineError> {
-        Ok(match self.build(schema)? {
+    pub(crate) fn refusal(&mut self, schema: &Schema, role: Role) -> Result<Option<Refusal>, EngineError> {
+        Ok(match self.build(schema, role)? {
             Err(Fault { kind: FaultKind::InvalidSchema, text, .. }) => Some(Refusal::InvalidSchema(text)),
             Err(Fault { kind: FaultKind::Unsupported, text, .. }) => Some(Refusal::Unsupported(text)),
             _ => None,
         })
     }
 
-    fn build(&mut self, schema: &Schema) -> Answer<Arc<Naming>> {
-        if let Some(naming) = self.naming.as_ref().filter(|_| self.schema.as_ref() == Some(schema)) {
+    fn build(&mut self, schema: &Schema, role: Role) -> Answer<Arc<Naming>> {
+        let is_current = self.schema.as_ref().is_some_and(|(current, its_role)| (current, *its_role) == (schema, role));
+        if let Some(naming) = self.naming.as_ref().filter(|_| is_current) {
             return Ok(Ok(naming.clone()));
         }
-        (self.schema, self.naming, self.writes) = (Some(schema.clone()), None, None);
-        let names = self.exchange::<Names>(Request::Build { schema: schema.into() })?;
-        Ok(names.map(|names| self.naming.insert(Arc::new(naming(&schema.root, &names))).clone()))
+        (self.schema, self.naming, self.script) = (Some((schema.clone(), role)), None, None);
+        let dynamic_bridge =
+            (schema.flags.packaging == Packaging::Dynamic).then(|| self.binary.dynamic_bridge()).transpose()?.flatten();
+        let built = self.exchange::<Built>(Request::Build { schema: schema.into(), role, dynamic_bridge })?;
+        Ok(built.map(|Built { names, declared }| {
+            let naming = Arc::new(naming(&schema.root, &names));
+            let root = Named { block: &schema.root, naming: &naming };
+            self.misdeclared = declared.map(|declared| misdeclared(root, &declared)).unwrap_or_default();
+            self.naming.insert(naming).clone()
+        }))
     }
 
     fn exchange<T: DeserializeOwned>(&mut self, request: Request) -> Answer<T> {
-        let mut response = self.process.exchange(&InStep { request, writes: self.writes.take() })?;
+        let mut response = self.process.exchange(&InStep { request, script: self.script.take() })?;
         self.calls.append(&mut response.calls);
         self.messages.append(&mut response.messages);
         let result = response.into_result();
@@ -111,10 +146,10 @@ impl<'case> Provider<'case> for Probe {
     /// The `__` keys of the state. Any release's probe can take over another's.
     type Private = Properties;
 
-    fn begin(&mut self, schema: &'case Schema, writes: &'case Literals) -> Reply<Arc<Naming>> {
+    fn begin(&mut self, schema: &'case Schema, script: Script<'case>) -> Reply<Arc<Naming>> {
         (self.calls, self.messages, self.stack) = Default::default();
-        let naming = reply(self.build(schema))?;
-        self.writes = Some(writes.clone());
+        let naming = reply(self.build(schema, script.role))?;
+        (self.script, self.timeout) = (Some(serde_json::json!(script)), script.timeout.map(|minutes| minutes * 60));
         Ok(naming)
     }
 
@@ -129,13 +164,18 @@ impl<'case> Provider<'case> for Probe {
     }
 
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Resource<Properties>> {
-        let request =
-            PulumiRequest { properties: sent(inputs), preview: phase == Phase::Preview, ..PulumiRequest::about("") };
+        let request = PulumiRequest {
+            properties: sent(inputs),
+            preview: phase == Phase::Preview,
+            timeout: self.timeout,
+            ..PulumiRequest::about("")
+        };
         Ok(self.ask::<StateReply>(Request::Create { request })?.resource())
     }
 
     fn update(&mut self, change: &UpdateRequest<Properties>, phase: Phase) -> Reply<Resource<Properties>> {
-        let request = PulumiRequest { preview: phase == Phase::Preview, ..change_request(change) };
+        let request =
+            PulumiRequest { preview: phase == Phase::Preview, timeout: self.timeout, ..change_request(change) };
         let reply: StateReply = self.ask(Request::Update { request })?;
         Ok(Resource { id: change.resource.id.clone(), ..reply.resource() })
     }
@@ -160,13 +200,57 @@ impl<'case> Provider<'case> for Probe {
         }
     }
 
+    fn invoke(&mut self, arguments: &Properties) -> Reply<Properties> {
+        let request = PulumiRequest { args: sent(arguments), ..PulumiRequest::about("") };
+        self.ask::<CheckReply>(Request::Invoke { request })?.into_result().map_err(Failure::Error)
+    }
+
+    fn check_config(&mut self, old: Option<&Properties>, new: &Properties) -> Reply<Properties> {
+        let request = PulumiRequest {
+            olds: sent(&old.cloned().unwrap_or_default()),
+            news: sent(new),
+            ..PulumiRequest::about_provider()
+        };
+        self.ask::<CheckReply>(Request::CheckConfig { request })?.into_result().map_err(Failure::Error)
+    }
+
+    fn diff_config(&mut self, old: &Properties, new: &Properties) -> Reply<Verdict> {
+        let request = PulumiRequest {
+            olds: sent(old),
+            old_inputs: sent(old),
+            news: sent(new),
+            ..PulumiRequest::about_provider()
+        };
+        let reply: DiffReply = self.ask(Request::DiffConfig { request })?;
+        // For a provider, the engine heeds a replacement even where the reply does not say that anything has changed.
+        Ok(if reply.replaces() { Verdict::Replace } else { Diff::from(reply).verdict })
+    }
+
+    fn configure(&mut self, settings: &Properties) -> Reply<()> {
+        // The engine starts a new process for each configuration.
+        self.naming = None;
+        let request = PulumiRequest { args: sent(settings), ..PulumiRequest::about_provider() };
+        self.ask::<IgnoredAny>(Request::Configure { request }).map(drop)
+    }
+
+    fn adopt(&mut self, outputs: &Properties) -> Resource<Properties> {
+        resource(outputs.get(ID).bare().as_text().map_or(RESOURCE_ID.into(), Clone::clone), outputs)
+    }
+
+    fn forget_raw_state(private: &mut Properties) {
+        *private = private.with(&RAW_STATE_KEY.into(), None);
+    }
+
     fn state_of(resource: &Resource<Properties>) -> Properties {
         whole_state(resource)
     }
 
     fn finish(&mut self) -> Record {
-        let calls = self.schema.as_ref().map(|schema| self.calls.typed(&schema.root)).unwrap_or_default();
-        Record { calls, messages: mem::take(&mut self.messages), stack: mem::take(&mut self.stack) }
+        let calls = self.schema.as_ref().map(|(schema, _)| self.calls.typed(&schema.root)).unwrap_or_default();
+        let warned = self.messages.iter().any(|message| message.contains(TYPE_WARNING));
+        let warning = warned.then(|| Misdeclared { field: Path::default(), fault: Misdeclaration::Warning });
+        let misdeclared = warning.into_iter().chain(self.misdeclared.iter().cloned()).collect();
+        Record { calls, messages: mem::take(&mut self.messages), stack: mem::take(&mut self.stack), misdeclared }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::case::{CallKind, Calls};
+use crate::case::{CallKind, Calls, Notes};
 use crate::schema::{Block, shape_object, untyped};
 use crate::value::{Literal, Phase, Value};
 
@@ -15,6 +15,8 @@ struct RecordedCall {
     config: Literal,
     plan: Literal,
     prior: Literal,
+    #[serde(default)]
+    notes: Notes,
 }
 
 impl RecordedCalls {
@@ -24,12 +26,12 @@ impl RecordedCalls {
 
     pub(crate) fn typed(&self, root: &Block) -> Calls {
         let mut calls = Calls::default();
-        for RecordedCall { call, config, plan, prior } in &self.0 {
+        for RecordedCall { call, config, plan, prior, notes } in &self.0 {
             let prior = match call {
                 CallKind::Upgrade => untyped(prior, Phase::Apply),
                 _ => recorded_object(root, prior),
             };
-            calls.record(*call, &recorded_object(root, config), &recorded_object(root, plan), &prior);
+            calls.record_with(*call, [&recorded_object(root, config), &recorded_object(root, plan), &prior], *notes);
         }
         calls
     }

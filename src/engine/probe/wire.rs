@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::property_json::Struct;
 use super::property_path;
-use crate::case::RESOURCE_NAME;
+use crate::case::{Change, ChangeKind, RESOURCE_NAME};
 use crate::pulumi::{Diff, Resource, Verdict};
 use crate::sorted::{Sort, SortedMap};
 use crate::value::{Path, Properties, Segment, Text};
 
-/// The fields of Check, Diff, Create, Update, Read and Delete. Each call sets those that it has.
+/// The fields of every call. Each call sets those that it has.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct PulumiRequest {
@@ -30,6 +30,11 @@ pub(super) struct PulumiRequest {
     pub ignore_changes: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub preview: bool,
+    /// In seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args: Option<Struct>,
 }
 
 impl PulumiRequest {
@@ -46,8 +51,22 @@ impl PulumiRequest {
             old_inputs: None,
             ignore_changes: Vec::new(),
             preview: false,
+            timeout: None,
+            args: None,
         }
     }
+}
+
+impl PulumiRequest {
+    pub(super) fn about_provider() -> Self {
+        Self { urn: "urn:pulumi:stack::project::pulumi:providers:fuzz::explicit".into(), ..Self::about("") }
+    }
+}
+
+/// Outputs as a stack holds them, taken apart.
+pub(super) fn resource(id: Text, state: &Properties) -> Resource<Properties> {
+    let part = |private| state.filter_map(|key, value| (is_private(key) == private).then(|| value.clone()));
+    Resource { id, outputs: part(false), private: part(true), init_error: None }
 }
 
 fn is_private(key: &str) -> bool {
@@ -59,26 +78,28 @@ pub(super) fn whole_state(resource: &Resource<Properties>) -> Properties {
     resource.outputs.iter().chain(resource.private.iter()).map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
-/// The reply to Create, Update or Read.
+/// The reply to Create, Update or Read, or what the error of a create or update that failed half way carries.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct StateReply {
     pub id: Text,
     properties: Struct,
     pub inputs: Option<Struct>,
+    reasons: Vec<String>,
 }
 
 impl StateReply {
     pub(super) fn resource(&self) -> Resource<Properties> {
-        let state = &self.properties.0;
-        let part = |private| state.filter_map(|key, value| (is_private(key) == private).then(|| value.clone()));
-        Resource { id: self.id.clone(), outputs: part(false), private: part(true) }
+        let init_error = (!self.reasons.is_empty()).then(|| self.reasons.join("\n"));
+        Resource { init_error, ..resource(self.id.clone(), &self.properties.0) }
     }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct CheckReply {
+    /// Or the result of Invoke.
+    #[serde(alias = "return")]
     inputs: Struct,
     failures: Vec<CheckFailure>,
 }
@@ -104,6 +125,7 @@ impl CheckReply {
 pub(super) struct DiffReply {
     changes: Changes,
     replaces: Vec<String>,
+    delete_before_replace: bool,
     has_detailed_diff: bool,
     detailed_diff: SortedMap<String, PropertyDiff>,
 }
@@ -125,22 +147,36 @@ struct PropertyDiff {
     kind: String,
 }
 
+impl DiffReply {
+    pub(super) fn replaces(&self) -> bool {
+        !self.replaces.is_empty()
+            || (self.has_detailed_diff && self.detailed_diff.values().any(|entry| entry.kind.ends_with("_REPLACE")))
+    }
+}
+
 impl From<DiffReply> for Diff {
     fn from(reply: DiffReply) -> Self {
         let detailed = reply.has_detailed_diff.then_some(&reply.detailed_diff);
-        let replaces = !reply.replaces.is_empty()
-            || detailed.is_some_and(|entries| entries.values().any(|entry| entry.kind.ends_with("_REPLACE")));
         let verdict = match reply.changes {
             Changes::Unknown => Verdict::Undecided,
             Changes::None => Verdict::Same,
-            Changes::Some if replaces => Verdict::Replace,
+            Changes::Some if reply.replaces() => Verdict::Replace,
             Changes::Some => Verdict::Update,
         };
-        let paths = detailed.map(|entries| {
-            entries.keys().map(|text| property_path::read(text)).filter(|path| !is_bookkeeping(path)).collect()
-        });
-        Self { verdict, paths }
+        let changes = detailed
+            .map(|entries| entries.iter().map(read_change).filter(|change| !is_bookkeeping(&change.path)).collect());
+        Self { verdict, changes, deletes_first: reply.delete_before_replace }
     }
+}
+
+fn read_change((path, entry): (&String, &PropertyDiff)) -> Change {
+    // The protocol leaves out its first kind, which is ADD.
+    let kind = match entry.kind.trim_end_matches("_REPLACE") {
+        "UPDATE" => ChangeKind::Update,
+        "DELETE" => ChangeKind::Delete,
+        _ => ChangeKind::Add,
+    };
+    Change { path: property_path::read(path), kind, replaces: entry.kind.ends_with("_REPLACE") }
 }
 
 fn is_bookkeeping(path: &Path) -> bool {
@@ -180,7 +216,8 @@ mod tests {
         let entries = json!({"__meta": {"kind": "UPDATE_REPLACE"}, "a[0]": {}});
         let detailed = json!({"changes": "DIFF_SOME", "hasDetailedDiff": true, "detailedDiff": entries});
         let diff = Diff::from(reply::<DiffReply>(detailed));
-        assert_eq!((diff.verdict, diff.paths), (Verdict::Replace, Some(vec![Path::key("a").join(0)])));
+        let paths: Vec<Path> = diff.changes.unwrap().into_iter().map(|change| change.path).collect();
+        assert_eq!((diff.verdict, paths), (Verdict::Replace, vec![Path::key("a").join(0)]));
     }
 
     #[test]

@@ -1,12 +1,12 @@
 //! The engine's steps on a real bridge, which may die at any of them.
 
 use super::{Nature, OnTranslator, PulumiSide};
-use crate::case::{Case, NotCompared, PulumiTrace};
+use crate::case::{Case, NotCompared, PulumiTrace, Role, Script};
 use crate::engine::probe::{Probe, ProbeBinary, Refusal};
 use crate::engine::{EngineError, Mishap, RealEngine, Skipped, interrupt};
 use crate::pulumi::{self, AsItIs, Failure, Lost, Provider};
 use crate::quirk::{Profile, Switches};
-use crate::schema::{Naming, Schema, Sdk};
+use crate::schema::{Naming, Packaging, Schema, Sdk};
 
 /// A probe that loses this many cases in a row is broken whatever the case.
 const LOSSES_IN_A_ROW: usize = 10;
@@ -38,7 +38,7 @@ impl PulumiSide for OnProbe {
     }
 
     fn naming(&mut self, schema: &Schema) -> Result<Naming, EngineError> {
-        match self.probe.begin(schema, &Default::default()) {
+        match self.probe.begin(schema, Script::plain()) {
             Ok(naming) => Ok(Naming::clone(&naming)),
             Err(Failure::Error(reason) | Failure::Panic(reason) | Failure::Lost(reason)) => Err(EngineError(reason)),
         }
@@ -77,11 +77,12 @@ impl OnProbe {
     }
 
     fn attempt(&mut self, case: &Case) -> Result<Result<PulumiTrace, Skipped>, Lost> {
-        if let Some(cause) = too_old(&mut self.probe, &case.schemas)? {
+        let role = case.steps[0].op.role();
+        if let Some(cause) = too_old(&mut self.probe, role, &case.schemas)? {
             return Ok(Err(Skipped { reason: NotCompared::BridgeTooOld, cause }));
         }
         if let (Some(older), Some(step)) = (&mut self.older, case.steps.first())
-            && let Some(cause) = too_old(older, [case.schema_of(step)])?
+            && let Some(cause) = too_old(older, role, [case.schema_of(step)])?
         {
             return Ok(Err(Skipped { reason: NotCompared::BaselineTooOld, cause }));
         }
@@ -93,10 +94,19 @@ impl OnProbe {
 }
 
 /// Why the probe's release cannot run one of the schemas.
-fn too_old<'a>(probe: &mut Probe, schemas: impl IntoIterator<Item = &'a Schema>) -> Result<Option<String>, Lost> {
-    let recent = |schema: &&Schema| schema.sdk == Sdk::Framework || schema.root.any(&|field| field.write_only);
+fn too_old<'a>(
+    probe: &mut Probe,
+    role: Role,
+    schemas: impl IntoIterator<Item = &'a Schema>,
+) -> Result<Option<String>, Lost> {
+    let recent = |schema: &&Schema| {
+        schema.sdk == Sdk::Framework
+            || schema.flags.typed
+            || schema.flags.packaging != Packaging::Linked
+            || schema.root.any(&|field| field.write_only)
+    };
     for schema in schemas.into_iter().filter(recent) {
-        match probe.refusal(schema).map_err(|error| Lost(error.0))? {
+        match probe.refusal(schema, role).map_err(|error| Lost(error.0))? {
             Some(Refusal::Unsupported(reason)) => return Ok(Some(reason)),
             Some(Refusal::InvalidSchema(reason)) => return Err(Lost(format!("the SDK refuses a schema: {reason}"))),
             None => {}

@@ -31,12 +31,13 @@ pub fn answers_otherwise(case: &Case) -> bool {
     case.steps.iter().any(|step| {
         let schema = case.schema_of(step);
         let departs = |field: &Field| match (step.op, step.writes.get(&field.name)) {
-            (Op::Up | Op::Refresh, None) => false,
+            (Op::Import, None) => !field_echoes(field, step.config.get(&field.name), None),
+            (_, None) => false,
             (Op::Refresh, Some(written)) => {
                 let alone = Block { fields: vec![field.clone()] };
                 lacks_required(&alone, &[(field.name.clone(), written.clone())].into())
             }
-            (Op::Up | Op::Import, written) => !field_echoes(field, step.config.get(&field.name), written),
+            (_, written) => !field_echoes(field, step.config.get(&field.name), written),
         };
         let invented = || values::of_config(schema, &step.writes) - values::of_config(schema, &step.config);
         schema.root.fields.iter().any(departs)
@@ -92,6 +93,11 @@ fn compare(ty: &Type, configured: Option<&Literal>, written: &Literal, found: &m
 }
 
 fn field_echoes(field: &Field, configured: Option<&Literal>, written: Option<&Literal>) -> bool {
+    if let (Some(sameness), Some(Literal::String(old)), Some(Literal::String(new))) =
+        (field.behaviours.semantic_equality, configured.map(Literal::bare), written)
+    {
+        return old == new || sameness.holds(old, new);
+    }
     match configured.filter(|_| is_written(field, configured) && !field.write_only) {
         Some(configured) => echoes(&field.ty, configured, written.unwrap_or(&Literal::Null)),
         None => is_open(field) || !is_written(field, written),

@@ -36,7 +36,7 @@ pub fn features_of(case: &Case) -> FeatureSet {
         if let Some(before) = case.steps[..index].last().filter(|before| before.schema != step.schema) {
             found |= schemas::of_release(case.schema_of(before), schema);
         }
-        if step.op != Op::Refresh {
+        if step.op.has_config() {
             if configured.is_none_or(|last| last.schema != step.schema || last.config != step.config) {
                 let of_config = values::of_config(schema, &step.config);
                 found |= of_config | of_validity(case, step);
@@ -57,8 +57,21 @@ fn of_step(step: &Step) -> FeatureSet {
     found.insert_if(Feature::Import, step.op == Op::Import);
     found.insert_if(Feature::Refresh, step.op == Op::Refresh);
     found.insert_if(Feature::Drift, step.op == Op::Refresh && !step.writes.is_empty());
-    found.insert_if(Feature::Writes, step.op == Op::Up && !step.writes.is_empty());
+    found.insert_if(Feature::Writes, matches!(step.op, Op::Up | Op::Lookup) && !step.writes.is_empty());
     found.insert_if(Feature::IgnoreChanges, !step.ignore_changes.is_empty());
+    for (feature, present) in [
+        (Feature::Destroy, step.op == Op::Destroy),
+        (Feature::Lookup, step.op == Op::Lookup),
+        (Feature::Configure, step.op == Op::Configure),
+        (Feature::Fail, step.fail.is_some()),
+        (Feature::WithoutRawState, step.without_raw_state),
+        (Feature::AutomaticRefresh, step.automatic),
+        (Feature::JsonEncoded, step.json_encoded),
+        (Feature::StoredState, step.stored.is_some()),
+        (Feature::Wildcard, step.ignore_changes.iter().flat_map(Path::segments).any(Segment::is_wildcard)),
+    ] {
+        found.insert_if(feature, present);
+    }
     let mut segments = step.ignore_changes.iter().flat_map(Path::segments);
     found.insert_if(Feature::LaterIndexIgnored, segments.any(|segment| matches!(segment, Segment::Index(2..))));
     found

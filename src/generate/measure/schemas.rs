@@ -5,14 +5,24 @@ use std::mem::discriminant;
 use super::InsertIf;
 use crate::generate::around::Around;
 use crate::generate::name::{LOADED_WORDS, TIMEOUTS};
-use crate::generate::relation::overlap;
+
 use crate::generate::{Feature, FeatureSet};
-use crate::schema::{Block, Field, ID, Mode, PlanModifier, Rules, Schema, Type};
+use crate::schema::{Block, Field, ID, Mode, Packaging, PlanModifier, PulumiType, Rules, Schema, Type};
 use crate::value::Path;
 
 pub fn of_schema(schema: &Schema) -> FeatureSet {
     let mut found = FeatureSet::empty();
     found.insert_if(Feature::AccuratePreview, schema.flags.accurate_preview);
+    for (feature, present) in [
+        (Feature::Upgrader, !schema.upgrade.is_empty()),
+        (Feature::PrivateState, schema.private_state),
+        (Feature::CustomTimeouts, schema.timeouts),
+        (Feature::DeleteBeforeReplace, schema.flags.delete_before_replace),
+        (Feature::Typed, schema.flags.typed),
+        (Feature::Muxed, schema.flags.packaging == Packaging::Muxed),
+    ] {
+        found.insert_if(feature, present);
+    }
     block(&schema.root, Around::root(schema.sdk), &mut found);
     let kinds = found & Feature::OverlappingRelations.needs();
     found.insert_if(Feature::OverlappingRelations, kinds.len() > 1 && relations_overlap(&schema.root));
@@ -37,7 +47,7 @@ fn relations_overlap(root: &Block) -> bool {
     }
     let mut members = <[Vec<Path>; 3]>::default();
     collect(root, &mut Path::default(), &mut members);
-    (0..3).any(|kind| members[kind].iter().any(|one| members[(kind + 1) % 3].iter().any(|other| overlap(one, other))))
+    (0..3).any(|kind| members[kind].iter().any(|one| members[(kind + 1) % 3].iter().any(|other| one.overlaps(other))))
 }
 
 fn block(fields: &Block, around: Around, found: &mut FeatureSet) {
@@ -83,7 +93,7 @@ fn name(name: &str, siblings: &Block, found: &mut FeatureSet) {
 }
 
 fn behaviour(field: &Field, around: Around, found: &mut FeatureSet) {
-    let (rules, bridged) = (&field.rules, &field.bridged);
+    let (rules, own, bridged) = (&field.rules, &field.behaviours, &field.bridged);
     for (feature, present) in [
         (Feature::NestedCollection, field.ty.element().and_then(Type::element).is_some()),
         (Feature::Dynamic, matches!(field.ty, Type::Dynamic)),
@@ -103,6 +113,18 @@ fn behaviour(field: &Field, around: Around, found: &mut FeatureSet) {
         (Feature::MaxItemsOverride, bridged.max_items_one.is_some()),
         (Feature::PulumiDefault, bridged.default.is_some()),
         (Feature::AutoName, bridged.auto_name),
+        (Feature::DiffSuppress, own.diff_suppress.is_some()),
+        (Feature::StateFunc, own.state_func.is_some()),
+        (Feature::PartialHash, own.in_hash),
+        (Feature::DefaultFunc, own.default_is_func),
+        (Feature::PlanRule, own.on_plan.is_some()),
+        (Feature::SemanticEquality, own.semantic_equality.is_some()),
+        (Feature::ReplaceIfConfigured, field.plan_modifiers.contains(&PlanModifier::RequiresReplaceIfConfigured)),
+        (Feature::ReadHabit, own.on_read.is_some()),
+        (Feature::EnvDefault, bridged.from_env),
+        (Feature::TypeOverride, bridged.pulumi_type == Some(PulumiType::String)),
+        (Feature::ComputeId, bridged.is_id),
+        (Feature::Asset, field.is_asset()),
     ] {
         found.insert_if(feature, present);
     }

@@ -68,7 +68,7 @@ impl Workload {
     }
 
     pub fn prepare(&self, stage: Stage) -> Run<'_> {
-        let (schema, writes) = (&self.case.schemas[0], &self.case.steps[1].writes);
+        let (schema, script) = (&self.case.schemas[0], self.case.steps[1].script());
         match stage {
             Stage::InputsToTerraform => {
                 let inputs = self.checked(&mut self.translator(), 1);
@@ -99,7 +99,7 @@ impl Workload {
                 run(move || {
                     let proposed = proposed_state(schema, &prior, &config);
                     let request = PlanRequest { prior, proposed, config, dropped: Vec::new() };
-                    ProviderModel::new(schema, writes).plan(request).expect(VALID)
+                    ProviderModel::new(schema, script).plan(request).expect(VALID)
                 })
             }
             Stage::WholeCase => {
@@ -111,7 +111,7 @@ impl Workload {
 
     fn translator(&self) -> Translator<'_> {
         let mut translator = Translator::new(&self.switches);
-        translator.begin(&self.case.schemas[0], &self.case.steps[1].writes).expect(VALID);
+        translator.begin(&self.case.schemas[0], self.case.steps[1].script()).expect(VALID);
         translator
     }
 

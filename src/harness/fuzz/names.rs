@@ -13,8 +13,8 @@ const MAX_FIELDS: usize = 8;
 /// if two names are one to Pulumi, as `a1` and `a_1` are, which is a known bug.
 pub fn case(input: &[u8], sdk: Sdk) -> Option<Case> {
     let schema = Schema::new(sdk, fields(input));
-    let up = |text| step(Op::Up, config(&schema.root, text));
-    let steps = vec![up("a"), up("b"), step(Op::Refresh, Literals::new()), up("b")];
+    let up = |text| Step::new(Op::Up, config(&schema.root, text));
+    let steps = vec![up("a"), up("b"), Step::new(Op::Refresh, Literals::new()), up("b")];
     let case = Case::new(vec![schema], steps);
     let schema = &case.schemas[0];
     (case.check().is_ok() && !has_namesakes(Named { block: &schema.root, naming: &naming(schema) })).then_some(case)
@@ -46,10 +46,6 @@ fn fields(input: &[u8]) -> Vec<Field> {
         fields.push(Field { max_items, ..Field::new(name, ty, Presence::Optional) });
     }
     fields
-}
-
-fn step(op: Op, config: Literals) -> Step {
-    Step { op, schema: 0, config, writes: Literals::new(), ignore_changes: Vec::new() }
 }
 
 /// Each value tells which field it belongs to. A map's key is the field's name, which must not be translated.

@@ -8,6 +8,7 @@
 mod fill;
 mod modifiers;
 pub mod numbers;
+mod semantic;
 mod stored;
 mod validate;
 pub mod values;
@@ -17,10 +18,10 @@ pub use stored::{DynamicNull, respelt, state_json, upgrade_json};
 pub use validate::{offenders, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel, Stored};
-use crate::case::{CallKind, RESOURCE_ID};
-use crate::schema::{Block, ID};
+use crate::case::{CallKind, Fail, Notes, RESOURCE_ID};
+use crate::schema::{Block, ID, ReadHabit};
 use crate::value::Value;
-use numbers::{Blur, blur, keep_digits};
+use numbers::{Blur, blur};
 use values::{Types, for_caller, for_provider, recorded, same, transform, without_write_only, written};
 
 /// How the numbers of a prior state reach the provider.
@@ -40,9 +41,6 @@ impl Precision {
 }
 
 pub(super) fn upgrade(provider: &mut ProviderModel, stored: &Stored) -> Result<Value, Fault> {
-    if std::ptr::eq(stored.schema, provider.schema) {
-        return Ok(stored.state.clone());
-    }
     let (version, json) = (stored.schema.version, state_json(&stored.schema.root, &stored.state, DynamicNull::Bare));
     upgrade_json(provider, version, &json, &respelt(provider, version, &json))
 }
@@ -57,11 +55,12 @@ pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Resul
     if provider.precision.unsettles(blur) || !same(&state, &prior, Types::Ignored) {
         state = fill::unknowns(root, &state, &config);
     }
-    let Plan { state, replace } = modifiers::run(provider, &state, &config, &prior);
-    for object in [&config, &prior, &state] {
+    let plan = modifiers::run(provider, &state, &config, &prior);
+    for object in [&config, &prior, &plan.state] {
         validate::representable(root, object)?;
     }
-    record(provider, CallKind::Plan, [&config, &state, &prior]);
+    record(provider, CallKind::Plan, [&config, &plan.state, &prior]);
+    let Plan { state, replace } = modifiers::modify_plan(root, plan, &config, &prior)?;
     Ok(Plan { state: for_caller(root, &state), replace })
 }
 
@@ -74,13 +73,33 @@ pub(super) fn apply(
     let root = &provider.schema.root;
     let [config, planned, prior] = [config, planned, prior].map(|object| for_provider(root, object));
     record(provider, if prior.is_null() { CallKind::Create } else { CallKind::Update }, [&config, &planned, &prior]);
-    echo(provider, &planned)
+    match provider.script.fail {
+        Some(Fail::Early) => Ok(for_caller(root, &prior)),
+        _ => echo(provider, &planned, &planned),
+    }
 }
 
 pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value, Fault> {
     let prior = for_provider(&provider.schema.root, prior);
     record(provider, CallKind::Read, [&Value::Null, &Value::Null, &prior]);
-    echo(provider, &prior)
+    provider.fail_as_told()?;
+    let found =
+        prior.map_children(|index, _, value| match (provider.schema.root.fields[index].behaviours.on_read, value) {
+            (Some(ReadHabit::Lower), Value::String(text)) => Value::String(text.to_ascii_lowercase().into()),
+            (Some(ReadHabit::Reverse), Value::List(items)) => Value::List(items.iter().rev().cloned().collect()),
+            (Some(ReadHabit::Reverse), Value::Set(items)) => Value::Set(items.iter().rev().cloned().collect()),
+            (Some(ReadHabit::Drop), _) => Value::Null,
+            _ => value.clone(),
+        });
+    echo(provider, &prior, &found)
+}
+
+/// Blocks reach a data source as they are, and leave it so.
+pub(super) fn look_up(provider: &mut ProviderModel, config: &Value) -> Result<Value, Fault> {
+    record(provider, CallKind::Read, [config, &Value::Null, &Value::Null]);
+    provider.fail_as_told()?;
+    let id = config.get(ID);
+    written_on(provider, config, &config.with(ID, if id.is_null() { &Value::Unknown } else { id }))
 }
 
 pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) {
@@ -96,20 +115,31 @@ pub fn has_inexact_default(root: &Block) -> bool {
 fn record(provider: &mut ProviderModel, kind: CallKind, objects: [&Value; 3]) {
     if provider.calls.get(kind).is_none() {
         let [config, plan, prior] = objects.map(|object| recorded(&provider.schema.root, object));
-        provider.calls.record(kind, &config, &plan, &prior);
+        let private_state = (provider.schema.private_state && !prior.is_null()).then_some(provider.has_private);
+        provider.calls.record_with(kind, [&config, &plan, &prior], Notes { private_state, ..Notes::default() });
     }
 }
 
-/// The resource code: unknowns become null, and then the step's writes apply.
-fn echo(provider: &ProviderModel, given: &Value) -> Result<Value, Fault> {
+fn echo(provider: &ProviderModel, given: &Value, found: &Value) -> Result<Value, Fault> {
     let root = &provider.schema.root;
-    let state = given.map_children(|index, name, value| match provider.writes.get(name) {
-        Some(literal) => keep_digits(&root.fields[index].ty, value, &written(&root.fields[index].ty, literal)),
-        None if name == ID && value.is_unknown() => Value::String(RESOURCE_ID.into()),
-        None if value.is_wholly_known() => value.clone(),
-        None => transform(value, &Value::is_unknown, &|_| Value::Null),
+    Ok(for_caller(root, &without_write_only(root, &written_on(provider, given, found)?)))
+}
+
+/// The resource code: in what it has found, unknowns become null, and then the step's writes apply.
+fn written_on(provider: &ProviderModel, given: &Value, found: &Value) -> Result<Value, Fault> {
+    let root = &provider.schema.root;
+    let state = found.map_children(|index, name, value| {
+        let field = &root.fields[index];
+        let new = match provider.script.writes.get(name) {
+            Some(literal) => written(&field.ty, literal),
+            None if name == ID && value.is_unknown() => return Value::String(RESOURCE_ID.into()),
+            None if field.behaviours.on_read.is_none() && value.is_wholly_known() => return value.clone(),
+            None => transform(value, &Value::is_unknown, &|_| Value::Null),
+        };
+        // The framework does not compare the state of a call that failed.
+        if provider.script.fail.is_some() { new } else { semantic::keep_equal(field, given.field(index), &new) }
     });
     validate::representable(root, given)?;
     validate::representable(root, &state)?;
-    Ok(for_caller(root, &without_write_only(root, &state)))
+    Ok(state)
 }

@@ -1,12 +1,13 @@
-//! Plan modifiers: a field's own in order, and then those of its nested fields.
+//! Plan modifiers: a field's own in order, and then those of its nested fields. The resource's `ModifyPlan` comes last.
 //!
 //! Upstream: `SchemaModifyPlan` in framework `internal/fwserver/schema_plan_modification.go`.
 
 use super::Precision;
 use super::fill::blur_of_defaults;
 use super::values::{map_in_order, nested, passes_for};
-use crate::provider::{Plan, ProviderModel};
-use crate::schema::{Block, Field, PlanModifier, Type};
+use crate::provider::plan_rule::{applies, rejection, rules};
+use crate::provider::{Fault, Plan, ProviderModel};
+use crate::schema::{Block, Field, PlanEffect, PlanModifier, Type};
 use crate::value::{Path, Segment, Value};
 
 /// What UseStateForUnknown does with a null in the prior state.
@@ -23,6 +24,24 @@ pub fn run(provider: &ProviderModel, plan: &Value, config: &Value, prior: &Value
     let mut walk = Walk { updating: !prior.is_null(), null_state, precision, outermost_set: None, replace: Vec::new() };
     let state = walk.object(&provider.schema.root, Triple { plan, config, prior }, &mut Path::default());
     Plan { state, replace: walk.replace }
+}
+
+pub fn modify_plan(root: &Block, mut plan: Plan, config: &Value, prior: &Value) -> Result<Plan, Fault> {
+    for (rule, own, of) in rules(root) {
+        let field = &root.fields[own];
+        if !applies(rule, (!prior.is_null()).then(|| prior.field(of)), plan.state.field(of)) {
+            continue;
+        }
+        match rule.effect {
+            PlanEffect::Reject => return Err(rejection(field)),
+            PlanEffect::Replace => plan.replace.push(Path::key(&field.name)),
+            PlanEffect::Compute if !config.field(own).is_null() => {}
+            PlanEffect::Compute => plan.state = plan.state.with(&field.name, &Value::Unknown),
+            PlanEffect::Clear => plan.state = plan.state.with(&field.name, prior.field(own)),
+            PlanEffect::Copy => plan.state = plan.state.with(&field.name, plan.state.field(of)),
+        }
+    }
+    Ok(plan)
 }
 
 #[derive(Clone, Copy)]
@@ -68,7 +87,10 @@ impl Walk {
                 PlanModifier::UseStateForUnknown if values.plan.is_unknown() && !values.config.is_unknown() => {
                     values.plan = values.prior;
                 }
-                PlanModifier::RequiresReplace if self.changes(field, values) => {
+                PlanModifier::RequiresReplaceIfConfigured if values.config.is_null() => {}
+                PlanModifier::RequiresReplace | PlanModifier::RequiresReplaceIfConfigured
+                    if self.changes(field, values) =>
+                {
                     self.replace.push(self.outermost_set.as_ref().unwrap_or(path).clone());
                 }
                 _ => {}

@@ -53,22 +53,6 @@ pub(super) fn with_doubles(ty: &Type, value: &Value) -> Value {
     }
 }
 
-/// The framework keeps the digits that it had for a float whose double has not changed.
-pub(super) fn keep_digits(ty: &Type, old: &Value, new: &Value) -> Value {
-    match (ty, old, new) {
-        _ if !old.holds(Content::LongNumber) && !new.holds(Content::LongNumber) => new.clone(),
-        (Type::Float, Value::Number(kept), Value::Number(number)) if kept.to_f64() == number.to_f64() => old.clone(),
-        (Type::Dynamic, ..) | (_, Value::Null | Value::Unknown, _) => new.clone(),
-        (Type::Set(element), ..) => map_in_order(new, |_, _, item| {
-            let mut candidates = old.items().iter().map(|old| keep_digits(element, old, item));
-            candidates.find(|kept| kept != item).unwrap_or_else(|| item.clone())
-        }),
-        _ => map_in_order(new, |index, key, child| {
-            keep_digits(member(ty, index), old.items().get(index).unwrap_or_else(|| old.get(key)), child)
-        }),
-    }
-}
-
 /// The type of the child at a position in a value of this type.
 fn member(ty: &Type, index: usize) -> &Type {
     match ty {

@@ -6,6 +6,7 @@
 use super::numbers::map_long_numbers;
 use super::values::{for_caller, without_write_only};
 use crate::case::CallKind;
+use crate::provider::migration::migrate;
 use crate::provider::{Fault, ProviderModel, as_json, with_exponents};
 use crate::schema::{Block, Type, convert, untyped};
 use crate::value::{Literal, NullType, Number, Phase, Value};
@@ -38,6 +39,7 @@ pub fn upgrade_json(provider: &mut ProviderModel, version: u32, json: &Value, sp
         provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, json);
     }
     let state = match is_stripped(provider, version, json) {
+        _ if upgrading => read_object(root, &migrate(provider.schema, spelt, |value| wrap(value, DynamicNull::Bare))?)?,
         true => read_object(root, &map_long_numbers(spelt, Number::rounded))?,
         false => read_object(root, spelt)?,
     };

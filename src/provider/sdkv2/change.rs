@@ -57,6 +57,15 @@ impl FieldDiff {
         self.of(&Key::Position(position))
     }
 
+    /// Replaces the edits to one field.
+    pub fn set(&mut self, position: usize, change: Self) {
+        let key = Key::Position(position);
+        self.inner.retain(|(other, _)| *other != key);
+        if !change.is_empty() {
+            self.inner.insert(self.inner.partition_point(|(other, _)| *other < key), (key, change));
+        }
+    }
+
     /// Whether an edit here or further in passes the test, which also gets the edited type.
     pub fn any(&self, ty: &Type, test: &impl Fn(&Type, &To) -> bool) -> bool {
         self.to().is_some_and(|to| test(ty, to))

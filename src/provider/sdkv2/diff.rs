@@ -6,22 +6,50 @@ use super::change::{Edit, FieldDiff, Key, To};
 use super::data::{Data, Pending, zero_scalar};
 use super::identity::Identity;
 use super::intake::default_of;
-use crate::schema::{Block, Field, ID, Type};
+use crate::schema::{Block, Field, ID, Sameness, Type};
 use crate::sorted::Sort;
-use crate::value::{Text, Value};
+use crate::value::{Phase, Text, Value};
 
-pub fn between(root: &Block, stored: &[Data], wanted: &[Data], creating: bool) -> FieldDiff {
-    let scope = Scope { creating, in_changed_set: false, in_removed_member: false };
-    let fields = root.fields.iter().enumerate().filter(|(_, field)| field.name != ID);
+/// `config` is the raw one, which only the provider's own functions look at.
+pub fn between(
+    root: &Block,
+    stored: &[Data],
+    wanted: &[Data],
+    config: &Value,
+    creating: bool,
+    phase: Phase,
+) -> FieldDiff {
+    let scope = Scope::top(creating, phase);
+    let is_kept = |index: usize, field: &Field| {
+        field.behaviours.diff_suppress == Some(Sameness::Removed)
+            && !creating
+            && config.field(index).is_empty_collection()
+    };
+    let fields = root.fields.iter().enumerate().filter(|(index, field)| field.name != ID && !is_kept(*index, field));
     FieldDiff::new(
         None,
         fields.map(|(index, field)| (Key::Position(index), scope.field(field, &stored[index], &wanted[index]))),
     )
 }
 
+/// The edit to a scalar that the provider has made ForceNew. Nothing is suppressed this time.
+pub fn forced_new(field: &Field, old: &Data, new: &Data) -> FieldDiff {
+    let flags = Flags { force_new: true, ..Flags::of(field) };
+    Scope::top(false, Phase::Preview).normalised(field, flags, old, new)
+}
+
+/// The edits to a computed field that the provider plans itself, as unknown if there is no `new`.
+pub fn set_by_provider(field: &Field, old: &Data, new: Option<&Data>, creating: bool) -> FieldDiff {
+    let flags = Flags { customized: true, ..Flags::of(field) };
+    let unknown = if field.ty.is_scalar() { Data::Scalar(Value::Unknown) } else { Data::Pending(Pending::Whole) };
+    Scope::top(creating, Phase::Preview).any(&field.ty, flags, old, new.unwrap_or(&unknown))
+}
+
 #[derive(Clone, Copy)]
 struct Scope {
     creating: bool,
+    /// State functions run only in the plan.
+    phase: Phase,
     /// Once a set changes, all that its elements hold is spelt out, changed or not.
     in_changed_set: bool,
     /// No defaults apply in a set element that the config no longer has.
@@ -33,9 +61,15 @@ struct Scope {
 struct Flags {
     computed: bool,
     force_new: bool,
+    /// The new value is the provider's own, so an empty string does not leave the old one.
+    customized: bool,
 }
 
 impl Flags {
+    fn of(field: &Field) -> Self {
+        Self { computed: field.is_computed(), force_new: field.force_new, customized: false }
+    }
+
     fn edit(self, to: To, differs: bool) -> Option<Edit> {
         Some(Edit { replaces: self.force_new && (differs || to == To::Unknown), to })
     }
@@ -53,7 +87,7 @@ impl Flags {
         match (is_blank(old), new.filter(|_| !is_blank(new))) {
             (_, Some(Value::Unknown)) => self.unknown(),
             (_, Some(value)) => self.edit(To::Value(value.clone()), old != new),
-            (true, None) if self.computed => self.unknown(),
+            (blank, None) if self.computed && (blank || self.customized) => self.unknown(),
             (false, None) if self.computed => None,
             (true, None) => self.edit(To::Blank, false),
             (false, None) => self.edit(To::Value(Value::String(Text::default())), true),
@@ -66,13 +100,43 @@ pub fn is_blank(value: Option<&Value>) -> bool {
     value.is_none_or(|value| matches!(value, Value::String(text) if text.is_empty()))
 }
 
+fn text_of(value: Option<&Value>) -> &str {
+    if let Some(Value::String(text)) = value { text } else { "" }
+}
+
 impl Scope {
+    fn top(creating: bool, phase: Phase) -> Self {
+        Self { creating, phase, in_changed_set: false, in_removed_member: false }
+    }
+
     fn field(self, field: &Field, old: &Data, new: &Data) -> FieldDiff {
-        let flags = Flags { computed: field.is_computed(), force_new: field.force_new };
         // Defaults also apply in list elements past the config's end.
-        match (new.is_absent() && !self.in_removed_member).then(|| default_of(field)).flatten() {
-            Some(default) => self.any(&field.ty, flags, old, &Data::Scalar(default)),
-            None => self.any(&field.ty, flags, old, new),
+        let default =
+            (new.is_absent() && !self.in_removed_member).then(|| default_of(field)).flatten().map(Data::Scalar);
+        let change = self.normalised(field, Flags::of(field), old, default.as_ref().unwrap_or(new));
+        let Some((sameness, to)) = field.behaviours.diff_suppress.zip(change.to()).filter(|_| field.ty == Type::String)
+        else {
+            return change;
+        };
+        let after = match to {
+            To::Unknown if new.scalar().is_some_and(Value::is_unknown) => return change,
+            To::Value(value) => text_of(Some(value)),
+            _ => "",
+        };
+        match old.scalar().filter(|_| !is_blank(old.scalar())) {
+            _ if !sameness.holds(text_of(old.scalar()), after) => change,
+            _ if !self.in_changed_set => FieldDiff::default(),
+            // A changed set needs every edit, so this one is made to change nothing.
+            kept => FieldDiff::only(Some(Edit { to: kept.cloned().map_or(To::Blank, To::Value), replaces: false })),
+        }
+    }
+
+    fn normalised(self, field: &Field, flags: Flags, old: &Data, new: &Data) -> FieldDiff {
+        match (field.behaviours.state_func, new) {
+            (Some(function), Data::Scalar(Value::String(text))) if self.phase == Phase::Preview => {
+                self.any(&field.ty, flags, old, &Data::Scalar(Value::String(function.apply(text))))
+            }
+            _ => self.any(&field.ty, flags, old, new),
         }
     }
 

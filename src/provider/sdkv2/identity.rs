@@ -4,6 +4,8 @@
 //! zeros, and computed-only ones not at all. But an element in which nothing is set hashes as
 //! nothing, so an empty block in a config never matches its own zero-filled state.
 //!
+//! A provider's own hash covers just the fields that it chooses.
+//!
 //! Upstream: `SerializeResourceForHash` in sdk `helper/schema/serialize.go`.
 
 use std::hash::{Hash, Hasher};
@@ -50,6 +52,10 @@ struct Digest {
 impl Digest {
     fn element(&mut self, ty: &Type, data: &Data) -> Result<(), Fault> {
         match (ty, data) {
+            (Type::Object(block), _) if block.fields.iter().any(|field| field.behaviours.in_hash) => {
+                let mut hashed = block.fields.iter().enumerate().filter(|(_, field)| field.behaviours.in_hash);
+                hashed.try_for_each(|(index, field)| self.value(&field.ty, data.at(index)))?
+            }
             (Type::Object(block), Data::Object(fields)) => self.object(block, fields)?,
             (Type::String, Data::Absent) => self.value(ty, data)?,
             (_, Data::Absent | Data::NullMap) | (Type::Map(_), Data::Pending(_)) => {}

@@ -7,10 +7,16 @@ use super::data::{Data, Pending, zero_scalar};
 use super::identity::{Identity, Source, identify};
 use crate::provider::Fault;
 use crate::schema::{Block, Field, ID, Type, untyped};
-use crate::value::{Phase, Value};
+use crate::value::{Content, Phase, Value};
 
 pub fn has_id(state: &Value) -> bool {
     matches!(state.get(ID), Value::String(id) if !id.is_empty())
+}
+
+pub fn refuse_null_elements(config: &Value) -> Result<(), Fault> {
+    let has_one =
+        config.holds(Content::NullElement) && config.any(&mut |value| value.items().iter().any(Value::is_null));
+    if has_one { Err(Fault::error("a list or set holds a null")) } else { Ok(()) }
 }
 
 /// The top-level fields of a state. A state without an ID counts as empty.
@@ -87,8 +93,9 @@ pub fn from_config(root: &Block, config: &Value, phase: Phase) -> Result<Vec<Dat
     root.fields.iter().enumerate().map(|(index, field)| wanted_field(field, config.field(index), phase)).collect()
 }
 
+/// The SDK never asks a collection for its default.
 pub fn default_of(field: &Field) -> Option<Value> {
-    scalar(&field.ty, &untyped(field.default.as_ref()?, Phase::Apply)).ok()
+    scalar(&field.ty, &untyped(field.default.as_ref().filter(|_| field.ty.is_scalar())?, Phase::Apply)).ok()
 }
 
 fn wanted_field(field: &Field, value: &Value, phase: Phase) -> Result<Data, Fault> {

@@ -14,6 +14,7 @@
 
 mod applied;
 mod change;
+mod customize;
 mod data;
 mod diff;
 mod identity;
@@ -21,30 +22,37 @@ mod intake;
 mod planned;
 mod random;
 mod repair;
+mod stateless;
+mod stored;
 mod validate;
 
 pub use random::{reads_at_random, updates_at_random};
 pub use repair::equivalent;
+pub(super) use stateless::{look_up, settings, validate_settings};
+pub use stored::{as_upgraded, upgrade_json};
 pub use validate::{Complaints, MISSING, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel};
-use crate::case::{CallKind, RESOURCE_ID};
-use crate::schema::{ID, Type, untyped};
-use crate::sorted::Sort;
-use crate::value::{Content, Phase, Value};
+use crate::case::{CallKind, Fail, Notes, RESOURCE_ID};
+use crate::schema::{Block, ID, ReadHabit, Type, untyped};
+
+use crate::value::{Phase, Value};
 use applied::Order;
 use data::Data;
+
+/// The minutes that the resource allows itself for a create or an update, if it declares timeouts.
+const DEFAULT_TIMEOUT: u32 = 20;
 
 pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Result<Plan, Fault> {
     let PlanRequest { prior, proposed, config, dropped } = request;
     let root = &provider.schema.root;
     let stored = intake::from_state(root, prior)?;
-    if proposed.holds(Content::NullElement) && proposed.any(&mut |value| value.items().iter().any(Value::is_null)) {
-        return Err(Fault::error("a list or set holds a null"));
-    }
+    intake::refuse_null_elements(proposed)?;
     let creating = prior.is_null();
-    let mut change = diff::between(root, &stored, &intake::from_config(root, proposed, Phase::Preview)?, creating);
+    let wanted = intake::from_config(root, proposed, Phase::Preview)?;
+    let mut change = diff::between(root, &stored, &wanted, config, creating, Phase::Preview);
     provider.calls.record(CallKind::Plan, config, proposed, prior);
+    customize::run(root, &stored, &wanted, creating, &mut change)?;
     for path in dropped {
         change.drop_path(root, path);
     }
@@ -71,11 +79,24 @@ pub(super) fn apply(
     let root = &provider.schema.root;
     let creating = prior.is_null();
     let stored = intake::from_state(root, prior)?;
-    let change = diff::between(root, &stored, &intake::from_config(root, planned, Phase::Apply)?, creating);
+    let change = diff::between(
+        root,
+        &stored,
+        &intake::from_config(root, planned, Phase::Apply)?,
+        config,
+        creating,
+        Phase::Apply,
+    );
     if !creating && !root.declared().any(|field| field.presence.is_settable() && !field.force_new) {
         return Err(Fault::error("the resource has no update function"));
     }
-    provider.calls.record(if creating { CallKind::Create } else { CallKind::Update }, config, planned, prior);
+    let timeout = provider.schema.timeouts.then(|| provider.script.timeout.unwrap_or(DEFAULT_TIMEOUT));
+    let kind = if creating { CallKind::Create } else { CallKind::Update };
+    provider.calls.record_with(kind, [config, planned, prior], Notes { timeout, ..Notes::default() });
+    if provider.script.fail == Some(Fail::Early) {
+        let unchanged = applied::state(root, &stored, &change::FieldDiff::default(), Order::Forward)?;
+        return Ok(leave(root, &unchanged, prior.get(ID), planned, Phase::Apply));
+    }
     let id = if creating { Value::String(RESOURCE_ID.into()) } else { prior.get(ID).clone() };
     finish(provider, applied::state(root, &stored, &change, Order::Forward)?, id, planned, Phase::Apply)
 }
@@ -87,13 +108,17 @@ pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value,
     }
     let stored = intake::from_state(root, prior)?;
     provider.calls.record(CallKind::Read, &Value::Null, &Value::Null, prior);
-    finish(
-        provider,
-        applied::state(root, &stored, &change::FieldDiff::default(), Order::Forward)?,
-        prior.get(ID).clone(),
-        prior,
-        Phase::Preview,
-    )
+    provider.fail_as_told()?;
+    let mut fields = applied::state(root, &stored, &change::FieldDiff::default(), Order::Forward)?;
+    for (field, data) in root.fields.iter().zip(&mut fields) {
+        match (field.behaviours.on_read, &mut *data) {
+            (Some(ReadHabit::Lower), Data::Scalar(Value::String(text))) => *text = text.to_ascii_lowercase().into(),
+            (Some(ReadHabit::Reverse), Data::List(items)) => items.reverse(),
+            (Some(ReadHabit::Drop), _) => *data = Data::zero(&field.ty),
+            _ => {}
+        }
+    }
+    finish(provider, fields, prior.get(ID).clone(), prior, Phase::Preview)
 }
 
 pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) -> Result<(), Fault> {
@@ -102,7 +127,7 @@ pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) -> Result<(), 
     Ok(())
 }
 
-/// Applies the step's writes and leaves the SDK's world. Without an ID there is no state.
+/// Applies the step's writes and leaves the SDK's world.
 fn finish(
     provider: &ProviderModel,
     mut fields: Vec<Data>,
@@ -110,13 +135,36 @@ fn finish(
     intended: &Value,
     phase: Phase,
 ) -> Result<Value, Fault> {
+    Ok(match write(provider, &mut fields, &mut id)? {
+        true => leave(&provider.schema.root, &fields, &id, intended, phase),
+        false => Value::Null,
+    })
+}
+
+/// Without an ID there is no state.
+fn leave(root: &Block, fields: &[Data], id: &Value, intended: &Value, phase: Phase) -> Value {
+    let state = as_state(root, fields, id);
+    if intake::has_id(&state) {
+        root.without_write_only(&repair::restore(&state, intended, phase))
+    } else {
+        Value::Null
+    }
+}
+
+fn as_state(root: &Block, fields: &[Data], id: &Value) -> Value {
+    root.object(|index, field| if field.name == ID { id.clone() } else { fields[index].to_value(&field.ty) })
+        .normalized()
+}
+
+/// Applies the step's writes, and tells whether the SDK can store the result.
+fn write(provider: &ProviderModel, fields: &mut [Data], id: &mut Value) -> Result<bool, Fault> {
     let root = &provider.schema.root;
     let mut gives_up = false;
-    for (name, literal) in provider.writes {
+    for (name, literal) in provider.script.writes {
         // Untyped, since the order in which a set is written decides between colliding elements.
         let value = untyped(literal, Phase::Apply);
         let Some(index) = root.position(name).filter(|_| name != ID) else {
-            id = value;
+            *id = value;
             continue;
         };
         let ty = &root.fields[index].ty;
@@ -126,25 +174,12 @@ fn finish(
             None => fields[index] = intake::from_write(ty, &value)?.reread(ty).into_owned(),
         }
     }
-    let state =
-        root.object(|index, field| if field.name == ID { id.clone() } else { fields[index].to_value(&field.ty) });
-    Ok(if intake::has_id(&state) && !gives_up {
-        root.without_write_only(&repair::restore(&state.normalized(), intended, phase))
-    } else {
-        Value::Null
-    })
+    Ok(!gives_up)
 }
 
-/// Whether the SDK would take two sets for the same, going by the hashes of their elements.
-pub fn same_elements(element: &Type, a: &Value, b: &Value) -> bool {
-    let identities = |set: &Value| {
-        let known = set.rewrite(&|value| value.is_unknown().then_some(Value::Null));
-        let mut identities: Vec<_> = known.items().iter().map(|item| intake::identity_of(element, item).ok()).collect();
-        identities.order();
-        identities.dedup();
-        identities
-    };
-    identities(a) == identities(b)
+/// The hash of a set element that has come from Pulumi's outputs, if the SDK can make one.
+pub fn hash_of(element: &Type, item: &Value) -> Option<identity::Identity> {
+    intake::identity_of(element, &item.rewrite(&|value| value.is_unknown().then_some(Value::Null))).ok()
 }
 
 /// Where a write holds a map of collections.

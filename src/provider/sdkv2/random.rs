@@ -20,7 +20,14 @@ pub fn updates_at_random(provider: &ProviderModel, prior: &Value, planned: &Valu
     let root = &provider.schema.root;
     let results = || {
         let stored = intake::from_state(root, prior)?;
-        let change = diff::between(root, &stored, &intake::from_config(root, planned, Phase::Apply)?, false);
+        let change = diff::between(
+            root,
+            &stored,
+            &intake::from_config(root, planned, Phase::Apply)?,
+            &Value::Null,
+            false,
+            Phase::Apply,
+        );
         let result = |order| {
             let fields = applied::state(root, &stored, &change, order)?;
             finish(provider, fields, prior.get(ID).clone(), planned, Phase::Apply)
@@ -31,7 +38,7 @@ pub fn updates_at_random(provider: &ProviderModel, prior: &Value, planned: &Valu
 }
 
 fn hashes_in_part(root: &Block) -> bool {
-    let unhashed = |block: &Block| block.any(&|field| !field.presence.is_settable());
+    let unhashed = |block: &Block| block.any(&|field| !field.presence.is_settable() || field.behaviours.in_hash);
     root.any(&|field| matches!(field.ty, Type::Set(_)) && field.ty.innermost_block().is_some_and(unhashed))
 }
 

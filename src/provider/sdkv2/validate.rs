@@ -4,8 +4,8 @@
 
 use crate::provider::Fault;
 use crate::provider::relations::given;
-use crate::schema::{Block, Field, Type, convert};
-use crate::value::{Path, Segment, Value};
+use crate::schema::{Block, Field, Type, convert, untyped};
+use crate::value::{Path, Phase, Segment, Value};
 
 pub const MISSING: &str = "the argument is required";
 
@@ -36,6 +36,12 @@ impl Validator<'_> {
     fn object(&mut self, block: &Block, object: &Value, path: &mut Path) -> Result<(), Fault> {
         for (index, field) in block.fields.iter().enumerate() {
             let value = object.field(index);
+            // A default function's value is validated as if it were written, though no other field sees it.
+            let default = field.default.as_ref().filter(|_| field.behaviours.default_is_func && value.is_null());
+            let default = default.map(|default| {
+                if field.ty.nested().is_some() { field.ty.empty() } else { untyped(default, Phase::Apply) }
+            });
+            let value = default.as_ref().unwrap_or(value);
             path.within(&field.name, |path| match self.broken_rule(field, value, path) {
                 Some(rule) => self.complain(path, rule),
                 // One unknown anywhere puts off all checks of the field's value.

@@ -2,7 +2,7 @@
 
 use super::syntax::{Expr, call, code, list, record, string};
 use super::values::{segments, terraform as value};
-use crate::case::{Action, CallKind, Outcome};
+use crate::case::{Action, CallKind, ChangeKind, Misdeclaration, Outcome};
 use crate::oracle::{Evidence, View};
 use crate::reproduce::leak::{self, Leak};
 use crate::reproduce::{Subject, program};
@@ -40,6 +40,23 @@ pub fn of(subject: &Subject) -> (Expr, Expr) {
             (observe("previewed", path), code("asPreviewed"), change(previewed, applied))
         }
         Evidence::ChangeOmitted { .. } => (observe("changed", &pulumi_path()), code("listed"), code("notListed")),
+        Evidence::ChangeMiscalled { shown } => (
+            observe("shownAs", &pulumi_path()),
+            code("aChange"),
+            code(if *shown == ChangeKind::Add { "anAddition" } else { "aDeletion" }),
+        ),
+        Evidence::ReplacementMisplaced => (observe("blamed", &pulumi_path()), code("notBlamed"), code("blamed")),
+        Evidence::ReplacementUnexplained => (whole("blamed"), code("blamed"), code("notBlamed")),
+        Evidence::Untracked => (whole("tracked"), code("inState"), code("notInState")),
+        Evidence::Note { kind, note, terraform, pulumi } => {
+            (call("last.told", [call_kind(*kind), code(format!("note{note:?}"))]), value(terraform), value(pulumi))
+        }
+        Evidence::Misdeclared(Misdeclaration::Warning) => (whole("typeChecker"), code("silent"), code("warns")),
+        Evidence::Misdeclared(fault) => (
+            call("last.declared", [code(format!("declared{fault:?}"))].into_iter().chain(segments(path))),
+            code("asAtRunTime"),
+            code("otherwise"),
+        ),
         Evidence::ChangeInvented => (observe("untouched", &pulumi_path()), code("notListed"), code("listed")),
         Evidence::SecretInOutputs | Evidence::SecretInMessage => {
             let observation = match leak::of(subject) {
@@ -68,6 +85,7 @@ fn action(action: Action) -> Expr {
         Action::Create => "creates",
         Action::Update => "updates",
         Action::Replace => "replaces",
+        Action::Delete => "deletes",
     })
 }
 

@@ -1,9 +1,10 @@
 //! A schema as Plugin Framework code.
 
+use super::provider::sameness;
 use super::syntax::{Expr, call, code, flag, list, map, record};
 use super::values::{float, literal};
 use crate::reproduce::quoted;
-use crate::schema::{Block, Field, Mode, PlanModifier, Schema, Type};
+use crate::schema::{Block, Field, Mode, Schema, Type};
 use crate::value::{Literal, Path, Segment};
 
 pub fn schema(schema: &Schema) -> Expr {
@@ -51,16 +52,15 @@ fn declaration(field: &Field) -> Expr {
         (Type::Object(block), None) => ("Object".into(), vec![("AttributeTypes", Some(member_types(block)))]),
         _ => (kind(ty).to_owned(), vec![("ElementType", ty.element().map(value_type))]),
     };
-    let modifiers = field.plan_modifiers.iter().map(|modifier| match modifier {
-        PlanModifier::RequiresReplace => helper(ty, "planmodifier", "RequiresReplace", []),
-        PlanModifier::UseStateForUnknown => helper(ty, "planmodifier", "UseStateForUnknown", []),
-    });
+    let modifiers =
+        field.plan_modifiers.iter().map(|modifier| helper(ty, "planmodifier", &format!("{modifier:?}"), []));
     let members = [
         ("Required", flag(!is_block && field.is_required())),
         ("Optional", flag(!is_block && field.presence.is_optional())),
         ("Computed", flag(field.is_computed())),
         ("Sensitive", flag(field.sensitive)),
         ("WriteOnly", flag(field.write_only)),
+        ("CustomType", field.behaviours.semantic_equality.map(|same| call("provider.EqualIf", [sameness(same)]))),
         ("Default", field.default.as_ref().and_then(|value| default(ty, value))),
         ("Validators", list(&format!("[]validator.{}", kind(ty)), validators(field)).unless_empty()),
         ("PlanModifiers", list(&format!("[]planmodifier.{}", kind(ty)), modifiers).unless_empty()),

@@ -18,7 +18,19 @@ pub fn files(pins: &Pins, with_framework: bool) -> Vec<File> {
         joined(
             "harness_test.go",
             "The Pulumi engine's steps, and what a test can observe.",
-            sources!("play", "engine", "expect", "observe", "provider", "shape", "values", "wire"),
+            sources!(
+                "play",
+                "engine",
+                "stateless",
+                "expect",
+                "observe",
+                "changes",
+                "declared",
+                "provider",
+                "shape",
+                "values",
+                "wire"
+            ),
         ),
         joined(
             "cli_test.go",

@@ -11,19 +11,22 @@ mod values;
 
 use super::{File, Subject, one_line, program};
 use crate::audit::pin::BRIDGE_MODULE;
-use crate::case::{Handover, Op};
+use crate::case::{Handover, Op, RESOURCE_ID};
 use crate::engine::MODULE;
 use crate::engine::go_test::TEST_FILE;
-use crate::schema::Sdk;
+use crate::schema::{Packaging, Schema, Sdk};
 use crate::sorted::SortedSet;
-use crate::value::{Properties, Property};
-use syntax::{Expr, code, list, record, string};
+use crate::value::{Properties, Property, Text};
+use syntax::{Expr, code, flag, list, record, string};
 
 const SDKV2: &str = "github.com/hashicorp/terraform-plugin-sdk/v2";
 const FRAMEWORK: &str = "github.com/hashicorp/terraform-plugin-framework";
 
 pub fn files(subject: &Subject) -> Vec<File> {
-    let with_framework = subject.steps().iter().any(|step| subject.case.schema_of(step).sdk == Sdk::Framework);
+    let needs_it = |schema: &Schema| {
+        schema.sdk == Sdk::Framework || schema.flags.typed || schema.flags.packaging != Packaging::Linked
+    };
+    let with_framework = subject.steps().iter().any(|step| needs_it(subject.case.schema_of(step)));
     let mut files = vec![
         File { name: TEST_FILE.into(), text: test(subject) },
         File { name: "go.mod".into(), text: module::go_mod(subject.release, subject.pins) },
@@ -35,7 +38,9 @@ pub fn files(subject: &Subject) -> Vec<File> {
 fn test(subject: &Subject) -> String {
     let used: SortedSet<_> = subject.steps().iter().map(|step| step.schema).collect();
     let variable = |schema: usize| if used.len() == 1 { "release".into() } else { format!("release{schema}") };
-    let declared = |&schema: &usize| provider::declaration(&subject.case.schemas[schema], subject.pins);
+    let declared = |&schema: &usize| {
+        provider::declaration(&subject.case.schemas[schema], subject.case.steps[0].op.role(), subject.pins)
+    };
     let providers: Vec<_> = used.iter().map(|schema| (variable(*schema), declared(schema))).collect();
 
     let mut body = String::new();
@@ -50,7 +55,9 @@ fn test(subject: &Subject) -> String {
         if let Some(older) = subject.state_from.filter(|_| stored.is_some()) {
             body += &format!("\t\t// The bridge at {} took this step, and stored this.\n", one_line(older));
         }
-        body += &format!("\t\t{},\n", step(subject, index, &variable(taken.schema), stored).fitted(2, 0));
+        let step = step(subject, index, &variable(taken.schema), stored);
+        step.note_qualifiers(&mut qualifiers);
+        body += &format!("\t\t{},\n", step.fitted(2, 0));
     }
     let (observation, behaviour) = assertion::of(subject);
     body += &format!("\t)\n\n\texpect(t, {}, {})\n", observation.flat(), behaviour.broken(1));
@@ -74,10 +81,23 @@ fn step(subject: &Subject, index: usize, provider: &str, stored: Option<&Handove
         Op::Up => "up",
         Op::Refresh => "refresh",
         Op::Import => "importing",
+        Op::Destroy => "destroy",
+        Op::Lookup => "lookup",
+        Op::Configure => "configure",
     };
     // Two inputs with one name would not compile.
-    let has_inputs = step.op == Op::Up && !subject.traces.pulumi.steps[index].view.naming.has_namesakes;
+    let has_inputs =
+        step.op.has_config() && step.op != Op::Import && !subject.traces.pulumi.steps[index].view.naming.has_namesakes;
     let inputs = has_inputs.then(|| values::object(&program::inputs(subject, index)));
+    let is_encoded = |name: &&Text| {
+        subject.with_names(index, |root| root.by_pulumi_name(name).is_some_and(|field| !field.is_text()))
+    };
+    let given = if step.json_encoded { program::inputs(subject, index) } else { Default::default() };
+    let adopted = step.stored.as_ref().map(|stored| Handover {
+        id: RESOURCE_ID.into(),
+        inputs: Properties::verbatim(&stored.inputs),
+        outputs: Properties::verbatim(&stored.outputs),
+    });
     let ignored =
         step.ignore_changes.iter().map(|path| list("", values::segments(&program::path(subject, index, path))));
     record(
@@ -88,7 +108,12 @@ fn step(subject: &Subject, index: usize, provider: &str, stored: Option<&Handove
             ("inputs", inputs),
             ("ignoreChanges", list("[]keyPath", ignored).unless_empty()),
             ("writes", values::writes(schema.sdk, &schema.root, &step.writes).unless_empty()),
-            ("stored", stored.map(entry)),
+            ("fail", step.fail.map(|when| code(format!("provider.{when:?}")))),
+            ("timeoutMinutes", step.timeout.map(code)),
+            ("withoutRawState", flag(step.without_raw_state)),
+            ("terraformOnly", flag(step.automatic)),
+            ("asJSON", list("[]string", given.keys().filter(is_encoded).map(|name| string(name))).unless_empty()),
+            ("stored", stored.or(adopted.as_ref()).map(entry)),
         ],
     )
 }

@@ -1,8 +1,9 @@
 //! A schema as SDKv2 code.
 
-use super::syntax::{Expr, code, flag, list, map, record, string};
-use super::values::typed;
-use crate::schema::{Block, Field, Mode, Schema, Sdk, Type};
+use super::provider::sameness;
+use super::syntax::{Expr, call, code, flag, list, map, record, string};
+use super::values::sparse;
+use crate::schema::{Block, Field, Mode, Schema, Type};
 use crate::value::Path;
 
 pub fn resource(schema: &Schema) -> Expr {
@@ -16,6 +17,15 @@ fn fields(block: &Block) -> Expr {
 
 fn field(field: &Field) -> Expr {
     let paths = |paths: &[Path]| list("[]string", paths.iter().map(|path| string(&path.dotted()))).unless_empty();
+    let (own, default) = (&field.behaviours, field.default.as_ref().map(|default| sparse(&field.ty, default)));
+    let suppress = |same| {
+        if field.is_block() {
+            call("provider.SuppressRemoved", [string(&field.name)])
+        } else {
+            call("provider.Suppress", [sameness(same)])
+        }
+    };
+    let hashed = field.ty.nested().into_iter().flat_map(|block| &block.fields).filter(|inner| inner.behaviours.in_hash);
     let as_attribute = field.ty.nested().is_some() && field.mode == Mode::Attribute;
     record(
         "",
@@ -27,7 +37,11 @@ fn field(field: &Field) -> Expr {
             ("ForceNew", flag(field.force_new)),
             ("Sensitive", flag(field.sensitive)),
             ("WriteOnly", flag(field.write_only)),
-            ("Default", field.default.as_ref().map(|default| typed(Sdk::Sdkv2, &field.ty, default))),
+            ("Default", default.clone().filter(|_| !own.default_is_func)),
+            ("DefaultFunc", default.filter(|_| own.default_is_func).map(|default| call("provider.Returns", [default]))),
+            ("DiffSuppressFunc", own.diff_suppress.map(suppress)),
+            ("StateFunc", own.state_func.map(|function| code(format!("provider.{function:?}")))),
+            ("Set", call("provider.HashOf", hashed.map(|inner| string(&inner.name))).unless_empty()),
             ("MinItems", (field.min_items > 0).then(|| code(field.min_items))),
             ("MaxItems", field.max_items.map(code)),
             ("ConflictsWith", paths(&field.rules.conflicts_with)),

@@ -1,6 +1,7 @@
 //! Values as the Go harness spells them.
 
 use super::syntax::{Expr, call, code, list, map, string};
+use crate::reproduce::program;
 use crate::schema::{Block, Sdk, Type};
 use crate::value::{Literal, Literals, NullType, Number, Path, Segment, Value};
 
@@ -16,7 +17,9 @@ pub fn literal(value: &Literal) -> Expr {
         Literal::Number(digits) => number(digits),
         Literal::String(text) => string(text),
         Literal::List(items) => list("array", items.iter().map(literal)),
-        Literal::Map(entries) => object(entries),
+        Literal::Map(entries) => {
+            program::asset(entries).map_or_else(|| object(entries), |text| call("asset", [literal(text)]))
+        }
         Literal::Later(inner) => list("later", [literal(inner)]),
         Literal::Secret(inner) => list("secret", [literal(inner)]),
         Literal::TypedNull(ty) => typed_null(ty),
@@ -60,6 +63,24 @@ pub fn typed(sdk: Sdk, ty: &Type, value: &Literal) -> Expr {
             map("object", entries.iter().map(|(key, value)| (key.as_str(), typed(sdk, element, value))))
         }
         _ => literal(value),
+    }
+}
+
+/// Likewise for a default, whose objects have only what is set.
+pub fn sparse(ty: &Type, value: &Literal) -> Expr {
+    match (ty, value) {
+        (_, Literal::List(items)) => list("array", items.iter().map(|item| sparse(ty.element().unwrap_or(ty), item))),
+        (_, Literal::Map(entries)) => {
+            let inner = |key: &str| ty.element().or_else(|| Some(&ty.nested()?.find(key)?.ty)).unwrap_or(ty);
+            map(
+                "object",
+                entries
+                    .iter()
+                    .filter(|(_, value)| **value != Literal::Null)
+                    .map(|(key, value)| (key.as_str(), sparse(inner(key), value))),
+            )
+        }
+        _ => typed(Sdk::Sdkv2, ty, value),
     }
 }
 

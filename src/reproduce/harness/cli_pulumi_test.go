@@ -12,6 +12,7 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"bridgefuzz/probe/provider"
 )
@@ -20,9 +21,10 @@ import (
 const laterToken = "repro:index/later:Later"
 
 var pulumiCLI = cli{
-	program: "Pulumi.yaml",
-	serve:   serveToPulumi,
-	setUp:   []string{"stack", "init", "dev"},
+	program:  "Pulumi.yaml",
+	isPulumi: true,
+	serve:    serveToPulumi,
+	setUp:    []string{"stack", "init", "dev"},
 	steps: map[operation][]string{
 		up:        {"up", "--diff", "--yes"},
 		refresh:   {"refresh", "--diff", "--yes"},
@@ -32,9 +34,7 @@ var pulumiCLI = cli{
 
 func serveToPulumi(t *testing.T, directory string, steps []step, index int) []string {
 	s := steps[index]
-	var script provider.Script
-	script.Begin(s.writes)
-	bridged, err := s.provider.bridge(&script, &provider.UserLog{})
+	bridged, err := s.provider.bridge(t, s.served(), &provider.UserLog{})
 	must(t, err)
 	schemaJSON, err := json.Marshal(untypedPackage(steps))
 	must(t, err)
@@ -47,6 +47,9 @@ func serveToPulumi(t *testing.T, directory string, steps []step, index int) []st
 			return answerForLater(request), nil
 		} else if ok && s.stored != nil && strings.Contains(about.GetUrn(), resourceToken) {
 			return answerAsStored(request, s.stored), nil
+		}
+		if s.withoutRawState {
+			forgetRawState(request)
 		}
 		if ending, problem := attempt(func() error { reply, err = forward(ctx, request); return nil }); ending == panics {
 			return nil, fmt.Errorf("panic: %s", problem)
@@ -78,10 +81,20 @@ func untypedPackage(steps []step) object {
 			inputs[name] = anything
 		}
 	}
-	return object{"name": providerName, "version": provider.Version, "resources": object{
-		resourceToken: object{"inputProperties": inputs},
-		laterToken:    object{"inputProperties": value, "properties": value},
-	}}
+	return object{"name": providerName, "version": provider.Version, "provider": object{"inputProperties": inputs},
+		"functions": object{providerName.DataToken(): object{"inputs": object{"properties": inputs}, "outputs": object{"properties": inputs}}},
+		"resources": object{
+			resourceToken: object{"inputProperties": inputs},
+			laterToken:    object{"inputProperties": value, "properties": value},
+		}}
+}
+
+func forgetRawState(request any) {
+	if r, ok := request.(interface{ GetOlds() *structpb.Struct }); ok {
+		delete(r.GetOlds().GetFields(), rawStateKey)
+	} else if r, ok := request.(interface{ GetProperties() *structpb.Struct }); ok {
+		delete(r.GetProperties().GetFields(), rawStateKey)
+	}
 }
 
 func answerForLater(request any) any {

@@ -23,8 +23,10 @@ type cli struct {
 	// program is the file that holds a step.
 	program string
 	// serve starts a step's provider, and returns the environment in which the tool finds it.
-	serve func(t *testing.T, directory string, steps []step, index int) []string
-	setUp []string
+	serve    func(t *testing.T, directory string, steps []step, index int) []string
+	isPulumi bool
+	setUp    []string
+	// steps has the arguments for each kind of step. Any that it lacks is an up.
 	steps map[operation][]string
 }
 
@@ -47,6 +49,13 @@ func (c cli) play(t *testing.T, steps []step) {
 	defer release()
 	directory := t.TempDir()
 	for index, s := range steps {
+		if s.terraformOnly && c.isPulumi {
+			continue
+		}
+		arguments, isSpecial := c.steps[s.op]
+		if !isSpecial {
+			arguments = c.steps[up]
+		}
 		source := c.program
 		if index < len(steps)-1 {
 			source = filepath.Join("steps", strconv.Itoa(index), c.program)
@@ -66,7 +75,7 @@ func (c cli) play(t *testing.T, steps []step) {
 			must(t, run(c.setUp))
 		}
 
-		line := *cliFlag + " " + strings.Join(c.steps[s.op], " ")
+		line := *cliFlag + " " + strings.Join(arguments, " ")
 		fmt.Printf("\n=== Step %d, %s: %s\n", index, source, line)
 		if index == *stopFlag {
 			fmt.Printf("Serving until Ctrl-C. In another shell:\n\ncd %s\n", shellQuoted(directory))
@@ -77,9 +86,9 @@ func (c cli) play(t *testing.T, steps []step) {
 			<-interrupted.Done()
 			return
 		}
-		if err := run(c.steps[s.op]); err != nil {
+		if err := run(arguments); err != nil {
 			// A tool that refuses the last step may be the very thing to see.
-			if _, ran := err.(*exec.ExitError); !ran || index < len(steps)-1 {
+			if _, ran := err.(*exec.ExitError); !ran || index < len(steps)-1 && s.fail == "" {
 				t.Fatalf("step %d: %v", index, err)
 			}
 			fmt.Printf("=== Step %d failed: %v\n", index, err)

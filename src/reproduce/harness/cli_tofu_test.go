@@ -14,9 +14,8 @@ var tofuCLI = cli{
 	program: "main.tf",
 	serve:   serveToTofu,
 	steps: map[operation][]string{
-		up:        {"apply", "-refresh=false", "-auto-approve"},
-		refresh:   {"apply", "-refresh-only", "-auto-approve"},
-		importing: {"apply", "-refresh=false", "-auto-approve"},
+		up:      {"apply", "-refresh=false", "-auto-approve"},
+		refresh: {"apply", "-refresh-only", "-auto-approve"},
 	},
 }
 
@@ -25,9 +24,9 @@ func serveToTofu(t *testing.T, _ string, steps []step, index int) []string {
 		t.Setenv("TF_LOG_"+logger, "off")
 	}
 	s := steps[index]
-	served := &provider.Served{Type: providerName.Type(), Resource: s.provider.resource, Import: s.op == importing}
-	served.Script.Begin(s.writes)
-	server := served.Resource.NewServer(providerName)
+	served := s.served()
+	served.Import, served.ForTerraform = s.op == importing, true
+	server := served.Fields.NewServer(providerName)
 	server.Publish([]*provider.Served{served})
 	attachment, stop, err := provider.Listen(server)
 	must(t, err)

@@ -17,6 +17,7 @@ var urn = "urn:pulumi:stack::project::" + resourceToken + "::auto"
 // engine makes the calls that the Pulumi engine makes.
 type engine struct {
 	server pulumirpc.ResourceProviderServer
+	result *result
 }
 
 // pass is one run of a program: a preview, or an apply.
@@ -26,29 +27,47 @@ type pass struct {
 	diff   *pulumirpc.DiffResponse
 }
 
-func (e engine) take(s step, r *result) (err error) {
-	if s.op == up {
+func (e engine) take(s step) (err error) {
+	r := e.result
+	switch s.op {
+	case up:
 		if r.preview, err = e.run(s, r.before, true); err == nil {
 			r.applied, err = e.run(s, r.before, false)
 		}
-		r.after = r.applied.entry
+		if err == nil {
+			r.after = r.applied.entry
+		}
+		if err == nil && r.after.halfDone != "" {
+			err = errors.New(r.after.halfDone)
+		}
 		return err
+	case destroy:
+		r.applied.action = either(r.before == nil, noChange, deletes).(word)
+		return e.delete()
+	case lookup:
+		return e.lookUp(s)
+	case configure:
+		return e.configure(s)
 	}
+	fresh := r.before
 	if s.op == importing {
-		r.after, err = e.read(&pulumirpc.ReadRequest{Urn: urn, Id: provider.ResourceID}, &entry{})
-		if err == nil && (r.after == nil || r.after.inputs == nil) {
+		fresh, err = e.read(&pulumirpc.ReadRequest{Urn: urn, Id: provider.ResourceID}, &entry{})
+		if err == nil && (fresh == nil || fresh.inputs == nil) {
 			err = errors.New("the provider returned nothing to import")
 		}
 	} else if r.before != nil {
-		r.after, err = e.refresh(r.before)
+		fresh, err = e.refresh(r.before)
 	}
-	if err == nil && r.after != nil {
+	if err != nil {
+		return err
+	}
+	if r.after = fresh; fresh != nil {
 		_, r.refusal = attempt(func() error {
-			_, err := e.check(r.after.inputs, r.after.inputs)
+			_, err := e.check(fresh.inputs, fresh.inputs)
 			return err
 		})
 	}
-	return err
+	return nil
 }
 
 func (e engine) run(s step, old *entry, preview bool) (p pass, err error) {
@@ -59,12 +78,12 @@ func (e engine) run(s step, old *entry, preview bool) (p pass, err error) {
 	}
 	if old == nil {
 		p.action = creates
-		return p, e.create(p.entry, program, preview)
+		return p, e.create(s, p.entry, preview, false)
 	}
 
 	inputs := plain(program).(object)
 	for _, ignored := range s.ignoreChanges {
-		resetAt(ignored, plain(old.inputs).(object), inputs)
+		resetAt(ignored, plain(old.inputs), inputs)
 	}
 	if inputs, err = e.check(old.inputs, inputs); err != nil {
 		return p, err
@@ -78,37 +97,68 @@ func (e engine) run(s step, old *entry, preview bool) (p pass, err error) {
 		return p, err
 	}
 
-	switch p.action = actionOf(p.diff, old.inputs, inputs); p.action {
+	if p.action = actionOf(p.diff, old.inputs, inputs); p.action == noChange && old.halfDone != "" {
+		p.action = updates
+	}
+	switch p.action {
 	case replaces:
-		if err = e.create(p.entry, program, preview); err == nil && !preview {
-			request := &pulumirpc.DeleteRequest{Urn: urn, Id: old.id, Properties: encode(old.outputs)}
-			provider.SetIfPresent(request, "OldInputs", encode(old.inputs))
-			_, err = e.server.Delete(context.Background(), request)
+		err = e.create(s, p.entry, preview, p.diff.DeleteBeforeReplace)
+		if err == nil && !preview && p.entry.halfDone == "" {
+			err = e.delete()
 		}
 	case updates:
-		var reply *pulumirpc.UpdateResponse
-		reply, err = e.server.Update(context.Background(), &pulumirpc.UpdateRequest{
+		reply, failure := e.server.Update(context.Background(), &pulumirpc.UpdateRequest{
 			Urn: urn, Id: old.id, Olds: encode(old.outputs), OldInputs: encode(old.inputs), News: encode(inputs),
-			IgnoreChanges: p.entry.ignoreChanges, Preview: preview,
+			IgnoreChanges: p.entry.ignoreChanges, Preview: preview, Timeout: 60 * s.timeoutMinutes,
 		})
-		if err == nil {
-			p.entry.outputs, err = outputsOf(reply.Properties, inputs, preview)
+		if err = p.entry.keep(reply.GetProperties(), failure, preview); p.entry.halfDone != "" {
+			p.entry.inputs = old.inputs
 		}
 	}
 	return p, err
 }
 
+// keep takes the outputs from the reply to a create or an update, or from an error that has some.
+func (e *entry) keep(outputs *structpb.Struct, failure error, preview bool) (err error) {
+	if partial := provider.PartialState(failure); partial != nil {
+		outputs, e.id, e.halfDone = partial.Properties, partial.Id, failure.Error()
+	} else if failure != nil {
+		return failure
+	}
+	e.outputs, err = outputsOf(outputs, e.inputs, preview)
+	return err
+}
+
+// delete deletes the resource that is in the state, if one is.
+func (e engine) delete() error {
+	old := e.result.after
+	if old == nil {
+		return nil
+	}
+	request := &pulumirpc.DeleteRequest{Urn: urn, Id: old.id, Properties: encode(old.outputs)}
+	provider.SetIfPresent(request, "OldInputs", encode(old.inputs))
+	_, err := e.server.Delete(context.Background(), request)
+	if err == nil {
+		e.result.after = nil
+	}
+	return err
+}
+
 func (e engine) check(old, inputs object) (object, error) {
 	request := &pulumirpc.CheckRequest{Urn: urn, Olds: encode(old), News: encode(inputs)}
 	reply, err := e.server.Check(context.Background(), request)
-	if err == nil && len(reply.Failures) > 0 {
-		var reasons []string
-		for _, failure := range reply.Failures {
-			reasons = append(reasons, failure.Reason)
-		}
-		err = fmt.Errorf("the inputs fail Check: %s", strings.Join(reasons, "\n"))
+	return decode(reply.GetInputs()), refusal(reply.GetFailures(), err)
+}
+
+func refusal(failures []*pulumirpc.CheckFailure, err error) error {
+	var reasons []string
+	for _, failure := range failures {
+		reasons = append(reasons, failure.Reason)
 	}
-	return decode(reply.GetInputs()), err
+	if len(reasons) > 0 {
+		return fmt.Errorf("the inputs fail Check: %s", strings.Join(reasons, "\n"))
+	}
+	return err
 }
 
 func (e engine) diff(old, next *entry) (*pulumirpc.DiffResponse, error) {
@@ -123,30 +173,39 @@ func actionOf(diff *pulumirpc.DiffResponse, old, inputs object) word {
 	if diff.Changes == pulumirpc.DiffResponse_DIFF_NONE || undecided && equal(plain(old), plain(inputs)) {
 		return noChange
 	}
-	replace := len(diff.Replaces) > 0
-	for _, property := range diff.DetailedDiff {
-		replace = replace || diff.HasDetailedDiff && strings.HasSuffix(property.Kind.String(), "_REPLACE")
-	}
-	if replace && !undecided {
+	if asksToReplace(diff) && !undecided {
 		return replaces
 	}
 	return updates
 }
 
-func (e engine) create(created *entry, program object, preview bool) error {
+func asksToReplace(diff *pulumirpc.DiffResponse) bool {
+	replace := len(diff.Replaces) > 0
+	for _, property := range diff.DetailedDiff {
+		replace = replace || diff.HasDetailedDiff && isReplacement(property)
+	}
+	return replace
+}
+
+func isReplacement(property *pulumirpc.PropertyDiff) bool {
+	return strings.HasSuffix(property.Kind.String(), "_REPLACE")
+}
+
+func (e engine) create(s step, created *entry, preview, deletesFirst bool) error {
+	program := during(preview, s.inputs).(object)
 	inputs, err := e.check(nil, program)
+	if err == nil && deletesFirst && !preview {
+		err = e.delete()
+	}
 	if err != nil {
 		return err
 	}
-	request := &pulumirpc.CreateRequest{Urn: urn, Properties: encode(inputs), Preview: preview}
+	request := &pulumirpc.CreateRequest{Urn: urn, Properties: encode(inputs), Preview: preview, Timeout: 60 * s.timeoutMinutes}
 	reply, err := e.server.Create(context.Background(), request)
-	if err != nil {
-		return err
-	} else if reply.Id == "" && !preview {
+	created.id, created.inputs = reply.GetId(), markLike(inputs, program)
+	if err = created.keep(reply.GetProperties(), err, preview); err == nil && created.id == "" && !preview {
 		return errors.New("the provider returned an empty ID from Create")
 	}
-	created.id, created.inputs = reply.Id, markLike(inputs, program)
-	created.outputs, err = outputsOf(reply.Properties, created.inputs, preview)
 	return err
 }
 

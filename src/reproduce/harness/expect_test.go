@@ -39,9 +39,9 @@ func (r *result) seen(what string, p keyPath, value any, detail string) observat
 	return observation{fmt.Sprintf("step %d: %s", r.index, what), value, detail}
 }
 
-// seenOnSuccess observes something that only a step that succeeds has.
+// seenOnSuccess observes something that only a step has that succeeds, or fails as it is told to.
 func (r *result) seenOnSuccess(what string, p keyPath, observe func() (value any, detail string)) observation {
-	if r.ending != succeeds {
+	if r.ending != succeeds && (r.ending != fails || !r.mayFail) {
 		return r.seen(what, p, r.ending, r.problem)
 	}
 	value, detail := observe()
@@ -83,7 +83,7 @@ const (
 )
 
 func (r *result) firstCall(kind provider.CallKind) (provider.Call, bool) {
-	for _, call := range r.script.Calls() {
+	for _, call := range r.served.Script.Calls() {
 		if call.Kind == kind {
 			return call, true
 		}
@@ -100,6 +100,21 @@ func (r *result) received(kind provider.CallKind, arg argument, p ...any) observ
 	}
 	whole := map[argument]any{rawConfig: call.Config, rawPlan: call.Plan, rawState: call.Prior}[arg]
 	return r.seen(what, p, keyPath(p).in(whole), "The whole of it is "+show(whole))
+}
+
+// note names one of the things that a call is told besides its values.
+type note string
+
+const (
+	notePrivateState     note = "whether it gets its private state"
+	noteTimeout          note = "its timeout in minutes"
+	noteTerraformVersion note = "whether it gets a version of Terraform"
+)
+
+func (r *result) told(kind provider.CallKind, n note) observation {
+	call, _ := r.firstCall(kind)
+	all := map[note]any{notePrivateState: call.Notes.PrivateState, noteTimeout: call.Notes.Timeout, noteTerraformVersion: call.Notes.TerraformVersion}
+	return r.seen(fmt.Sprintf("the provider's %s call, %s", kind, n), nil, all[n], r.problem)
 }
 
 // reached is whether the provider's own code got a call of this kind, however the step ended.

@@ -1,10 +1,7 @@
 package repro
 
 import (
-	"fmt"
 	"strings"
-
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 )
 
 const (
@@ -15,8 +12,9 @@ const (
 	invalid word = "invalid"
 
 	asPreviewed word = "as previewed"
-	listed      word = "listed as changing"
-	notListed   word = "not listed as changing"
+
+	inState    word = "in the state"
+	notInState word = "not in the state"
 
 	hidden      word = "hidden"
 	inPlainText word = "in plain text"
@@ -72,46 +70,15 @@ func (r *result) previewed(p ...any) observation {
 	})
 }
 
-// changed is whether the preview's detailed diff covers a Pulumi path that does change.
-func (r *result) changed(p ...any) observation {
-	return r.inDetailedDiff(p, true)
-}
-
-// untouched is whether the preview's detailed diff names a Pulumi path that does not change.
-func (r *result) untouched(p ...any) observation {
-	return r.inDetailedDiff(p, false)
-}
-
-func (r *result) inDetailedDiff(p keyPath, changes bool) observation {
-	// Which element of an array moved is a matter of presentation.
-	keysOf := func(segments []any) (keys string) {
-		for _, segment := range segments {
-			if _, isKey := segment.(string); !isKey {
-				break
-			}
-			keys += show(segment)
-		}
-		return keys
-	}
-	return r.seenOnSuccess("the preview's detailed diff", p, func() (any, string) {
-		// Without a detailed diff, the engine makes its own.
-		found := changes && !r.preview.diff.GetHasDetailedDiff()
-		for text := range r.preview.diff.GetDetailedDiff() {
-			named, err := resource.ParsePropertyPath(text)
-			if err != nil {
-				named = resource.PropertyPath{text}
-			}
-			within, around := strings.HasPrefix(keysOf(named), keysOf(p)), strings.HasPrefix(keysOf(p), keysOf(named))
-			found = found || within || changes && around
-		}
-		return either(found, listed, notListed), fmt.Sprintf("Diff returned {%v}", r.preview.diff)
-	})
+// tracked is whether the resource is in the stack's state.
+func (r *result) tracked() observation {
+	return r.seen("the resource", nil, either(r.after == nil, notInState, inState), r.problem)
 }
 
 // secretInOutput is whether a secret text shows in an output, which is given by its Pulumi name.
 func (r *result) secretInOutput(name, text string) observation {
 	return r.exposure("the secret "+show(text), keyPath{name}, func(shown any) bool {
-		return holds(shown, func(value any) bool { return value == text })
+		return holds(shown, func(value any) bool { return value == text || value == asset(text) })
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"bridgefuzz/probe/provider"
 )
 
+const rawStateKey = "__pulumi_raw_state_delta"
+
 type operation string
 
 const (
@@ -15,6 +17,9 @@ const (
 	up        operation = "up"
 	refresh   operation = "refresh"
 	importing operation = "import"
+	destroy   operation = "destroy"
+	lookup    operation = "lookup"
+	configure operation = "configure"
 )
 
 // step is one run of Pulumi on a stack with one resource.
@@ -25,6 +30,15 @@ type step struct {
 	ignoreChanges []keyPath
 	// writes holds what the provider sets in its Create, Update or Read, by Terraform name.
 	writes object
+	// fail makes its Create, Update, Read or Delete return an error.
+	fail           provider.Fail
+	timeoutMinutes float64
+	// withoutRawState first takes the raw state delta out of the stored outputs.
+	withoutRawState bool
+	// terraformOnly is for the refresh that Terraform makes by itself, and Pulumi does not.
+	terraformOnly bool
+	// asJSON names the settings that the language's SDK sends as JSON.
+	asJSON []string
 	// stored is what an older bridge left in the state. It stands in for taking the step.
 	stored *entry
 }
@@ -34,6 +48,8 @@ type entry struct {
 	id              string
 	inputs, outputs object
 	ignoreChanges   []string
+	// halfDone is the error of a create or update that failed after it had changed the resource.
+	halfDone string
 }
 
 // How a step ends, and what an up does.
@@ -46,16 +62,19 @@ const (
 	creates  word = "create"
 	updates  word = "update"
 	replaces word = "replace"
+	deletes  word = "delete"
 )
 
 // result is everything that happened in a step.
 type result struct {
 	index    int
 	bridged  provider.Bridged
-	script   provider.Script
+	served   *provider.Served
 	messages []string
 
 	ending word
+	// mayFail is whether the provider was told to fail, so that the state matters even then.
+	mayFail bool
 	// problem is the error, or the panic and its stack.
 	problem          string
 	before, after    *entry
@@ -67,27 +86,31 @@ type result struct {
 // playElsewhere may take over from play, and end the test.
 var playElsewhere = func(*testing.T, []step) {}
 
-// play takes the steps as the Pulumi engine would. All but the last must succeed.
+// play takes the steps as the Pulumi engine would. All but the last must succeed, or fail as they are told to.
 func play(t *testing.T, steps ...step) *result {
 	t.Helper()
 	playElsewhere(t, steps)
 	last := &result{ending: succeeds}
 	for index, s := range steps {
-		if last.ending != succeeds {
+		if last.ending != succeeds && (last.ending != fails || steps[index-1].fail == "") {
 			t.Fatalf("step %d %s, which is before the step under test:\n%s", last.index, last.ending, last.problem)
 		}
-		last = &result{index: index, before: last.after, after: last.after, ending: succeeds}
+		if s.withoutRawState && last.after != nil {
+			delete(last.after.outputs, rawStateKey)
+		}
+		last = &result{index: index, before: last.after, after: last.after, ending: succeeds, served: s.served(), mayFail: s.fail != ""}
 		if s.stored != nil {
 			last.after = s.stored
+		}
+		if s.stored != nil || s.terraformOnly {
 			continue
 		}
 		var log provider.UserLog
-		last.script.Begin(s.writes)
 		last.ending, last.problem = attempt(func() (err error) {
-			if last.bridged, err = s.provider.bridge(&last.script, &log); err != nil {
+			if last.bridged, err = s.provider.bridge(t, last.served, &log); err != nil {
 				return err
 			}
-			return engine{last.bridged.Server}.take(s, last)
+			return engine{last.bridged.Server, last}.take(s)
 		})
 		last.messages = log.TakeMessages()
 	}

@@ -1,6 +1,8 @@
 package repro
 
 import (
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
@@ -16,21 +18,44 @@ type overrides = provider.Overrides
 
 // testProvider is one release of a provider with one resource, and what its author tells the bridge.
 type testProvider struct {
-	resource                            provider.Resource
-	fields                              overrides
-	accuratePreview, planResourceChange bool
+	resource                                                        provider.Fields
+	role                                                            provider.Role
+	code                                                            provider.Code
+	fields                                                          overrides
+	idFrom                                                          string
+	packaging                                                       provider.Packaging
+	accuratePreview, planResourceChange, deleteBeforeReplace, typed bool
 }
 
-func (p testProvider) bridge(s *provider.Script, log *provider.UserLog) (provider.Bridged, error) {
-	host, err := log.Connect()
-	if err != nil {
-		return provider.Bridged{}, err
+// served is the step's provider, told what to do in it.
+func (s step) served() *provider.Served {
+	served := &provider.Served{Type: providerName.Type(), Role: s.provider.role, Fields: s.provider.resource, Code: s.provider.code}
+	served.Script.Begin(provider.Orders{Writes: s.writes, Fail: s.fail})
+	return served
+}
+
+func (p testProvider) bridge(t *testing.T, served *provider.Served, log *provider.UserLog) (provider.Bridged, error) {
+	b := provider.Bridging{
+		Fields:              func(shim.SchemaMap) overrides { return p.fields },
+		AccuratePreview:     p.accuratePreview,
+		PlanResourceChange:  p.planResourceChange,
+		DeleteBeforeReplace: p.deleteBeforeReplace,
+		IDFrom:              p.idFrom,
+		Typed:               p.typed,
+		Packaging:           p.packaging,
 	}
-	return provider.Bridge(providerName, p.resource, provider.Bridging{
-		Fields:             func(shim.SchemaMap) overrides { return p.fields },
-		AccuratePreview:    p.accuratePreview,
-		PlanResourceChange: p.planResourceChange,
-	}, s, host)
+	if p.packaging == provider.Dynamic {
+		b.DynamicBridge = filepath.Join(t.TempDir(), "dynamic")
+		const plugin = "github.com/pulumi/pulumi-terraform-bridge/v3/dynamic"
+		if printed, err := exec.Command("go", "build", "-mod=mod", "-ldflags=-s -w", "-o", b.DynamicBridge, plugin).CombinedOutput(); err != nil {
+			t.Fatalf("building the dynamic bridge: %v\n%s", err, printed)
+		}
+	}
+	bridged, err := provider.Bridge(providerName, served, b, log)
+	if err == nil {
+		t.Cleanup(bridged.Close)
+	}
+	return bridged, err
 }
 
 func must(t *testing.T, err error) {

@@ -37,6 +37,11 @@ func shapeObject(schemas shim.SchemaMap, fields overrides, properties object) ob
 	schemas.Range(func(name string, s shim.Schema) bool {
 		pulumiName := tfbridge.TerraformToPulumiNameV2(name, schemas, fields)
 		value := properties[pulumiName]
+		if text, isAsset := value.(asset); isAsset {
+			value = string(text)
+		} else if digits, isText := value.(string); isText && fields[name] != nil && fields[name].Type == "string" {
+			value = number(digits)
+		}
 		if value != nil && value != unknown && tfbridge.IsMaxItemsOne(s, fields[name]) {
 			value = array{value}
 		}

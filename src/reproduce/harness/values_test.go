@@ -19,6 +19,8 @@ type (
 	number    = json.Number
 	typedNull = provider.TypedNull
 	secret    struct{ value any }
+	// asset is an asset with this content.
+	asset string
 	// later is an input that is unknown in the preview, and this value in the apply.
 	later struct{ value any }
 	// word is a result that is not data, such as an action.
@@ -36,8 +38,8 @@ func (p keyPath) String() string {
 	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 	text := ""
 	for _, segment := range p {
-		if key, isKey := segment.(string); !isKey {
-			text += fmt.Sprintf("[%d]", segment)
+		if key, isKey := segment.(string); !isKey || key == "*" {
+			text += fmt.Sprintf("[%v]", segment)
 		} else if key == "" || strings.Trim(key, bare) != "" {
 			text += `["` + strings.ReplaceAll(key, `"`, `\"`) + `"]`
 		} else {
@@ -150,6 +152,8 @@ func show(value any) string {
 		return "null"
 	case string:
 		return strconv.QuoteToASCII(value)
+	case asset:
+		return "asset(" + show(string(value)) + ")"
 	case typedNull:
 		return "null(" + string(value) + ")"
 	case secret:

@@ -1,6 +1,8 @@
 package repro
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"strconv"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -17,6 +19,8 @@ func encode(properties object) *structpb.Struct {
 			return double
 		} else if value == unknown {
 			return plugin.UnknownStringValue
+		} else if text, ok := value.(asset); ok {
+			return object{resource.SigKey: resource.AssetSig, "text": string(text), "hash": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
 		}
 		return mapChildren(value, onWire)
 	}
@@ -37,6 +41,8 @@ func decode(properties *structpb.Struct) object {
 		}
 		if entries, _ := value.(object); entries[resource.SigKey] == resource.SecretSig {
 			return secret{offWire(entries["value"])}
+		} else if entries[resource.SigKey] == resource.AssetSig {
+			return asset(fmt.Sprint(entries["text"]))
 		}
 		return mapChildren(value, offWire)
 	}
@@ -74,37 +80,18 @@ func during(preview bool, value any) any {
 	return mapChildren(value, func(child any) any { return during(preview, child) })
 }
 
-// resetAt is the engine's ignoreChanges: it puts back what the old inputs have, or lack, at a path.
-// It edits inputs in place, and leaves alone a path through something that only one of them has.
-func resetAt(ignored keyPath, old, inputs object) {
-	parent, last := ignored[:len(ignored)-1], ignored[len(ignored)-1]
-	switch holder := parent.in(inputs).(type) {
-	case object:
-		key, isKey := last.(string)
-		before, _ := parent.in(old).(object)
-		if value, had := before[key]; isKey && had {
-			holder[key] = plain(value)
-		} else if isKey && reachable(parent, old) {
-			delete(holder, key)
-		}
-	case array:
-		index, isIndex := last.(int)
-		if before, _ := parent.in(old).(array); isIndex && index < len(before) && index < len(holder) {
-			holder[index] = plain(before[index])
-		}
+// resetAt is the engine's ignoreChanges, by the engine's own code: it puts back what the old inputs have, or lack, at a
+// path. It edits inputs in place.
+func resetAt(ignored keyPath, old any, inputs object) {
+	options := plugin.MarshalOptions{KeepUnknowns: true}
+	before, _ := plugin.UnmarshalProperties(encode(old.(object)), options)
+	after, _ := plugin.UnmarshalProperties(encode(inputs), options)
+	resource.PropertyPath(ignored).Reset(before, after)
+	reset, _ := plugin.MarshalProperties(after, options)
+	for key := range inputs {
+		delete(inputs, key)
 	}
-}
-
-// reachable reports whether the last step of a path has somewhere to start from.
-func reachable(p keyPath, value any) bool {
-	if len(p) == 0 {
-		return true
+	for key, value := range decode(reset) {
+		inputs[key] = value
 	}
-	holder := p[:len(p)-1].in(value)
-	if index, isIndex := p[len(p)-1].(int); isIndex {
-		items, _ := holder.(array)
-		return index < len(items)
-	}
-	_, isObject := holder.(object)
-	return isObject
 }

@@ -61,15 +61,21 @@ pub fn marks(case: &Case, traces: &Traces, divergence: &Divergence) -> Vec<Mark>
         Evidence::Call { kind, view: View::Prior, .. } => both(step, Part::CallPrior(kind)),
         Evidence::LoneCall { kind: CallKind::Create, .. } => both(step, Part::CallPlan(CallKind::Create)),
         Evidence::LoneCall { kind, .. } => both(step, Part::CallPrior(kind)),
+        Evidence::Note { .. } => both(step, Part::Result),
+        Evidence::Misdeclared(_) => vec![whole(Side::Pulumi, step, Part::Result)],
         Evidence::SharedName { .. } => vec![whole(Side::Pulumi, step, Part::Result)],
-        Evidence::State { .. } => both(step, Part::State),
+        Evidence::State { .. } | Evidence::Untracked => both(step, Part::State),
         Evidence::InputsChanged { .. } => [before, step]
             .map(|step| [at(Side::Terraform, step, Part::State), at(Side::Pulumi, step, Part::Inputs)])
             .concat(),
         Evidence::InputsReordered => [before, step].map(|step| whole(Side::Pulumi, step, Part::Inputs)).into(),
         Evidence::InputsRejected => vec![whole(Side::Pulumi, step, Part::Inputs)],
         Evidence::PreviewWrong { .. } => [both(step, Part::Preview), both(step, Part::State)].concat(),
-        Evidence::ChangeOmitted { .. } | Evidence::ChangeInvented => {
+        Evidence::ChangeOmitted { .. }
+        | Evidence::ChangeInvented
+        | Evidence::ChangeMiscalled { .. }
+        | Evidence::ReplacementMisplaced
+        | Evidence::ReplacementUnexplained => {
             [both(before, Part::State), both(step, Part::State), vec![whole(Side::Pulumi, step, Part::Changes)]]
                 .concat()
         }

@@ -85,6 +85,7 @@ fn settings(campaign: &Campaign, plan: &Plan) -> Settings {
         sdk: source.settings.sdk,
         focus: source.settings.focus,
         features: source.settings.features.iter().collect(),
+        dynamic_bridge: source.settings.dynamic_bridge,
         resources: source.resources().iter().map(|resource| resource.name.to_string()).collect(),
         left_out: source.audit.iter().flat_map(|audit| &audit.left_out).map(left_out).collect(),
         audit: source.audit.as_ref().map(|audit| AuditFacts {

@@ -43,7 +43,14 @@ pub fn outline(case: &Case, traces: &Traces) -> Outline {
         program: None,
         done: traces.terraform.steps.get(index).zip(traces.pulumi.steps.get(index)).map(|(terraform, pulumi)| {
             (
-                result(terraform, terraform.view.state.as_ref().map(json)),
+                result(
+                    terraform,
+                    terraform
+                        .view
+                        .state
+                        .as_ref()
+                        .map(|state| json(state) + if terraform.view.tainted { " as tainted" } else { "" }),
+                ),
                 result(pulumi, pulumi.view.state.as_ref().map(json)),
             )
         }),
@@ -85,7 +92,8 @@ fn schema_traits(schema: &Schema) -> Vec<String> {
         schema.flags.accurate_preview.then(|| "accurate_preview".into()),
         schema.flags.plan_resource_change.then(|| "plan_resource_change".into()),
     ];
-    traits.into_iter().flatten().collect()
+    let upgrade = (!schema.upgrade.is_empty()).then(|| format!("upgrade {}", json(&schema.upgrade)));
+    traits.into_iter().flatten().chain(schema.rare_traits()).chain(upgrade).collect()
 }
 
 fn add_block(lines: &mut Vec<String>, block: &Block, depth: usize) {
@@ -122,10 +130,8 @@ fn field_traits(field: &Field) -> Vec<String> {
         Presence::OptionalComputed => "optional, computed",
         Presence::Computed => "computed",
     };
-    let modifiers = field.plan_modifiers.iter().map(|modifier| match modifier {
-        PlanModifier::RequiresReplace => "requires_replace".to_owned(),
-        PlanModifier::UseStateForUnknown => "use_state_for_unknown".to_owned(),
-    });
+    let modifiers = field.plan_modifiers.iter().map(PlanModifier::to_string);
+    let subject = field.behaviours.on_plan.as_ref().and_then(|rule| rule.of.as_ref()).map(|of| format!("of {of}"));
     let traits = [
         Some(type_text(&field.ty, field.mode)),
         Some(presence.to_owned()),
@@ -144,25 +150,26 @@ fn field_traits(field: &Field) -> Vec<String> {
         field.bridged.default.as_ref().map(|default| format!("Pulumi default {}", json(default))),
         flag(field.bridged.auto_name, "auto_name"),
     ];
-    traits.into_iter().flatten().chain(modifiers).collect()
+    traits.into_iter().flatten().chain(modifiers).chain(field.rare_traits()).chain(subject).collect()
 }
 
 fn step_text(case: &Case, step: &Step) -> String {
     let parts = [
-        Some(if step.op == Op::Refresh { step.op.to_string() } else { format!("{} {}", step.op, json(&step.config)) }),
+        Some(if !step.op.has_config() { step.op.to_string() } else { format!("{} {}", step.op, json(&step.config)) }),
         (case.schemas.len() > 1).then(|| format!("on schema {}", step.schema)),
         (!step.ignore_changes.is_empty()).then(|| format!("ignoring {}", json(&step.ignore_changes))),
         (!step.writes.is_empty()).then(|| format!("provider writes {}", json(&step.writes))),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    parts.into_iter().flatten().chain(step.rare_traits()).collect::<Vec<_>>().join(", ")
 }
 
 fn result<View>(step: &StepTrace<View>, state: Option<String>) -> String {
     if step.outcome == Outcome::Ok {
         let action = step.action.map_or("ok".to_owned(), |action| action.to_string());
-        return format!("{action}, {}", state.unwrap_or_else(|| "gone".to_owned()));
+        return format!("{action}, {}", state.unwrap_or_else(|| "no state".to_owned()));
     }
     let words = step.error.iter().flat_map(|error| error.split(|c: char| c.is_whitespace() || c.is_control()));
     let error = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    format!("{}: {}", step.outcome, error.chars().take(ERROR_LENGTH).collect::<String>())
+    let kept = state.map(|state| format!(", keeping {state}")).unwrap_or_default();
+    format!("{}{kept}: {}", step.outcome, error.chars().take(ERROR_LENGTH).collect::<String>())
 }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::case::{Action, CallKind, Outcome, Severity};
-use crate::oracle::{Divergence, Evidence, View};
+use crate::case::{Action, CallKind, ChangeKind, Misdeclaration, Outcome, Severity};
+use crate::oracle::{Divergence, Evidence, Note, View};
 use crate::results::json;
 use crate::value::Value;
 
@@ -94,6 +94,32 @@ pub fn suffering(divergence: &Divergence) -> Sentence {
             say("The preview does not show that {} changes from {} to {}.", [place, value(before), value(after)])
         }
         Evidence::ChangeInvented => say("The preview shows a change to {}, which does not change.", [place]),
+        Evidence::ChangeMiscalled { shown: ChangeKind::Add } => {
+            say("The preview shows {} as added, though it has a value already.", [place])
+        }
+        Evidence::ChangeMiscalled { .. } => say("The preview shows {} as deleted, though it keeps a value.", [place]),
+        Evidence::ReplacementMisplaced => {
+            say("The preview blames the replacement on {}, which does not force it.", [place])
+        }
+        Evidence::ReplacementUnexplained => {
+            say("The preview blames the replacement on no field, though {} forces it.", [place])
+        }
+        Evidence::Untracked => {
+            say("After the failure the resource exists, but Pulumi has no record of it and will create another.", [])
+        }
+        Evidence::Note { kind, note: Note::Timeout, terraform, pulumi } => say(
+            "The provider's {} call is allowed {} minutes, where Terraform allows it {}.",
+            [words(kind), value(pulumi), value(terraform)],
+        ),
+        Evidence::Note { kind, note, pulumi, .. } => {
+            let what = if *note == Note::PrivateState { "its private state" } else { "a version of Terraform" };
+            let template = match pulumi {
+                Value::Bool(true) => "The provider's {} call gets {} under Pulumi alone.",
+                _ => "The provider's {} call does not get {}, as it does under Terraform.",
+            };
+            say(template, [words(kind), words(what)])
+        }
+        Evidence::Misdeclared(fault) => say(misdeclaration(*fault), [place]),
         Evidence::SecretInOutputs => say("A secret in {} shows in plain outputs.", [place]),
         Evidence::SecretInMessage => say("A secret shows in a message.", []),
     }
@@ -103,7 +129,7 @@ pub fn suffering(divergence: &Divergence) -> Sentence {
 pub fn harm_words(severity: Severity) -> &'static str {
     match severity {
         Severity::Crash => "The provider panics",
-        Severity::Replace => "A resource is replaced needlessly",
+        Severity::Replace => "A resource is replaced needlessly, or lost",
         Severity::Leak => "A secret shows",
         Severity::Action => "An update is lost or needless",
         Severity::Failure => "A step fails on one side only",
@@ -124,12 +150,23 @@ fn mismatch(terraform: Outcome, pulumi: Outcome) -> &'static str {
     }
 }
 
+fn misdeclaration(fault: Misdeclaration) -> &'static str {
+    match fault {
+        Misdeclaration::Missing => "The Pulumi schema has no input for {}.",
+        Misdeclaration::Shape => "The Pulumi schema and the running bridge disagree on whether {} is an array.",
+        Misdeclaration::Required => "The Pulumi schema requires {}, which may be left out.",
+        Misdeclaration::Default => "The Pulumi schema gives {} a default that the provider does not have.",
+        Misdeclaration::Warning => "The bridge's type checker warns of inputs to {} that Terraform accepts.",
+    }
+}
+
 fn deed(action: Action) -> &'static str {
     match action {
         Action::None => "does nothing",
         Action::Create => "creates the resource",
         Action::Update => "updates the resource in place",
         Action::Replace => "destroys and recreates the resource",
+        Action::Delete => "destroys the resource",
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use write::type_name;
 
-use super::{Mode, PlanModifier, Sdk};
+use super::{Migration, Mode, Packaging, PlanModifier, PlanRule, PulumiType, ReadHabit, Sameness, Sdk, StateFunc};
 use crate::sorted::SortedMap;
 use crate::value::{Literal, Path, Text};
 
@@ -22,6 +22,12 @@ pub struct SchemaJson {
     version: u32,
     #[serde(skip_serializing_if = "is_default")]
     pub sdk: Option<Sdk>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    upgrade: Vec<Migration>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    private_state: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    timeouts: bool,
     fields: SortedMap<Text, FieldJson>,
     #[serde(default, skip_serializing_if = "is_default")]
     bridge: BridgeJson,
@@ -96,6 +102,20 @@ struct FieldJson {
     validate: Option<Validator>,
     #[serde(default, skip_serializing_if = "is_default")]
     plan_modifiers: Vec<PlanModifier>,
+    #[serde(skip_serializing_if = "is_default")]
+    default_func: Option<Literal>,
+    #[serde(skip_serializing_if = "is_default")]
+    diff_suppress: Option<Sameness>,
+    #[serde(skip_serializing_if = "is_default")]
+    state_func: Option<StateFunc>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    in_hash: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    semantic_equality: Option<Sameness>,
+    #[serde(skip_serializing_if = "is_default")]
+    on_plan: Option<PlanRule>,
+    #[serde(skip_serializing_if = "is_default")]
+    on_read: Option<ReadHabit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fields: Option<SortedMap<Text, FieldJson>>,
 }
@@ -107,6 +127,12 @@ struct BridgeJson {
     plan_resource_change: bool,
     #[serde(skip_serializing_if = "is_default")]
     accurate_preview: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    delete_before_replace: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    typed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    packaging: Packaging,
     #[serde(skip_serializing_if = "is_default")]
     fields: SortedMap<Text, OverrideJson>,
 }
@@ -121,7 +147,13 @@ struct OverrideJson {
     #[serde(skip_serializing_if = "is_default")]
     default: Option<Literal>,
     #[serde(skip_serializing_if = "is_default")]
+    from_env: bool,
+    #[serde(skip_serializing_if = "is_default")]
     auto_name: bool,
+    #[serde(rename = "type", skip_serializing_if = "is_default")]
+    pulumi_type: Option<PulumiType>,
+    #[serde(skip_serializing_if = "is_default")]
+    is_id: bool,
     #[serde(skip_serializing_if = "is_default")]
     fields: SortedMap<Text, OverrideJson>,
 }

@@ -1,7 +1,9 @@
 //! From a schema's JSON to a checked schema.
 
 use super::{FieldJson, OverrideJson, SchemaJson, TypeJson, TypeName, Validator};
-use crate::schema::{Block, BridgeFlags, Field, Mode, Override, Presence, Problem, Rules, Schema, Sdk, Type};
+use crate::schema::{
+    Behaviours, Block, BridgeFlags, Field, Mode, Override, Presence, Problem, Rules, Schema, Sdk, Type,
+};
 use crate::sorted::SortedMap;
 use crate::value::{Path, Text};
 
@@ -10,10 +12,14 @@ impl SchemaJson {
     pub fn read(self, case_sdk: Sdk, path: &Path) -> Result<Schema, Problem> {
         let sdk = self.sdk.unwrap_or(case_sdk);
         let mut schema = Schema::new(sdk, read_block(self.fields, sdk, path)?.fields);
-        schema.version = self.version;
+        (schema.version, schema.upgrade) = (self.version, self.upgrade);
+        (schema.private_state, schema.timeouts) = (self.private_state, self.timeouts);
         schema.flags = BridgeFlags {
             plan_resource_change: self.bridge.plan_resource_change,
             accurate_preview: self.bridge.accurate_preview,
+            delete_before_replace: self.bridge.delete_before_replace,
+            typed: self.bridge.typed,
+            packaging: self.bridge.packaging,
         };
         read_overrides(&mut schema.root, self.bridge.fields, &path.join("bridge"))?;
         Ok(schema)
@@ -44,13 +50,25 @@ fn read_field(name: Text, json: FieldJson, sdk: Sdk, path: &Path) -> Result<Fiel
         (mode, Some(_)) => mode.unwrap_or(Mode::Block),
         (None, None) => Mode::Plain,
     };
+    if json.default.is_some() && json.default_func.is_some() {
+        return Err(Problem::new(path, "give `default` or `default_func`, not both"));
+    }
     let ty = read_type(TypeJson { name: json.name, elem: json.elem, fields: json.fields }, sdk, path)?;
     Ok(Field {
         mode,
         force_new: json.force_new,
         sensitive: json.sensitive,
         write_only: json.write_only,
-        default: json.default,
+        behaviours: Behaviours {
+            default_is_func: json.default_func.is_some(),
+            diff_suppress: json.diff_suppress,
+            state_func: json.state_func,
+            in_hash: json.in_hash,
+            semantic_equality: json.semantic_equality,
+            on_plan: json.on_plan,
+            on_read: json.on_read,
+        },
+        default: json.default.or(json.default_func),
         min_items: json.min_items,
         max_items: Some(json.max_items).filter(|&max| max > 0),
         rules: Rules {
@@ -98,7 +116,10 @@ fn read_overrides(block: &mut Block, overrides: SortedMap<Text, OverrideJson>, p
             name: json.name,
             max_items_one: json.max_items_one,
             default: json.default,
+            from_env: json.from_env,
             auto_name: json.auto_name,
+            pulumi_type: json.pulumi_type,
+            is_id: json.is_id,
         };
         read_overrides(field.ty.innermost_block_mut().unwrap_or(&mut Block::default()), json.fields, &path)?;
     }

@@ -10,10 +10,16 @@ impl From<&Schema> for SchemaJson {
         Self {
             version: schema.version,
             sdk: Some(schema.sdk),
+            upgrade: schema.upgrade.clone(),
+            private_state: schema.private_state,
+            timeouts: schema.timeouts,
             fields: write_block(&schema.root),
             bridge: BridgeJson {
                 plan_resource_change: schema.flags.plan_resource_change,
                 accurate_preview: schema.flags.accurate_preview,
+                delete_before_replace: schema.flags.delete_before_replace,
+                typed: schema.flags.typed,
+                packaging: schema.flags.packaging,
                 fields: write_overrides(&schema.root),
             },
         }
@@ -46,6 +52,7 @@ fn write_type(ty: &Type) -> TypeJson {
 
 fn write_field(field: &Field) -> FieldJson {
     let TypeJson { name, elem, fields } = write_type(&field.ty);
+    let behaviours = &field.behaviours;
     FieldJson {
         name,
         elem,
@@ -56,7 +63,7 @@ fn write_field(field: &Field) -> FieldJson {
         force_new: field.force_new,
         sensitive: field.sensitive,
         write_only: field.write_only,
-        default: field.default.clone(),
+        default: field.default.clone().filter(|_| !behaviours.default_is_func),
         min_items: field.min_items,
         max_items: field.max_items.unwrap_or(0),
         conflicts_with: field.rules.conflicts_with.clone(),
@@ -64,6 +71,13 @@ fn write_field(field: &Field) -> FieldJson {
         required_with: field.rules.required_with.clone(),
         validate: field.rules.non_empty.then_some(Validator::NonEmpty),
         plan_modifiers: field.plan_modifiers.clone(),
+        default_func: field.default.clone().filter(|_| behaviours.default_is_func),
+        diff_suppress: behaviours.diff_suppress,
+        state_func: behaviours.state_func,
+        in_hash: behaviours.in_hash,
+        semantic_equality: behaviours.semantic_equality,
+        on_plan: behaviours.on_plan.clone(),
+        on_read: behaviours.on_read,
         fields,
     }
 }
@@ -74,7 +88,10 @@ fn write_overrides(block: &Block) -> SortedMap<Text, OverrideJson> {
             name: field.bridged.name.clone(),
             max_items_one: field.bridged.max_items_one,
             default: field.bridged.default.clone(),
+            from_env: field.bridged.from_env,
             auto_name: field.bridged.auto_name,
+            pulumi_type: field.bridged.pulumi_type,
+            is_id: field.bridged.is_id,
             fields: field.ty.innermost_block().map(write_overrides).unwrap_or_default(),
         };
         (field.name.clone(), json)

@@ -87,6 +87,7 @@ impl Events {
                 "create" => Some(Action::Create),
                 "update" => Some(Action::Update),
                 "replace" => Some(Action::Replace),
+                "delete" => Some(Action::Delete),
                 _ => None,
             };
         }

@@ -2,7 +2,7 @@
 
 pub(crate) use super::expression::LATER_ADDRESS;
 use super::expression::{expression, later, string};
-use crate::case::{Op, RESOURCE_ID, Step};
+use crate::case::{Op, RESOURCE_ID, Role, Step};
 use crate::schema::{Block, Field, Type};
 use crate::value::{Literal, Literals, Path, Phase, Segment};
 
@@ -13,8 +13,8 @@ pub(super) const LABEL: &str = "this";
 const META_NAMES: [&str; 9] =
     ["_", "connection", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "provisioner"];
 
-/// The file for an `up` or an `import`.
-pub(crate) fn resource(type_name: &str, root: &Block, step: &Step) -> String {
+/// The block for a step that has a config. A provider has only the data source `own`, so that it gets configured.
+pub(crate) fn of_step(provider: &str, type_name: &str, root: &Block, step: &Step) -> String {
     let (escaped, plain): (Literals, Literals) =
         step.config.clone().into_iter().partition(|(name, _)| META_NAMES.contains(&name.as_str()));
     let mut contents = body(root, &plain);
@@ -22,12 +22,28 @@ pub(crate) fn resource(type_name: &str, root: &Block, step: &Step) -> String {
         contents += &block("_", &body(root, &escaped));
     }
 
+    match step.op.role() {
+        Role::Resource => {}
+        Role::DataSource => return block(&format!("data \"{type_name}\" \"{LABEL}\""), &contents),
+        Role::ProviderConfig => {
+            let user = block(&format!("data \"{provider}_own\" \"{LABEL}\""), "");
+            return block(&format!("provider \"{provider}\""), &contents) + &user;
+        }
+    }
+    if let Some(minutes) = step.timeout {
+        contents += &block("timeouts", &format!("create = \"{minutes}m\"\nupdate = \"{minutes}m\"\n"));
+    }
     let mut file = String::new();
     if step.op == Op::Import {
         file = block("import", &format!("to = {type_name}.{LABEL}\nid = {}\n", string(RESOURCE_ID)));
         contents += &block("lifecycle", "ignore_changes = all\n");
     } else if !step.ignore_changes.is_empty() {
-        let paths: Vec<_> = step.ignore_changes.iter().map(|path| traversal(root, path)).collect();
+        let paths: Vec<_> = step
+            .ignore_changes
+            .iter()
+            .flat_map(|path| spelt_out(root, path, &step.config))
+            .map(|path| traversal(root, &path))
+            .collect();
         contents += &block("lifecycle", &format!("ignore_changes = [{}]\n", paths.join(", ")));
     }
     file + &block(&format!("resource \"{type_name}\" \"{LABEL}\""), &contents)
@@ -99,6 +115,25 @@ fn least_body(schema: &Block) -> String {
     required.collect()
 }
 
+/// Terraform has no wildcards, so its user names each element that the config has.
+fn spelt_out(root: &Block, path: &Path, config: &Literals) -> Vec<Path> {
+    let is_list =
+        |at: usize| matches!(root.type_at(&path.segments()[..at].iter().cloned().collect()), Some(Type::List(_)));
+    let Some(at) = (1..path.segments().len()).find(|&at| path.segments()[at].is_wildcard() && is_list(at)) else {
+        return vec![path.clone()];
+    };
+    let (before, after) = (&path.segments()[..at], &path.segments()[at + 1..]);
+    let whole = Literal::Map(config.clone());
+    let list = before.iter().try_fold(&whole, |value, segment| match (value.bare(), segment) {
+        (Literal::Map(entries), Segment::Key(key)) => entries.get(key),
+        (Literal::List(items), Segment::Index(index)) => items.get(*index),
+        _ => None,
+    });
+    let length = if let Some(Literal::List(items)) = list.map(Literal::bare) { items.len() } else { 0 };
+    let element = |index| before.iter().cloned().chain([Segment::Index(index)]).chain(after.iter().cloned()).collect();
+    (0..length).flat_map(|index| spelt_out(root, &element(index), config)).collect()
+}
+
 /// A path for `ignore_changes`, which tells an object's attributes from a map's keys.
 fn traversal(root: &Block, path: &Path) -> String {
     let mut written = String::new();
@@ -130,7 +165,7 @@ mod tests {
         });
         let case = json!({"format": 1, "sdk": "sdkv2", "schemas": [{"fields": fields}], "steps": [step]});
         let case = read_cases(&case.to_string()).next().unwrap().unwrap();
-        resource("t", &case.schemas[0].root, &case.steps[0]).trim_end().replace('\n', " ")
+        of_step("p", "t", &case.schemas[0].root, &case.steps[0]).trim_end().replace('\n', " ")
     }
 
     fn contents(config: Json) -> String {

@@ -11,11 +11,11 @@ mod run;
 mod state;
 mod step;
 
-use run::{Entry, Report, Run, Runner, Stray};
+use run::{Entry, Report, Run, Runner, Stray, run_as};
 use state::Instance;
 
 use super::{TerraformBinary, TerraformSide};
-use crate::case::{Case, NotCompared, Op, Outcome, Step, TerraformStep, TerraformTrace};
+use crate::case::{Case, NotCompared, Op, Role, Step, TerraformStep, TerraformTrace};
 use crate::engine::probe::ProbeBinary;
 use crate::engine::{EngineError, Mishap, RealEngine, Skipped};
 use crate::terraform::with_supplied_values;
@@ -161,17 +161,27 @@ fn most_wanted(all: &[Progress]) -> Option<Op> {
     if demand(Op::Import) > 0 {
         return Some(Op::Import);
     }
-    [Op::Refresh, Op::Up].into_iter().filter(|&op| demand(op) > 0).max_by_key(|&op| demand(op))
+    [Op::Lookup, Op::Configure, Op::Refresh, Op::Up]
+        .into_iter()
+        .filter(|&op| demand(op) > 0)
+        .max_by_key(|&op| demand(op))
 }
 
 impl Progress<'_> {
     fn next_step(&self) -> Option<&Step> {
-        let alive = self.skipped.is_none() && self.steps.last().is_none_or(|step| step.outcome == Outcome::Ok);
+        let alive = self.skipped.is_none()
+            && self
+                .case
+                .steps
+                .iter()
+                .zip(&self.steps)
+                .next_back()
+                .is_none_or(|(step, taken)| step.survives(taken.outcome));
         self.case.steps.get(self.steps.len()).filter(|_| alive)
     }
 
     fn next_op(&self) -> Option<Op> {
-        self.next_step().map(|step| step.op)
+        self.next_step().map(|step| run_as(step.op))
     }
 
     fn entry(&self) -> Entry<'_> {
@@ -181,9 +191,10 @@ impl Progress<'_> {
 
     fn finish_step(&mut self, report: Report, applied: bool) -> Result<(), EngineError> {
         let Entry { schema, step, .. } = self.entry();
-        let traced = step::trace_step(step.op, &schema.root, &report, applied)?;
+        let traced = step::trace_step(step, schema, &report, applied)?;
+        let state = report.state.filter(|_| step.op.role() == Role::Resource);
         self.steps.push(traced);
-        (self.state, self.broke_alone) = (report.state, false);
+        (self.state, self.broke_alone) = (state, false);
         Ok(())
     }
 }

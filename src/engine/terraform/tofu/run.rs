@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use serde_json::Value as Json;
 
-use super::address::{provider_source, type_name};
+use super::address::{provider_name, provider_source, type_name};
 use super::events::{CaseEvents, Events};
 use super::expression::LATER_RESOURCE;
 use super::hcl;
@@ -16,6 +16,7 @@ use crate::engine::child::{Watched, command_without_settings, tail};
 use crate::engine::probe::{Observations, ProbeBinary, Process, Served};
 use crate::engine::{EngineError, interrupt};
 use crate::schema::Schema;
+use crate::sorted::SortedMap;
 
 const STATE_FILE: &str = "terraform.tfstate";
 const SETTINGS_FILE: &str = "settings.tfrc";
@@ -23,6 +24,11 @@ const STDOUT_FILE: &str = "stdout";
 const STDERR_FILE: &str = "stderr";
 /// Each so many bytes of config and state earn a run as much time again.
 const BYTES_PER_PATIENCE: f64 = 8192.0;
+
+/// The kind of run that takes a step. A destroy is an apply without the resource.
+pub(super) fn run_as(op: Op) -> Op {
+    if op == Op::Destroy { Op::Up } else { op }
+}
 
 /// A case's part in a run.
 pub(super) struct Entry<'a> {
@@ -73,29 +79,18 @@ pub(super) struct Runner {
     binary: PathBuf,
     probe_binary: ProbeBinary,
     probe: Process,
-    /// The value of `TF_REATTACH_PROVIDERS`.
-    attachments: String,
-    /// The part of the config that every run shares.
-    preamble: String,
+    /// The providers that every run shares, by name, with their entries for `TF_REATTACH_PROVIDERS`.
+    providers: SortedMap<String, Json>,
 }
 
 impl Runner {
     pub(super) fn start(binary: &Path, probe_binary: &ProbeBinary) -> Result<Self, EngineError> {
         let mut probe = Process::start(probe_binary)?;
-        let providers = probe.listen()?;
-        let required = providers.keys().map(|&sdk| format!("{sdk} = {{ source = \"{}\" }}\n", provider_source(sdk)));
-        let required: String = required.collect();
-        let attachments: Json = providers.into_iter().map(|(sdk, entry)| (provider_source(sdk), entry)).collect();
-        Ok(Self {
-            binary: binary.into(),
-            probe_binary: probe_binary.clone(),
-            probe,
-            attachments: attachments.to_string(),
-            preamble: format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n{LATER_RESOURCE}"),
-        })
+        let providers = probe.listen()?.into_iter().map(|(sdk, entry)| (sdk.to_string(), entry)).collect();
+        Ok(Self { binary: binary.into(), probe_binary: probe_binary.clone(), probe, providers })
     }
 
-    /// Every entry's step must have the given op.
+    /// `op` is [`run_as`] of every entry's step.
     pub(super) fn run(&mut self, op: Op, entries: &[Entry]) -> Result<Run, EngineError> {
         let run = match self.attempt(op, entries) {
             _ if interrupt::requested() => return Err(EngineError::interrupted()),
@@ -116,12 +111,18 @@ impl Runner {
         let served = entries.iter().enumerate().map(|(position, entry)| Served {
             type_name: type_name(entry.schema.sdk, position),
             schema: entry.schema.into(),
-            writes: &entry.step.writes,
+            role: entry.step.op.role(),
+            script: entry.step.script(),
             import: op == Op::Import,
         });
-        self.probe.serve(&served.collect::<Vec<_>>())?;
+        let own = self
+            .probe
+            .serve(&served.collect::<Vec<_>>())?
+            .into_iter()
+            .map(|(name, entry)| (provider_name(&name), entry));
+        let providers = self.providers.clone().into_iter().chain(own).collect();
         let output = self
-            .apply(op, entries)
+            .apply(op, entries, providers)
             .map_err(|error| EngineError(format!("cannot run {}: {error}", self.binary.display())))?;
         let seen = self.probe.collect()?;
 
@@ -148,20 +149,23 @@ impl Runner {
         Ok(Run { applied: applying || succeeded, stray, reports })
     }
 
-    fn apply(&self, op: Op, entries: &[Entry]) -> io::Result<Output> {
+    fn apply(&self, op: Op, entries: &[Entry], providers: SortedMap<String, Json>) -> io::Result<Output> {
         let workspace = tempfile::Builder::new().prefix("bridgefuzz-").tempdir()?;
         let file = |name: &str| workspace.path().join(name);
-        fs::write(file("main.tf"), &self.preamble)?;
+        let required: String =
+            providers.keys().map(|name| format!("{name} = {{ source = \"{}\" }}\n", provider_source(name))).collect();
+        let attachments: Json = providers.into_iter().map(|(name, entry)| (provider_source(name), entry)).collect();
+        fs::write(file("main.tf"), format!("terraform {{\nrequired_providers {{\n{required}}}\n}}\n{LATER_RESOURCE}"))?;
         fs::write(file(SETTINGS_FILE), "")?;
         fs::write(file(STATE_FILE), state::compose(entries.iter().map(|entry| (entry.schema.sdk, entry.prior))))?;
         // A refresh reads whatever is in the state, and no config then needs to be valid.
-        if op != Op::Refresh {
-            for (position, entry) in entries.iter().enumerate() {
-                let name = type_name(entry.schema.sdk, position);
-                fs::write(file(&format!("{name}.tf")), hcl::resource(&name, &entry.schema.root, entry.step))?;
-            }
+        for (position, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.step.op.has_config()) {
+            let name = type_name(entry.schema.sdk, position);
+            fs::write(
+                file(&format!("{name}.tf")),
+                hcl::of_step(&provider_name(&name), &name, &entry.schema.root, entry.step),
+            )?;
         }
-
         let sizes = fs::read_dir(workspace.path())?.map(|entry| Ok(entry?.metadata()?.len()));
         let bytes = sizes.sum::<io::Result<u64>>()?;
 
@@ -170,7 +174,7 @@ impl Runner {
                 .args(["apply", "-auto-approve", "-json", "-input=false", "-lock=false", "-backup=-"])
                 .arg(if op == Op::Refresh { "-refresh-only" } else { "-refresh=false" })
                 .current_dir(workspace.path())
-                .env("TF_REATTACH_PROVIDERS", &self.attachments)
+                .env("TF_REATTACH_PROVIDERS", attachments.to_string())
                 .env("TF_CLI_CONFIG_FILE", file(SETTINGS_FILE))
                 .env("TMPDIR", workspace.path())
                 .envs([("CHECKPOINT_DISABLE", "1"), ("GOGC", "400")])

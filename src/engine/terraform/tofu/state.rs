@@ -14,6 +14,10 @@ use crate::value::{Literal, NullType, Value};
 pub(super) struct Instance(Map<String, Json>);
 
 impl Instance {
+    pub(super) fn is_tainted(&self) -> bool {
+        self.0.get("status").is_some_and(|status| status == "tainted")
+    }
+
     pub(super) fn value(&self, root: &Block) -> Result<Value, String> {
         let mut attributes = Literal::try_from(self.0.get("attributes").cloned().unwrap_or_default())?;
         unwrap_dynamic(root, &mut attributes);

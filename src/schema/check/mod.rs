@@ -1,6 +1,8 @@
 //! The rules by which each SDK accepts a schema.
 
-use super::{Block, Field, ID, Mode, Override, Presence, Problem, Rules, Schema, Sdk, Type, fit};
+mod behaviours;
+
+use super::{Behaviours, Block, Field, ID, Mode, Override, Presence, Problem, Rules, Schema, Sdk, Type, fit};
 use crate::value::{Literal, Path, Segment};
 
 /// Terraform's own arguments and blocks of a resource.
@@ -11,6 +13,9 @@ const RESERVED: [&str; 7] = ["connection", "count", "depends_on", "for_each", "l
 struct Surroundings {
     nested: bool,
     in_set: bool,
+    /// Directly in the elements of a set that no other set holds.
+    in_outermost_set: bool,
+    in_defaulted: bool,
     in_collection: bool,
     in_computed: bool,
     in_plain: bool,
@@ -20,7 +25,8 @@ struct Surroundings {
 impl Schema {
     /// `path` is where the schema stands in its document.
     pub fn check(&self, path: &mut Path) -> Result<(), Problem> {
-        self.check_block(&self.root, Surroundings::default(), path)
+        self.check_block(&self.root, Surroundings::default(), path)?;
+        behaviours::check_resource(self, path)
     }
 
     fn check_block(&self, block: &Block, around: Surroundings, path: &mut Path) -> Result<(), Problem> {
@@ -36,7 +42,7 @@ impl Schema {
             Sdk::Sdkv2 => sdkv2_rule(field, around),
             Sdk::Framework => framework_rule(field, around),
         });
-        if let Some(rule) = broken {
+        if let Some(rule) = broken.or_else(|| behaviours::field_rule(self, field, around)) {
             return Err(Problem::new(path, rule));
         }
         for default in field.default.iter().chain(&field.bridged.default) {
@@ -51,6 +57,8 @@ impl Schema {
         let inside = Surroundings {
             nested: true,
             in_set: around.in_set || matches!(field.ty, Type::Set(_)),
+            in_outermost_set: !around.in_set && matches!(field.ty, Type::Set(_)) && field.ty.nested().is_some(),
+            in_defaulted: around.in_defaulted || field.default.is_some(),
             in_collection: around.in_collection || field.ty.element().is_some(),
             in_computed: around.in_computed || field.is_computed(),
             in_plain: self.sdk == Sdk::Framework && (field.mode == Mode::Plain || field.ty.nested().is_none()),
@@ -133,7 +141,10 @@ fn sdkv2_rule(field: &Field, around: Surroundings) -> Option<&'static str> {
         (has_type(&field.ty, map_of_objects), "SDKv2 has no maps of blocks"),
         (field.mode == Mode::Plain, "SDKv2 has no plain objects: give the list or set `fields`"),
         (!field.plan_modifiers.is_empty(), "SDKv2 has no plan modifiers"),
-        (field.default.is_some() && !field.ty.is_scalar(), "in SDKv2 only scalars have a default"),
+        (
+            field.default.is_some() && !field.ty.is_scalar() && !field.behaviours.default_is_func,
+            "in SDKv2 only scalars have a `default`: use `default_func`",
+        ),
         (field.default.is_some() && field.is_computed(), "in SDKv2 a computed field has no default"),
         (sized && !field.ty.is_sequence(), "in SDKv2 only lists and sets have size limits"),
         (field.is_required() && related, "a required field has no `conflicts_with` or `exactly_one_of`"),
@@ -159,6 +170,7 @@ fn framework_rule(field: &Field, around: Surroundings) -> Option<&'static str> {
             || field.default.is_some()
             || field.rules != Rules::default()
             || !field.plan_modifiers.is_empty()
+            || field.behaviours != Behaviours::default()
             || field.bridged != Override::default()
     };
     let attribute_only = field.is_computed() || field.sensitive || field.write_only || field.default.is_some();

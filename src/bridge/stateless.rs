@@ -1,0 +1,103 @@
+//! Data sources and the provider's configuration, which the bridge translates by other code than resources.
+//!
+//! Upstream: `Provider.Invoke` in bridge `pkg/tfbridge/provider.go`.
+//! Upstream: `Provider.Configure` in bridge `pkg/tfbridge/provider.go`.
+//! Upstream: `provider.InvokeWithContext` in bridge `pkg/pf/tfbridge/provider_invoke.go`.
+//! Upstream: `ConfigEncoding.UnfoldProperties` in bridge `pkg/tfbridge/config_encoding.go`.
+
+use super::outputs::{Origin, outputs};
+use super::{Bridge, framework, sdkv2};
+use crate::provider::Fault;
+use crate::pulumi::{Failure, Reply};
+use crate::quirk::Quirk;
+use crate::schema::{NamedField, Sdk, Type};
+use crate::value::{Literal, Number, Properties, Property, Value};
+
+pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> {
+    let config = config(bridge, &with_defaults(bridge, arguments)?)?;
+    let result = bridge.provider.look_up(&config).map_err(|fault| bridge.relay(fault))?;
+    if result.is_null() || !result.is_wholly_known() {
+        return Err(Failure::Error("the data source returned no object, or an unknown".into()));
+    }
+    let marked = match bridge.schema().bridged_as() {
+        Sdk::Sdkv2 => {
+            let result = bridge.switches.distort(Quirk::LookupResultReadBack, result, read_back);
+            outputs(bridge, &result, Origin::State)?.filter_map(|_, value| Some(value.clone()))
+        }
+        Sdk::Framework => outputs(bridge, &framework::taken_in(bridge.switches, result), Origin::State)?,
+    };
+    let result = bridge.switches.distort(Quirk::LookupDropsSecrets, marked, Properties::without_secrets);
+    Ok(result)
+}
+
+/// The bridge reads the result through the SDK once more, and so finds nothing for a block in which nothing is set.
+fn read_back(result: &Value) -> Value {
+    let is_void = |item: &Value| matches!(item, Value::Object(_)) && item.children().all(Value::is_null);
+    result.map_children(|_, _, value| value.rewrite(&|inner| is_void(inner).then_some(Value::Null)))
+}
+
+/// The settings come back as they were sent, and are read again by [`configure`].
+pub fn check_config(bridge: &Bridge, settings: &Properties) -> Reply<Properties> {
+    with_defaults(bridge, &unfolded(bridge, settings)?).map(|_| settings.clone())
+}
+
+pub fn configure(bridge: &mut Bridge, settings: &Properties) -> Reply<()> {
+    let config = config(bridge, &with_defaults(bridge, &unfolded(bridge, settings)?)?)?;
+    let has_version =
+        bridge.schema().bridged_as() == Sdk::Framework || !bridge.switches.fires(Quirk::ConfigureHasNoVersion);
+    bridge.provider.configure(&config, has_version).map_err(|fault| bridge.relay(fault))
+}
+
+fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
+    match bridge.schema().bridged_as() {
+        Sdk::Sdkv2 => sdkv2::with_defaults(bridge, given),
+        Sdk::Framework => framework::with_defaults(bridge, given),
+    }
+}
+
+/// Nothing on these paths turns an omitted block into an empty list, as it does for a resource.
+fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
+    let (config, root) = (bridge.config(inputs)?, &bridge.schema().root);
+    Ok(bridge.switches.distort(Quirk::OmittedBlocksNullInConfig, config, |config| {
+        omitted_as_null(bridge.root(), config, inputs, root)
+    }))
+}
+
+fn omitted_as_null(
+    named: crate::schema::Named,
+    config: &Value,
+    _inputs: &Properties,
+    _root: &crate::schema::Block,
+) -> Value {
+    named.block.with_null_blocks(config)
+}
+
+/// A setting whose Terraform type is not a string is taken for JSON whenever it comes as a string.
+fn unfolded(bridge: &Bridge, settings: &Properties) -> Reply<Properties> {
+    let unfold = |field: NamedField, text: &str| -> Reply<Property> {
+        let is_json = bridge.provider.script.json_encoded && !field.is_text();
+        if field.field.ty == Type::String || !(is_json || bridge.switches.fires(Quirk::SettingParsedAsJson)) {
+            return Ok(Property::String(text.into()));
+        }
+        let unreadable = |_| bridge.relay(Fault::error("a setting is not JSON"));
+        let parsed = match text {
+            "" => zero(&field.field.ty),
+            _ => Property::verbatim(&serde_json::from_str::<Literal>(text).map_err(unreadable)?),
+        };
+        Ok(parsed)
+    };
+    let entries = settings.iter().map(|(name, value)| match (bridge.root().by_pulumi_name(name), value) {
+        (Some(field), Property::String(text)) => Ok((name.clone(), unfold(field, text)?)),
+        _ => Ok((name.clone(), value.clone())),
+    });
+    entries.collect()
+}
+
+fn zero(ty: &Type) -> Property {
+    match ty {
+        Type::Bool => Property::Bool(false),
+        Type::Int | Type::Float => Property::Number(Number::ZERO),
+        Type::List(_) | Type::Set(_) => Property::Array(Default::default()),
+        _ => Property::Object(Properties::default()),
+    }
+}
