@@ -76,6 +76,10 @@ func (r SDKv2) resource(served *Served) *schema.Resource {
 			Version: version,
 			Type:    built.CoreConfigSchema().ImpliedType(),
 			Upgrade: func(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
+				if served.Code.Timeouts {
+					// The SDK's own block is no field of the case.
+					delete(state, schema.TimeoutsConfigKey)
+				}
 				encoded, err := json.Marshal(state)
 				served.Script.recordUpgrade(encoded)
 				if err == nil && isLast {
@@ -126,13 +130,24 @@ func (r *Served) sdkv2(kind CallKind) func(context.Context, *schema.ResourceData
 // configureSDKv2 records the settings as the provider's code would read them, beside the raw config.
 func (r *Served) configureSDKv2(p *schema.Provider) schema.ConfigureContextFunc {
 	return func(_ context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
-		config := fromCty(d.GetRawConfig())
-		d.SetId(ResourceID)
-		settings, err := d.State().AttrsAsObjectValue(schema.InternalMap(p.Schema).CoreConfigSchema().ImpliedType())
-		if err != nil {
-			return nil, diag.FromErr(err)
+		settings := Object{}
+		for name, field := range p.Schema {
+			// Reading a set back can panic, and the raw config shows collections well enough.
+			if field.Elem != nil || field.Type == schema.TypeMap {
+				continue
+			}
+			switch value := d.Get(name).(type) {
+			case string:
+				settings[name] = fromCty(cty.StringVal(value))
+			case bool:
+				settings[name] = value
+			case int:
+				settings[name] = fromCty(cty.NumberIntVal(int64(value)))
+			case float64:
+				settings[name] = fromCty(cty.NumberFloatVal(value))
+			}
 		}
-		r.Script.recordConfigure(p.TerraformVersion, config, fromCty(settings))
+		r.Script.recordConfigure(p.TerraformVersion, fromCty(d.GetRawConfig()), settings)
 		return nil, diag.FromErr(r.Script.current().failure())
 	}
 }

@@ -49,7 +49,24 @@ func bridgeAsShipped(name Name, r *Served, b Bridging, log *UserLog) (built Brid
 	return built, err
 }
 
+// forgetOuterFields leaves a single object's overrides under Elem alone, as the generator demands.
+func forgetOuterFields(infos map[string]*tfbridge.SchemaInfo) {
+	for _, info := range infos {
+		for ; info.Elem != nil; info = info.Elem {
+			info.Fields = nil
+		}
+		forgetOuterFields(info.Fields)
+	}
+}
+
 func generateSchema(info tfbridge.ProviderInfo) ([]byte, error) {
+	forgetOuterFields(info.Config)
+	for _, resource := range info.Resources {
+		forgetOuterFields(resource.Fields)
+	}
+	for _, source := range info.DataSources {
+		forgetOuterFields(source.Fields)
+	}
 	quiet := pulumidiag.DefaultSink(io.Discard, io.Discard, pulumidiag.FormatOptions{Color: colors.Never})
 	options := tfgen.GenerateSchemaOptions{ProviderInfo: info, DiagnosticsSink: quiet}
 	// Otherwise it would download the provider's repository to look for docs.

@@ -4,6 +4,7 @@
 
 mod assets;
 mod converter;
+mod declared;
 mod detail;
 mod flattened;
 mod framework;

@@ -50,7 +50,7 @@ fn derived_name(block: &Block, field: &Field, flattened: bool) -> Text {
 }
 
 /// Underscores at the start stay, and those at the end become one.
-fn camel_case(name: &str) -> Text {
+pub fn camel_case(name: &str) -> Text {
     let words = name.trim_start_matches('_');
     let mut camel = SmolStrBuilder::new();
     camel.push_str(&name[..name.len() - words.len()]);

@@ -8,21 +8,31 @@
 use super::outputs::{Origin, outputs};
 use super::{Bridge, framework, sdkv2};
 use crate::provider::Fault;
+use crate::provider::sdkv2::{EmptyBlocks, zero_scalar};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::Quirk;
-use crate::schema::{NamedField, Sdk, Type};
+use crate::schema::{Block, NamedField, Sdk, Type};
 use crate::value::{Literal, Number, Properties, Property, Value};
 
 pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> {
     let config = config(bridge, &with_defaults(bridge, arguments)?)?;
-    let result = bridge.provider.look_up(&config).map_err(|fault| bridge.relay(fault))?;
+    let has_empty = bridge.schema().bridged_as() == Sdk::Sdkv2 && config.children().any(Value::is_empty_collection);
+    let empty_blocks = match has_empty && bridge.switches.fires(Quirk::OmittedBlocksNullInConfig) {
+        true => EmptyBlocks::Empty,
+        false => EmptyBlocks::Unset,
+    };
+    let result = bridge.provider.look_up(&config, empty_blocks).map_err(|fault| bridge.relay(fault))?;
     if result.is_null() || !result.is_wholly_known() {
         return Err(Failure::Error("the data source returned no object, or an unknown".into()));
     }
+    let root = bridge.root();
     let marked = match bridge.schema().bridged_as() {
         Sdk::Sdkv2 => {
-            let result = bridge.switches.distort(Quirk::LookupResultReadBack, result, read_back);
-            outputs(bridge, &result, Origin::State)?.filter_map(|_, value| Some(value.clone()))
+            let result =
+                bridge.switches.distort(Quirk::LookupResultReadBack, result, |result| read_back(root.block, result));
+            let is_set =
+                |name: &str| root.by_pulumi_name(name).is_some_and(|field| !result.get(&field.field.name).is_null());
+            outputs(bridge, &result, Origin::State)?.filter_map(|name, value| is_set(name).then(|| value.clone()))
         }
         Sdk::Framework => outputs(bridge, &framework::taken_in(bridge.switches, result), Origin::State)?,
     };
@@ -30,15 +40,39 @@ pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> 
     Ok(result)
 }
 
-/// The bridge reads the result through the SDK once more, and so finds nothing for a block in which nothing is set.
-fn read_back(result: &Value) -> Value {
-    let is_void = |item: &Value| matches!(item, Value::Object(_)) && item.children().all(Value::is_null);
-    result.map_children(|_, _, value| value.rewrite(&|inner| is_void(inner).then_some(Value::Null)))
+/// The bridge reads the result through the SDK once more, which fills in zeros for all that a block leaves unset.
+fn read_back(root: &Block, result: &Value) -> Value {
+    result.map_children(
+        |index, _, value| if value.is_null() { Value::Null } else { zero_filled(&root.fields[index].ty, value) },
+    )
+}
+
+fn zero_filled(ty: &Type, value: &Value) -> Value {
+    match (ty, ty.element()) {
+        (Type::Object(block), _) if block.fields.is_empty() => Value::Null,
+        (Type::Object(block), _) => block.object(|index, field| match (value.field(index), &field.ty) {
+            (Value::Null, Type::List(_)) => Value::List(Default::default()),
+            (Value::Null, Type::Set(_)) => Value::Set(Default::default()),
+            (Value::Null, Type::Map(_)) => Value::Map(Default::default()),
+            (Value::Null, scalar) => zero_scalar(scalar),
+            (inner, ty) => zero_filled(ty, inner),
+        }),
+        (_, Some(element)) => value.map_children(|_, _, item| zero_filled(element, item)),
+        (_, None) => value.clone(),
+    }
 }
 
 /// The settings come back as they were sent, and are read again by [`configure`].
 pub fn check_config(bridge: &Bridge, settings: &Properties) -> Reply<Properties> {
-    with_defaults(bridge, &unfolded(bridge, settings)?).map(|_| settings.clone())
+    let read = unfolded(bridge, settings)?;
+    with_defaults(bridge, &read)?;
+    // The framework bridge writes back as JSON only what is not a string, so a string is taken for JSON twice.
+    Ok(settings.map(|name, sent| match read.get(name) {
+        text @ Property::String(_) if bridge.schema().bridged_as() == Sdk::Framework => {
+            bridge.switches.choose(Quirk::SettingParsedAsJson, text.clone(), sent.clone())
+        }
+        _ => sent.clone(),
+    }))
 }
 
 pub fn configure(bridge: &mut Bridge, settings: &Properties) -> Reply<()> {
@@ -55,21 +89,15 @@ fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
     }
 }
 
-/// Nothing on these paths turns an omitted block into an empty list, as it does for a resource.
+/// Nothing on SDKv2's paths turns an omitted block into an empty list, as it does for a resource.
 fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
-    let (config, root) = (bridge.config(inputs)?, &bridge.schema().root);
-    Ok(bridge.switches.distort(Quirk::OmittedBlocksNullInConfig, config, |config| {
-        omitted_as_null(bridge.root(), config, inputs, root)
-    }))
-}
-
-fn omitted_as_null(
-    named: crate::schema::Named,
-    config: &Value,
-    _inputs: &Properties,
-    _root: &crate::schema::Block,
-) -> Value {
-    named.block.with_null_blocks(config)
+    let config = bridge.config(inputs)?;
+    Ok(match bridge.schema().bridged_as() {
+        Sdk::Sdkv2 => {
+            bridge.switches.choose(Quirk::OmittedBlocksNullInConfig, sdkv2::bare_config(bridge, inputs)?, config)
+        }
+        Sdk::Framework => config,
+    })
 }
 
 /// A setting whose Terraform type is not a string is taken for JSON whenever it comes as a string.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::framework::Source;
 use super::outputs::Origin;
 use super::release::Release;
-use super::{Bridge, Bridged, Kept, framework, names, naming, reading, sdkv2, stateless};
+use super::{Bridge, Bridged, Kept, declared, framework, names, naming, reading, sdkv2, stateless};
 use crate::case::Script;
 use crate::provider::{Memory, ProviderModel};
 use crate::pulumi::{Counterfactual, Diff, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict};
@@ -151,7 +151,12 @@ impl<'case> Provider<'case> for Translator<'case> {
     }
 
     fn finish(&mut self) -> Record {
-        Record { calls: std::mem::take(&mut self.bridge().provider.calls), ..Record::default() }
+        let bridge = self.bridge();
+        Record {
+            misdeclared: declared::misdeclared(bridge),
+            calls: std::mem::take(&mut bridge.provider.calls),
+            ..Record::default()
+        }
     }
 }
 

@@ -57,7 +57,8 @@ const ADDITIONS: [(Feature, Option<Sdk>, Addition); 12] = [
 pub fn add(dice: &mut Dice, schema: &mut Schema) {
     let sdk = schema.sdk;
     schema.private_state = sdk == Sdk::Framework && dice.uses_rare(Feature::PrivateState);
-    schema.timeouts = sdk == Sdk::Sdkv2 && dice.uses_rare(Feature::CustomTimeouts);
+    schema.timeouts =
+        sdk == Sdk::Sdkv2 && schema.root.declared().next().is_some() && dice.uses_rare(Feature::CustomTimeouts);
     schema.flags.delete_before_replace = dice.uses_rare(Feature::DeleteBeforeReplace);
     schema.flags.typed = dice.uses_rare(Feature::Typed);
     if dice.uses_rare(Feature::Muxed) {

@@ -86,14 +86,14 @@ impl Story {
         self.steps.iter().rfind(|step| step.op.has_config()).expect("the first step has a config")
     }
 
-    fn step(&self, op: Op, config: Literals, mut writes: Literals) -> Step {
+    fn step(&self, op: Op, config: Literals, writes: Literals) -> Step {
         let ignore_changes = if op == Op::Up { self.ignored.clone() } else { Vec::new() };
-        writes.retain(|name, _| !self.schema().root.find(name).is_some_and(|field| field.any(&Field::is_asset)));
         Step { schema: self.latest(), writes, ignore_changes, ..Step::new(op, config) }
     }
 
     /// Adds a step, which may fail or find older state.
     fn take(&mut self, dice: &mut Dice, mut step: Step) {
+        step.writes.retain(|name, _| !self.schema().root.find(name).is_some_and(|field| field.any(&Field::is_asset)));
         let follows_release = self.steps.last().is_some_and(|last| last.schema != step.schema);
         step.without_raw_state = !self.steps.is_empty()
             && (dice.uses_rare(Feature::WithoutRawState)
@@ -179,7 +179,10 @@ impl Story {
         if dice.uses(Feature::Writes) {
             step.writes = answer::after_up(dice, schema, &self.config, &self.ignored, creates);
         }
-        step.timeout = schema.timeouts.then(|| dice.pick(&[None, Some(5), Some(5), Some(90)])).flatten();
+        // Terraform may take another timeout for a change. In Pulumi it is no input, so the program keeps to one.
+        let kept = self.steps.iter().find(|step| step.op == Op::Up).map(|step| step.timeout);
+        step.timeout =
+            schema.timeouts.then(|| kept.unwrap_or_else(|| dice.pick(&[None, Some(5), Some(5), Some(90)]))).flatten();
         step.stored =
             (creates && dice.has(Feature::StoredState)).then(|| StackEntry::mirroring(schema, &step.config).into());
         if creates && schema.sdk == Sdk::Framework && awkward::botch_create(dice, schema, &mut step) {

@@ -134,7 +134,7 @@ impl<'case> ProviderModel<'case> {
         self.memory.validations.recall((self.schema, config.clone()), |_| match self.schema.sdk {
             Sdk::Sdkv2 if self.script.role == Role::ProviderConfig => sdkv2::validate_settings(root, config),
             Sdk::Sdkv2 => sdkv2::validate(root, &root.with_null_blocks(config))?.verdict(),
-            Sdk::Framework => framework::validate(root, config, self.script.role),
+            Sdk::Framework => framework::validate(root, config),
         })
     }
 
@@ -198,9 +198,9 @@ impl<'case> ProviderModel<'case> {
     }
 
     /// Reads a data source.
-    pub fn look_up(&mut self, config: &Value) -> Result<Value, Fault> {
+    pub fn look_up(&mut self, config: &Value, empty_blocks: sdkv2::EmptyBlocks) -> Result<Value, Fault> {
         match self.schema.sdk {
-            Sdk::Sdkv2 => sdkv2::look_up(self, config),
+            Sdk::Sdkv2 => sdkv2::look_up(self, config, empty_blocks),
             Sdk::Framework => framework::look_up(self, config),
         }
     }
@@ -210,7 +210,9 @@ impl<'case> ProviderModel<'case> {
         let root = &self.schema.root;
         let [config, read] = match self.schema.sdk {
             Sdk::Sdkv2 => [config.clone(), sdkv2::settings(root, config)?],
-            Sdk::Framework => [framework::values::recorded(root, config), Value::Null],
+            Sdk::Framework => {
+                [framework::values::recorded(root, &framework::values::for_provider(root, config)), Value::Null]
+            }
         };
         let notes = Notes { terraform_version: Some(has_version), ..Notes::default() };
         self.calls.record_with(CallKind::Configure, [&config, &read, &Value::Null], notes);

@@ -3,6 +3,7 @@
 //! Upstream: none (a list of modules and exports).
 
 mod counterfactual;
+mod declared;
 mod ignore;
 mod program;
 mod provider;
@@ -11,6 +12,7 @@ mod stack;
 mod steps;
 
 pub use counterfactual::{AsItIs, Counterfactual};
+pub use declared::{Declaration, misdeclared};
 pub use program::Program;
 pub use provider::{Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict};
 pub use stack::Stack;

@@ -106,7 +106,7 @@ impl Value {
     }
 }
 
-fn nfc(text: &Text) -> Text {
+pub fn nfc(text: &Text) -> Text {
     if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes { text.clone() } else { text.nfc().collect() }
 }
 

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use behaviour::{
     Behaviours, Condition, Migration, PlanEffect, PlanRule, ReadHabit, Sameness, StateChange, StateFunc,
 };
+pub(crate) use convert::nfc;
 pub use convert::{Mismatch, convert};
 pub use dump::{Dump, DumpResource, LeftOut, Reason, read_dump_with};
 pub use field::{Field, Mode, Override, PlanModifier, Presence, PulumiType, Rules, Type};

@@ -13,6 +13,7 @@ pub use supplied::with_supplied_values;
 use crate::case::{Action, Case, Op, Outcome, RESOURCE_ID, Step, TerraformStep, TerraformTrace, TerraformView};
 use crate::proposal::{forcing_fields, hides_write_only, ignore_changes, is_compatible, is_valid_plan, proposed_state};
 use crate::provider::framework::values::normalized;
+use crate::provider::sdkv2::EmptyBlocks;
 use crate::provider::{Applied, Fault, Memory, PlanRequest, ProviderModel, Stored};
 use crate::schema::Sdk;
 use crate::value::{Literals, Memo, Path, Phase, Value};
@@ -113,7 +114,8 @@ impl Run<'_, '_> {
     fn up(&mut self) -> Result<Action, Fault> {
         let config = self.config(Phase::Preview)?;
         let mut prior = self.upgrade()?;
-        let preview = match self.instance.as_ref().is_some_and(|instance| instance.is_tainted) {
+        let is_tainted = self.instance.as_ref().is_some_and(|instance| instance.is_tainted);
+        let preview = match is_tainted {
             true => Decision { action: Action::Replace, ..self.decide(&Value::Null, &config)? },
             false => self.decide(&prior, &config)?,
         };
@@ -122,6 +124,8 @@ impl Run<'_, '_> {
         if action != Action::None {
             self.failure = Outcome::Error;
             if action == Action::Replace {
+                // The delete gets the plan's private state, and a tainted resource is planned from nothing.
+                self.provider.has_private &= !is_tainted;
                 self.delete(&std::mem::replace(&mut prior, Value::Null))?;
             }
             match self.plan_again(&prior, config, &preview)? {
@@ -186,7 +190,7 @@ impl Run<'_, '_> {
     fn look_up(&mut self) -> Result<(), Fault> {
         let config = self.config(Phase::Apply)?;
         self.failure = Outcome::Error;
-        let result = self.provider.look_up(&config)?;
+        let result = self.provider.look_up(&config, EmptyBlocks::Unset)?;
         if result.is_null() || !result.is_wholly_known() {
             return Err(Fault::error("the data source returned no object, or an unknown"));
         }

@@ -118,7 +118,10 @@ fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Reply<Option<Value>> {
         return Ok(None);
     }
     let encoded = Encoder::new(switches).object(bridge.root(), &resource.outputs);
-    let json = encoded.map(|state| state_json(&bridge.schema().root, &state, DynamicNull::Wrapped));
+    let written = |state: Value| {
+        map_long_numbers(&state, |number| switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()))
+    };
+    let json = encoded.map(|state| state_json(&bridge.schema().root, &written(state), DynamicNull::Wrapped));
     let is_exact =
         json.as_ref().is_ok_and(|json| *json == state_json(&stored.schema.root, &stored.state, DynamicNull::Wrapped));
     match !is_exact && switches.fires(Quirk::StateRebuiltFromOutputs) {

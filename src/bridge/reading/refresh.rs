@@ -27,7 +27,13 @@ fn object(bridge: &Bridge, named: Named, old: &Properties, outputs: &Properties)
             };
             return Some(Property::Array(input.items().iter().filter(still_default).cloned().collect()));
         }
-        Some(value(bridge, named.by_pulumi_name(name).map(|field| field.place), input, outputs.find(name)?))
+        let (field, output) = (named.by_pulumi_name(name), outputs.find(name)?);
+// The state holds what a state function made of the input, which is no input.
+let is_derived = field.is_some_and(|field| field.field.behaviours.state_func.is_some());
+Some(match (input, output) {
+(Property::String(_), Property::String(_)) if is_derived => input.clone(),
+_ => value(bridge, field.map(|field| field.place), input, output),
+})
     })
 }
 

@@ -9,9 +9,9 @@ use crate::bridge::pairing::partners;
 use crate::bridge::withheld::withheld;
 use crate::bridge::{Bridge, assets, flattened};
 use crate::case::Role;
+use crate::case::Role;
 use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{Complaints, validate};
-use crate::pulumi::{Failure, Reply};
 use crate::quirk::{Profile, Quirk, Switches};
 use crate::schema::{Block, Named, NamedField, Place, Type};
 use crate::sorted::Sort;
@@ -19,24 +19,36 @@ use crate::value::{Content, Path, Properties, Property, Text, Value, is_bridge_k
 
 pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
     assets::survey(bridge, new_inputs)?;
+    read_ints(bridge, new_inputs)?;
     // Flattening a list of lists can change its meaning, and happens only after validation.
     let in_one_pass = !bridge.root().block.any(&|field| field.ty.element().is_some_and(Type::is_sequence));
     let pass = |lists| checked(bridge, old_inputs, new_inputs, lists, Nulls::Dropped);
     let (inputs, strays) = pass(Lists::Flattened)?;
     let whole = if in_one_pass { inputs.clone() } else { pass(Lists::Kept)?.0 };
-    if let Err(fault) = examine(bridge, &whole, &strays)?.verdict() {
-        return Err(bridge.relay(unreadable_int(bridge.root(), new_inputs).unwrap_or(fault)));
-    }
-    Ok(inputs)
+    examine(bridge, &whole, &strays)?.verdict().map_err(|fault| bridge.relay(fault))?;
+    Ok(assets::restore(bridge, inputs, new_inputs))
 }
 
 /// A data source's arguments or the provider's settings, with their defaults, if the SDK accepts them so.
 pub fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
+    read_ints(bridge, given)?;
     let (inputs, strays) = checked(bridge, None, given, Lists::Kept, Nulls::Dropped)?;
-    match examine(bridge, &inputs, &strays)?.verdict() {
-        Ok(()) => Ok(inputs),
-        Err(fault) => Err(bridge.relay(unreadable_int(bridge.root(), given).unwrap_or(fault))),
+    let mut verdict = examine(bridge, &inputs, &strays)?.verdict();
+    let has_default = |field: NamedField| field.field.default.is_some() && given.find(field.name).is_none();
+    if bridge.provider.script.role == Role::ProviderConfig
+        && strays.is_empty()
+        && bridge.root().fields().any(has_default)
+    {
+        let filled = bridge.provider.validate(&bridge.config(&inputs)?);
+        if filled.is_ok() != verdict.is_ok() && !bridge.switches.fires(Quirk::SettingsValidatedWithoutDefaults) {
+            verdict = filled;
+        }
     }
+    verdict.map(|()| inputs).map_err(|fault| bridge.relay(fault))
+}
+
+fn read_ints(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
+    unreadable_int(bridge.root(), inputs).map_or(Ok(()), |fault| Err(bridge.relay(fault)))
 }
 
 /// What the SDK would hold against inputs that came from a read.

@@ -24,16 +24,22 @@ use crate::schema::{Named, Place};
 use crate::value::{Properties, Property, Value};
 use encode::{Defaults, Encoder};
 
-pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
+/// The config with null for each block that the inputs leave out.
+pub fn bare_config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let root = bridge.root();
+    super::assets::survey(bridge, inputs)?;
     let loose = Encoder { switches: bridge.switches, defaults: Defaults::All }.object(root, inputs);
-    let converted = root.block.convert(&loose).map_err(|mismatch| {
+    root.block.convert(&loose).map_err(|mismatch| {
         // The real bridge spells out a collection that is out of place.
         let value = mismatch.value.clone();
         let fault = Fault::from(mismatch);
         bridge.relay(if value.children().next().is_some() { fault.quoting(&value) } else { fault })
-    });
-    let config = root.block.with_empty_blocks(&converted?);
+    })
+}
+
+pub fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
+    let root = bridge.root();
+    let config = root.block.with_empty_blocks(&bare_config(bridge, inputs)?);
     Ok(bridge.switches.distort(Quirk::OmittedBlockSentAsNull, config, |config| {
         flattened::replace(root, config, &|field, value| {
             (field.is_block() && !value.is_unknown() && value.items().is_empty()).then_some(Value::Null)

@@ -40,10 +40,10 @@ pub(crate) struct ProbeBinary {
 }
 
 impl ProbeBinary {
-#[cfg(all(test, unix))]
-pub(super) fn stand_in(program: &str) -> Self {
-Self { path: program.into(), source: BridgeSource::Checkout(PathBuf::new()), dynamic_bridge: Arc::default() }
-}
+    #[cfg(all(test, unix))]
+    pub(super) fn stand_in(program: &str) -> Self {
+        Self { path: program.into(), source: BridgeSource::Checkout(PathBuf::new()), dynamic_bridge: Arc::default() }
+    }
 
     /// A file in the cache that says something of this probe.
     pub(crate) fn beside(&self, suffix: &str) -> PathBuf {

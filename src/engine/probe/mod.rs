@@ -2,7 +2,6 @@
 
 mod batch;
 mod build;
-mod declared;
 mod go;
 mod module;
 mod process;

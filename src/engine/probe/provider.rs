@@ -7,7 +7,6 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::declared::{Declaration, misdeclared};
 use super::process::{Fault, FaultKind, InStep, Process, Request};
 use super::property_json::Struct;
 use super::recorded::RecordedCalls;
@@ -15,7 +14,9 @@ use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, resource, wh
 use super::{ProbeBinary, property_path};
 use crate::case::{Frame, Misdeclaration, Misdeclared, RESOURCE_ID, Role, Script};
 use crate::engine::EngineError;
-use crate::pulumi::{Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict};
+use crate::pulumi::{
+    Declaration, Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict, misdeclared,
+};
 use crate::schema::{Block, FieldNaming, ID, Named, Naming, Packaging, Schema};
 use crate::value::{Path, Phase, Properties, RAW_STATE_KEY, Text};
 

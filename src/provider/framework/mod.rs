@@ -94,12 +94,14 @@ pub(super) fn read(provider: &mut ProviderModel, prior: &Value) -> Result<Value,
     echo(provider, &prior, &found)
 }
 
-/// Blocks reach a data source as they are, and leave it so.
 pub(super) fn look_up(provider: &mut ProviderModel, config: &Value) -> Result<Value, Fault> {
-    record(provider, CallKind::Read, [config, &Value::Null, &Value::Null]);
+    let root = &provider.schema.root;
+    let config = for_provider(root, config);
+    record(provider, CallKind::Read, [&config, &Value::Null, &Value::Null]);
     provider.fail_as_told()?;
     let id = config.get(ID);
-    written_on(provider, config, &config.with(ID, if id.is_null() { &Value::Unknown } else { id }))
+    let result = written_on(provider, &config, &config.with(ID, if id.is_null() { &Value::Unknown } else { id }))?;
+    Ok(for_caller(root, &result))
 }
 
 pub(super) fn delete(provider: &mut ProviderModel, prior: &Value) {

@@ -3,14 +3,12 @@
 //! Upstream: `SchemaValidate` in framework `internal/fwserver/schema_validation.go`.
 
 use super::values::{Types, for_provider, nested, same};
-use crate::case::Role;
 use crate::provider::Fault;
 use crate::schema::{Block, Field, Presence, Type};
 use crate::value::{Content, Finder, Path, Segment, Value};
 
-/// Only a resource is shown null for no blocks.
-pub fn validate(root: &Block, config: &Value, role: Role) -> Result<(), Fault> {
-    let config = if role == Role::Resource { for_provider(root, config) } else { config.clone() };
+pub fn validate(root: &Block, config: &Value) -> Result<(), Fault> {
+    let config = for_provider(root, config);
     let verdict = Validator { root, config: &config, member: None }.object(root, &config);
     verdict.or_else(|fault| addressable(root, &config).and(Err(fault)))
 }

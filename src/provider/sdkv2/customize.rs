@@ -6,6 +6,7 @@
 use super::change::{Edit, FieldDiff, To};
 use super::data::{Data, zero_scalar};
 use super::diff;
+use super::intake;
 use crate::provider::Fault;
 use crate::provider::plan_rule::{applies, rejection, rules};
 use crate::schema::{Block, Field, PlanEffect};
@@ -55,4 +56,28 @@ fn read_new(field: &Field, stored: &Data, wanted: &Data, change: &FieldDiff) -> 
         (_, Data::Absent) => stored.clone().or_zero(&field.ty),
         _ => wanted.clone(),
     }
+}
+
+/// The plan as an apply stores it. The SDK keeps what a state function made of a value only at the top level. Further in
+/// it stores the configured value, which the next plan then finds to differ.
+pub fn with_nested_originals(root: &Block, planned: &Value, prior: &Value, config: &Value) -> Value {
+    fn inside(field: &Field, planned: &Value, prior: &Value, config: &Value) -> Value {
+        let Some(block) = field.ty.nested().filter(|_| matches!(planned, Value::List(_))) else {
+            let is_changed = field.behaviours.state_func.is_some() && planned != prior;
+            let original = if config.is_null() { intake::default_of(field) } else { Some(config.clone()) };
+            return original.filter(|_| is_changed).unwrap_or_else(|| planned.clone());
+        };
+        planned.map_children(|position, _, object| {
+            let [prior, config] = [prior, config].map(|list| list.items().get(position).unwrap_or(&Value::Null));
+            object.map_children(|index, _, value| {
+                inside(&block.fields[index], value, prior.field(index), config.field(index))
+            })
+        })
+    }
+    planned.map_children(|index, _, value| match &root.fields[index] {
+        field if field.ty.nested().is_some_and(|block| block.any(&|inner| inner.behaviours.state_func.is_some())) => {
+            inside(field, value, prior.field(index), config.field(index))
+        }
+        _ => value.clone(),
+    })
 }

@@ -26,8 +26,10 @@ mod stateless;
 mod stored;
 mod validate;
 
+pub use data::zero_scalar;
 pub use random::{reads_at_random, updates_at_random};
 pub use repair::equivalent;
+pub use stateless::EmptyBlocks;
 pub(super) use stateless::{look_up, settings, validate_settings};
 pub use stored::{as_upgraded, upgrade_json};
 pub use validate::{Complaints, MISSING, validate};
@@ -82,7 +84,7 @@ pub(super) fn apply(
     let change = diff::between(
         root,
         &stored,
-        &intake::from_config(root, planned, Phase::Apply)?,
+        &intake::from_config(root, &customize::with_nested_originals(root, planned, prior, config), Phase::Apply)?,
         config,
         creating,
         Phase::Apply,

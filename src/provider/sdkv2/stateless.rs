@@ -5,24 +5,40 @@
 
 use super::applied::{self, Order};
 use super::data::Data;
+use super::data::zero_scalar;
 use super::{as_state, diff, intake, validate, write};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::provider::{Fault, ProviderModel};
 use crate::schema::Block;
 use crate::value::{Phase, Value};
 
-pub fn look_up(provider: &mut ProviderModel, config: &Value) -> Result<Value, Fault> {
-    let (mut fields, mut id) = (evaluate(&provider.schema.root, config)?, Value::String(RESOURCE_ID.into()));
-    provider.calls.record(CallKind::Read, config, &Value::Null, &Value::Null);
+/// What an empty list of blocks in a data source's config says.
+#[derive(Clone, Copy, PartialEq)]
+pub enum EmptyBlocks {
+    /// Over Terraform's protocol it is the same as leaving the block out.
+    Unset,
+    Empty,
+}
+
+pub fn look_up(provider: &mut ProviderModel, config: &Value, empty_blocks: EmptyBlocks) -> Result<Value, Fault> {
+    let (Evaluated { mut fields, has_diff }, mut id) =
+        (evaluate(&provider.schema.root, config, empty_blocks)?, Value::String(RESOURCE_ID.into()));
+    // The raw config travels in the diff.
+    provider.calls.record(CallKind::Read, if has_diff { config } else { &Value::Null }, &Value::Null, &Value::Null);
     provider.fail_as_told()?;
     let is_stored = write(provider, &mut fields, &mut id)?;
     let state = as_state(&provider.schema.root, &fields, &id);
     Ok(if is_stored && intake::has_id(&state) { state } else { Value::Null })
 }
 
-/// The settings as the provider's code reads them, with their defaults.
+/// The scalar settings as the provider's code reads them, with their defaults and zeros.
 pub fn settings(root: &Block, config: &Value) -> Result<Value, Fault> {
-    Ok(as_state(root, &evaluate(root, config)?, &Value::Null))
+    let fields = evaluate(root, config, EmptyBlocks::Unset)?.fields;
+    Ok(root.object(|index, field| match fields[index].to_value(&field.ty) {
+        _ if field.implicit || !field.ty.is_scalar() => Value::Null,
+        Value::Null => zero_scalar(&field.ty),
+        value => value.normalized(),
+    }))
 }
 
 /// The SDK fills in the top-level defaults for this, and Terraform then goes on without them.
@@ -34,9 +50,20 @@ pub fn validate_settings(root: &Block, config: &Value) -> Result<(), Fault> {
     validate(root, &root.with_null_blocks(&filled))?.verdict()
 }
 
-fn evaluate(root: &Block, config: &Value) -> Result<Vec<Data>, Fault> {
+struct Evaluated {
+    fields: Vec<Data>,
+    has_diff: bool,
+}
+
+fn evaluate(root: &Block, config: &Value, empty_blocks: EmptyBlocks) -> Result<Evaluated, Fault> {
     intake::refuse_null_elements(config)?;
-    let (stored, wanted) =
+    let (stored, mut wanted) =
         (intake::from_state(root, &Value::Null)?, intake::from_config(root, config, Phase::Preview)?);
-    applied::state(root, &stored, &diff::between(root, &stored, &wanted, config, true, Phase::Preview), Order::Forward)
+    for (index, field) in root.fields.iter().enumerate() {
+        if empty_blocks == EmptyBlocks::Empty && field.is_block() && config.field(index).is_empty_collection() {
+            wanted[index] = Data::zero(&field.ty);
+        }
+    }
+    let change = diff::between(root, &stored, &wanted, config, true, Phase::Preview);
+    Ok(Evaluated { fields: applied::state(root, &stored, &change, Order::Forward)?, has_diff: !change.is_empty() })
 }

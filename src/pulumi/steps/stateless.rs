@@ -6,14 +6,14 @@
 use super::Engine;
 use crate::case::{Action, Outcome, Step};
 use crate::pulumi::{Counterfactual, Program, Provider, Reply, Verdict};
-use crate::schema::{Named, Place, Type};
+use crate::schema::{Named, Place, Type, nfc};
 use crate::sorted::Sort;
 use crate::value::{Content, Phase, Properties, Property};
 
 impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Private, C> {
     pub(super) fn look_up(&mut self, root: Named, step: &Step) -> Reply<Properties> {
         let arguments = Program { phase: Phase::Apply, switches: self.switches }.object(root, &step.config);
-        let result = with_sorted_sets(root, &self.provider.invoke(&arguments.without_secrets())?.visible());
+        let result = canonical(root, &self.provider.invoke(&arguments.without_secrets())?.visible());
         // It is the language's SDK that hides the whole result if any argument is secret.
         Ok(if arguments.holds(Content::Secret) {
             result.map(|_, value| Property::secret(value.clone()))
@@ -28,7 +28,9 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
             Program { phase: Phase::Apply, switches: self.switches }.object(root, &step.config).without_secrets();
         if step.json_encoded {
             written = written.map(|name, value| match root.by_pulumi_name(name) {
-                Some(field) if !field.is_text() => Property::String(serde_json::json!(value).to_string().into()),
+                Some(field) if !field.is_text() && is_plain(value) => {
+                    Property::String(serde_json::json!(value).to_string().into())
+                }
                 _ => value.clone(),
             });
         }
@@ -42,13 +44,29 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
     }
 }
 
-/// An SDKv2 data source's sets come in the order of their checksums, which means nothing and which no model has.
-fn with_sorted_sets(named: Named, outputs: &Properties) -> Properties {
+/// JSON would lose what only a Pulumi without its inherent losses can say.
+fn is_plain(value: &Property) -> bool {
+    match value {
+        Property::Null | Property::TypedNull(_) | Property::Unflattened(_) => false,
+        Property::Number(number) => number.rounded() == *number,
+        Property::Array(items) => items.iter().all(|item| *item == Property::Null || is_plain(item)),
+        Property::Object(entries) => entries.iter().all(|(_, entry)| *entry == Property::Null || is_plain(entry)),
+        _ => true,
+    }
+}
+
+/// An SDKv2 data source's sets come in the order of their checksums, which means nothing and which no model has. Its
+/// strings come in the Unicode form that they were written in, which Terraform does not tell apart.
+fn canonical(named: Named, outputs: &Properties) -> Properties {
     fn inside(place: Place, value: &Property) -> Property {
         let held = if matches!(value, Property::Unflattened(_)) { place } else { place.held() };
         match (value, held.object(), held.element()) {
+            (Property::String(text), ..) => Property::String(nfc(text)),
+            (Property::Object(entries), None, Some(element)) => {
+                Property::Object(entries.iter().map(|(key, entry)| (nfc(key), inside(element, entry))).collect())
+            }
             (Property::Secret(_), ..) => value.map_children(|inner| inside(place, inner)),
-            (Property::Object(entries), Some(named), _) => Property::Object(with_sorted_sets(named, entries)),
+            (Property::Object(entries), Some(named), _) => Property::Object(canonical(named, entries)),
             (Property::Array(items), _, Some(element)) if matches!(held.ty, Type::Set(_)) => {
                 let mut items: Vec<_> = items.iter().map(|item| inside(element, item)).collect();
                 items.order();

@@ -14,6 +14,10 @@ pub fn check_resource(schema: &Schema, path: &Path) -> Result<(), Problem> {
         || schema.root.any(&|field| field.bridged != Override::default()) || flags.delete_before_replace;
     let broken = first_broken([
         (schema.private_state && sdkv2, "only the framework has `private_state`"),
+        (
+            schema.timeouts && schema.root.declared().next().is_none(),
+            "SDKv2 panics at `timeouts` in a resource without fields",
+        ),
         (schema.timeouts && !sdkv2, "only SDKv2 has `timeouts`: in the framework, declare a field of that name"),
         (!schema.upgrade.is_empty() && schema.version == 0, "`upgrade` needs a `version` above 0"),
         (schema.root.fields.iter().filter(|field| field.bridged.is_id).count() > 1, "only one field can be the ID"),
