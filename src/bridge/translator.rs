@@ -10,6 +10,7 @@ use super::outputs::Origin;
 use super::release::Release;
 use super::{Bridge, Bridged, Kept, declared, framework, names, naming, reading, sdkv2, stateless};
 use crate::case::Script;
+use crate::case::{CallKind, Fail};
 use crate::provider::{Memory, ProviderModel};
 use crate::pulumi::{Counterfactual, Diff, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict};
 use crate::quirk::{Quirk, Switches};
@@ -167,6 +168,11 @@ impl<'case> Counterfactual<'case, Self> for Translator<'case> {
 
     fn restate(translator: &mut Self, resource: &Bridged<'case>) -> Reply<Option<Bridged<'case>>> {
         let (bridge, stored) = (translator.bridge(), &resource.private.stored);
+        let made = |kind| bridge.provider.calls.get(kind).is_some();
+        if bridge.provider.script.fail == Some(Fail::Late) && (made(CallKind::Create) || made(CallKind::Update)) {
+            // The state is the provider's latest word.
+            return Ok(None);
+        }
         let prior = match &bridge.last_change {
             Some((_, planned)) if bridge.provider.script.fail.is_none() => planned.prior.clone(),
             _ => bridge.prior(resource)?,

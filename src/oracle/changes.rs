@@ -30,8 +30,7 @@ pub fn compare(
         }
     }
     for (change, path, whole) in entries {
-        let holds_something =
-            |state: &Value| state.at(&path).is_some_and(|value| !value.is_null() && !value.is_empty_collection());
+        let holds_something = |state: &Value| state.at(&path).is_some_and(|value| !is_hollow(value));
         let is_miscalled = match change.kind {
             ChangeKind::Add => holds_something(&prior),
             ChangeKind::Delete => holds_something(planned) && holds_something(state),
@@ -43,6 +42,11 @@ pub fn compare(
             pairing.report(Severity::Value, Class::Other, path, Evidence::ChangeMiscalled { shown: change.kind });
         }
     }
+}
+
+/// A one-item list of an empty list looks as empty as its item.
+fn is_hollow(value: &Value) -> bool {
+    value.is_null() || value.is_empty_collection() || matches!(value.items(), [only] if only.is_empty_collection())
 }
 
 pub fn compare_replacement(pairing: &mut Pairing, preview: &Preview) {

@@ -95,7 +95,10 @@ pub fn apply<'case>(bridge: &mut Bridge<'case>, Planned { prior, config, plan }:
     if state.is_null() {
         return Err(Failure::Error("the provider returned no object after the apply".into()));
     }
-    let state = taken_in(bridge.switches, state);
+    let mut state = taken_in(bridge.switches, state);
+    if failure.is_some() {
+        state = state.rewrite(&|value| value.is_unknown().then_some(Value::Null));
+    }
     if failure.is_none()
         && is_strict(bridge)
         && breaks(&bridge.schema().root, &plan.state, &state)
