@@ -23,6 +23,20 @@ pub fn survey(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
     }
 }
 
+/// Whether there is an asset where the schema has none.
+pub fn has_stray(root: Named, inputs: &Properties) -> bool {
+    fn count(value: &Property) -> usize {
+        match value {
+            Property::Asset(_) => 1,
+            Property::Array(items) => items.iter().map(count).sum(),
+            Property::Object(entries) => entries.iter().map(|(_, entry)| count(entry)).sum(),
+            _ => 0,
+        }
+    }
+    let expected = table(root, inputs).iter().filter(|(field, _)| field.is_asset()).count();
+    inputs.iter().map(|(_, value)| count(value)).sum::<usize>() > expected
+}
+
 /// The outputs or checked inputs, with the assets of `inputs` in place of their files.
 pub fn restore(bridge: &Bridge, outputs: Properties, inputs: &Properties) -> Properties {
     let table = table(bridge.root(), inputs);

@@ -8,10 +8,10 @@
 use super::outputs::{Origin, outputs};
 use super::{Bridge, framework, sdkv2};
 use crate::provider::Fault;
-use crate::provider::sdkv2::{EmptyBlocks, zero_scalar};
+use crate::provider::sdkv2::EmptyBlocks;
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::Quirk;
-use crate::schema::{Block, NamedField, Sdk, Type};
+use crate::schema::{NamedField, Sdk, Type};
 use crate::value::{Literal, Number, Properties, Property, Value};
 
 pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> {
@@ -28,8 +28,9 @@ pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> 
     let root = bridge.root();
     let marked = match bridge.schema().bridged_as() {
         Sdk::Sdkv2 => {
-            let result =
-                bridge.switches.distort(Quirk::LookupResultReadBack, result, |result| read_back(root.block, result));
+            let result = bridge.switches.distort(Quirk::LookupResultReadBack, result, |result| {
+                result.map_children(|index, _, value| read_back(&root.block.fields[index].ty, value))
+            });
             let is_set =
                 |name: &str| root.by_pulumi_name(name).is_some_and(|field| !result.get(&field.field.name).is_null());
             outputs(bridge, &result, Origin::State)?.filter_map(|name, value| is_set(name).then(|| value.clone()))
@@ -40,24 +41,15 @@ pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> 
     Ok(result)
 }
 
-/// The bridge reads the result through the SDK once more, which fills in zeros for all that a block leaves unset.
-fn read_back(root: &Block, result: &Value) -> Value {
-    result.map_children(
-        |index, _, value| if value.is_null() { Value::Null } else { zero_filled(&root.fields[index].ty, value) },
-    )
-}
-
-fn zero_filled(ty: &Type, value: &Value) -> Value {
+/// The bridge reads the result through the SDK once more, and so finds nothing for a block in which nothing is set.
+fn read_back(ty: &Type, value: &Value) -> Value {
     match (ty, ty.element()) {
-        (Type::Object(block), _) if block.fields.is_empty() => Value::Null,
-        (Type::Object(block), _) => block.object(|index, field| match (value.field(index), &field.ty) {
-            (Value::Null, Type::List(_)) => Value::List(Default::default()),
-            (Value::Null, Type::Set(_)) => Value::Set(Default::default()),
-            (Value::Null, Type::Map(_)) => Value::Map(Default::default()),
-            (Value::Null, scalar) => zero_scalar(scalar),
-            (inner, ty) => zero_filled(ty, inner),
+        (Type::Object(_), _) if value.children().all(Value::is_null) => Value::Null,
+        (Type::Object(block), _) => value.map_children(|index, _, inner| read_back(&block.fields[index].ty, inner)),
+        (_, Some(element)) => value.map_children(|_, _, item| match element {
+            Type::Map(_) if item.is_null() => element.empty(),
+            _ => read_back(element, item),
         }),
-        (_, Some(element)) => value.map_children(|_, _, item| zero_filled(element, item)),
         (_, None) => value.clone(),
     }
 }

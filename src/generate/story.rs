@@ -93,7 +93,6 @@ impl Story {
 
     /// Adds a step, which may fail or find older state.
     fn take(&mut self, dice: &mut Dice, mut step: Step) {
-        step.writes.retain(|name, _| !self.schema().root.find(name).is_some_and(|field| field.any(&Field::is_asset)));
         let follows_release = self.steps.last().is_some_and(|last| last.schema != step.schema);
         step.without_raw_state = !self.steps.is_empty()
             && (dice.uses_rare(Feature::WithoutRawState)
@@ -102,6 +101,12 @@ impl Story {
             step.fail = Some(dice.pick(&[Fail::Late, Fail::Late, Fail::Early]));
             self.meant_valid = false;
         }
+        self.push(step);
+    }
+
+    /// The provider knows an asset only by a path, which no case can write.
+    fn push(&mut self, mut step: Step) {
+        step.writes.retain(|name, _| !self.schema().root.find(name).is_some_and(|field| field.any(&Field::is_asset)));
         self.steps.push(step);
     }
 
@@ -212,7 +217,7 @@ impl Story {
         if let Some(field) = vanished {
             let (name, nothing) = (field.name.clone(), answer::gone(field));
             self.changed.push(name.clone());
-            self.steps.push(self.step(Op::Refresh, Literals::new(), [(name, nothing)].into()));
+            self.push(self.step(Op::Refresh, Literals::new(), [(name, nothing)].into()));
             if !dice.percent(80) {
                 return;
             }

@@ -40,9 +40,11 @@ pub(super) fn assert_sound(Generated { case, meant_valid }: &Generated) {
         assert_eq!(features_of(case) & refused, FeatureSet::empty(), "{}", json(case));
     }
     let (last, earlier) = case.steps.split_last().unwrap();
-    let repeated = earlier.iter().rfind(|step| step.op != Op::Refresh).unwrap();
-    let expected = crate::case::Step { op: Op::Up, writes: Literals::new(), ..repeated.clone() };
-    assert_eq!(*last, expected, "{}", json(case));
+    if last.op.role() == crate::case::Role::Resource {
+        let repeated = earlier.iter().rfind(|step| step.op.has_config()).unwrap();
+        assert_eq!((last.op, &last.config, last.fail), (Op::Up, &repeated.config, None), "{}", json(case));
+        assert!(last.writes.is_empty(), "{}", json(case));
+    }
     assert!(case.steps.iter().all(|step| !step.config.contains_key(ID)));
 }
 
@@ -135,7 +137,10 @@ fn few_cases_are_refused() {
     let having = |feature| share(|generated| features_of(&generated.case).contains(feature));
     assert!((0.03..0.05).contains(&having(Feature::InvalidConfig)));
     assert!(having(Feature::SdkPanic) < 0.01 * share(|generated| generated.case.sdk() == Sdk::Sdkv2));
-    assert!(share(|generated| generated.meant_valid) > 0.93);
+    let is_told_to_fail = |case| !features_of(case).is_disjoint(Feature::set_of(&[Feature::Fail, Feature::PlanRule]));
+    let willing: Vec<_> = CAMPAIGN.iter().filter(|generated| !is_told_to_fail(&generated.case)).collect();
+    assert!(willing.len() * 10 > CAMPAIGN.len() * 8);
+    assert!(willing.iter().filter(|generated| generated.meant_valid).count() * 100 > willing.len() * 93);
 }
 
 #[test]

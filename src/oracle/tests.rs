@@ -1,7 +1,7 @@
 //! Each oracle, on a correct trace that has been tampered with.
 
 use super::*;
-use crate::case::{Calls, read_cases};
+use crate::case::{Calls, Change, read_cases};
 use crate::engine::model;
 use crate::quirk::Profile;
 use crate::terraform;
@@ -98,7 +98,10 @@ fn a_preview_may_be_vague_but_not_wrong() {
 
     let naming = |names: &[&str]| {
         after(UPDATE, |step| {
-            step.view.preview.as_mut().unwrap().changes = Some(names.iter().copied().map(Path::key).collect())
+            let (preview, paths) = (step.view.preview.as_mut().unwrap(), names.iter().copied().map(Path::key));
+            preview.diff =
+                paths.clone().map(|path| Change { path, kind: ChangeKind::Update, replaces: false }).collect();
+            preview.changes = Some(paths.collect());
         })
     };
     assert_eq!(naming(&[]), ["preview value note"]);

@@ -209,7 +209,7 @@ impl<'case> ProviderModel<'case> {
     pub fn configure(&mut self, config: &Value, has_version: bool) -> Result<(), Fault> {
         let root = &self.schema.root;
         let [config, read] = match self.schema.sdk {
-            Sdk::Sdkv2 => [config.clone(), sdkv2::settings(root, config)?],
+            Sdk::Sdkv2 => [config.clone(), sdkv2::settings(root, config)],
             Sdk::Framework => {
                 [framework::values::recorded(root, &framework::values::for_provider(root, config)), Value::Null]
             }

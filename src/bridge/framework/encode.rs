@@ -12,11 +12,17 @@ use crate::value::{Number, Properties, Property, Shared, Value, is_bridge_key};
 pub struct Encoder<'a> {
     switches: &'a Switches,
     in_set: bool,
+    /// No framework comes between a stored state and its upgrader, to take null for no blocks.
+    is_for_upgrader: bool,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(switches: &'a Switches) -> Self {
-        Self { switches, in_set: false }
+        Self { switches, in_set: false, is_for_upgrader: false }
+    }
+
+    pub fn for_upgrader(switches: &'a Switches) -> Self {
+        Self { is_for_upgrader: true, ..Self::new(switches) }
     }
 
     pub fn object(self, named: Named, properties: &Properties) -> Result<Value, Fault> {
@@ -40,6 +46,7 @@ impl<'a> Encoder<'a> {
         let is_matched = self.in_set && field.is_block() && field.ty.is_sequence();
         match place.flattened {
             true if field.is_block() || self.switches.fires(Quirk::OmittedOneItemListIsEmpty) => field.ty.empty(),
+            false if self.is_for_upgrader => Value::Null,
             false if is_matched && self.switches.fires(Quirk::OmittedBlocksAreNull) => Value::Null,
             _ => field.omitted(),
         }

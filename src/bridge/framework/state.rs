@@ -117,7 +117,7 @@ fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Reply<Option<Value>> {
     if *has_delta {
         return Ok(None);
     }
-    let encoded = Encoder::new(switches).object(bridge.root(), &resource.outputs);
+    let encoded = Encoder::for_upgrader(switches).object(bridge.root(), &resource.outputs);
     let written = |state: Value| {
         map_long_numbers(&state, |number| switches.choose(Quirk::NumbersAsDoubles, number.rounded(), number.clone()))
     };

@@ -5,8 +5,10 @@
 
 use super::check::without_nulls;
 use super::encode::{Defaults, Encoder, unreadable_int};
+use crate::bridge::assets;
 use crate::bridge::{Bridge, Bridged};
 use crate::case::CallKind;
+use crate::provider::Fault;
 use crate::provider::sdkv2::upgrade_json;
 use crate::provider::{Stored, as_json};
 use crate::pulumi::{Failure, Reply};
@@ -69,7 +71,9 @@ pub fn survey_stored_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
     if collide && bridge.switches.fires(Quirk::StoredNamesCollide) {
         return Err(Failure::Error("two stored inputs are taken for one field".into()));
     }
-    match unreadable_int(root, &inputs) {
+    let stray =
+        || assets::has_stray(root, &inputs).then(|| Fault::error("a stored input is an asset, and its field is not"));
+    match unreadable_int(root, &inputs).or_else(stray) {
         Some(fault) if bridge.switches.fires(Quirk::StoredInputsMistyped) => Err(bridge.relay(fault)),
         _ => Ok(()),
     }

@@ -26,7 +26,6 @@ mod stateless;
 mod stored;
 mod validate;
 
-pub use data::zero_scalar;
 pub use random::{reads_at_random, updates_at_random};
 pub use repair::equivalent;
 pub use stateless::EmptyBlocks;
@@ -92,7 +91,9 @@ pub(super) fn apply(
     if !creating && !root.declared().any(|field| field.presence.is_settable() && !field.force_new) {
         return Err(Fault::error("the resource has no update function"));
     }
-    let timeout = provider.schema.timeouts.then(|| provider.script.timeout.unwrap_or(DEFAULT_TIMEOUT));
+    // The timeout travels in the diff, which an update that changes nothing lacks.
+    let asked = provider.script.timeout.filter(|_| planned != prior);
+    let timeout = provider.schema.timeouts.then(|| asked.unwrap_or(DEFAULT_TIMEOUT));
     let kind = if creating { CallKind::Create } else { CallKind::Update };
     provider.calls.record_with(kind, [config, planned, prior], Notes { timeout, ..Notes::default() });
     if provider.script.fail == Some(Fail::Early) {

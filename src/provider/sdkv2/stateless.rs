@@ -9,7 +9,7 @@ use super::data::zero_scalar;
 use super::{as_state, diff, intake, validate, write};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::provider::{Fault, ProviderModel};
-use crate::schema::Block;
+use crate::schema::{Block, ID};
 use crate::value::{Phase, Value};
 
 /// What an empty list of blocks in a data source's config says.
@@ -21,41 +21,7 @@ pub enum EmptyBlocks {
 }
 
 pub fn look_up(provider: &mut ProviderModel, config: &Value, empty_blocks: EmptyBlocks) -> Result<Value, Fault> {
-    let (Evaluated { mut fields, has_diff }, mut id) =
-        (evaluate(&provider.schema.root, config, empty_blocks)?, Value::String(RESOURCE_ID.into()));
-    // The raw config travels in the diff.
-    provider.calls.record(CallKind::Read, if has_diff { config } else { &Value::Null }, &Value::Null, &Value::Null);
-    provider.fail_as_told()?;
-    let is_stored = write(provider, &mut fields, &mut id)?;
-    let state = as_state(&provider.schema.root, &fields, &id);
-    Ok(if is_stored && intake::has_id(&state) { state } else { Value::Null })
-}
-
-/// The scalar settings as the provider's code reads them, with their defaults and zeros.
-pub fn settings(root: &Block, config: &Value) -> Result<Value, Fault> {
-    let fields = evaluate(root, config, EmptyBlocks::Unset)?.fields;
-    Ok(root.object(|index, field| match fields[index].to_value(&field.ty) {
-        _ if field.implicit || !field.ty.is_scalar() => Value::Null,
-        Value::Null => zero_scalar(&field.ty),
-        value => value.normalized(),
-    }))
-}
-
-/// The SDK fills in the top-level defaults for this, and Terraform then goes on without them.
-pub fn validate_settings(root: &Block, config: &Value) -> Result<(), Fault> {
-    let filled = config.map_children(|index, _, value| {
-        value.is_null().then(|| intake::default_of(&root.fields[index])).flatten().unwrap_or_else(|| value.clone())
-    });
-    intake::refuse_null_elements(&filled)?;
-    validate(root, &root.with_null_blocks(&filled))?.verdict()
-}
-
-struct Evaluated {
-    fields: Vec<Data>,
-    has_diff: bool,
-}
-
-fn evaluate(root: &Block, config: &Value, empty_blocks: EmptyBlocks) -> Result<Evaluated, Fault> {
+    let root = &provider.schema.root;
     intake::refuse_null_elements(config)?;
     let (stored, mut wanted) =
         (intake::from_state(root, &Value::Null)?, intake::from_config(root, config, Phase::Preview)?);
@@ -65,5 +31,31 @@ fn evaluate(root: &Block, config: &Value, empty_blocks: EmptyBlocks) -> Result<E
         }
     }
     let change = diff::between(root, &stored, &wanted, config, true, Phase::Preview);
-    Ok(Evaluated { fields: applied::state(root, &stored, &change, Order::Forward)?, has_diff: !change.is_empty() })
+    let mut fields = applied::state(root, &stored, &change, Order::Forward)?;
+    let mut id = Value::String(RESOURCE_ID.into());
+    // The raw config travels in the diff, if there is one.
+    let has_diff = !change.is_empty() || root.declared().any(|field| field.name == ID);
+    provider.calls.record(CallKind::Read, if has_diff { config } else { &Value::Null }, &Value::Null, &Value::Null);
+    provider.fail_as_told()?;
+    let is_stored = write(provider, &mut fields, &mut id)?;
+    let state = as_state(&provider.schema.root, &fields, &id);
+    Ok(if is_stored && intake::has_id(&state) { state } else { Value::Null })
+}
+
+/// The scalar settings as the provider's code reads them, with their defaults and zeros.
+pub fn settings(root: &Block, config: &Value) -> Value {
+    root.object(|index, field| match config.field(index) {
+        _ if field.implicit || !field.ty.is_scalar() => Value::Null,
+        Value::Null => intake::default_of(field).unwrap_or_else(|| zero_scalar(&field.ty)).normalized(),
+        given => given.clone(),
+    })
+}
+
+/// The SDK fills in the top-level defaults for this, and Terraform then goes on without them.
+pub fn validate_settings(root: &Block, config: &Value) -> Result<(), Fault> {
+    let filled = config.map_children(|index, _, value| {
+        value.is_null().then(|| intake::default_of(&root.fields[index])).flatten().unwrap_or_else(|| value.clone())
+    });
+    intake::refuse_null_elements(&filled)?;
+    validate(root, &root.with_null_blocks(&filled))?.verdict()
 }

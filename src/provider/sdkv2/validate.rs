@@ -3,9 +3,10 @@
 //! Upstream: `schemaMap.Validate` in sdk `helper/schema/schema.go`.
 
 use crate::provider::Fault;
+use crate::provider::framework::values::written;
 use crate::provider::relations::given;
-use crate::schema::{Block, Field, Type, convert, untyped};
-use crate::value::{Path, Phase, Segment, Value};
+use crate::schema::{Block, Field, Type, convert};
+use crate::value::{Path, Segment, Value};
 
 pub const MISSING: &str = "the argument is required";
 
@@ -38,9 +39,12 @@ impl Validator<'_> {
             let value = object.field(index);
             // A default function's value is validated as if it were written, though no other field sees it.
             let default = field.default.as_ref().filter(|_| field.behaviours.default_is_func && value.is_null());
-            let default = default.map(|default| {
-                if field.ty.nested().is_some() { field.ty.empty() } else { untyped(default, Phase::Apply) }
-            });
+            let default =
+                default.map(
+                    |default| {
+                        if field.ty.nested().is_some() { field.ty.empty() } else { written(&field.ty, default) }
+                    },
+                );
             let value = default.as_ref().unwrap_or(value);
             path.within(&field.name, |path| match self.broken_rule(field, value, path) {
                 Some(rule) => self.complain(path, rule),
@@ -67,7 +71,10 @@ impl Validator<'_> {
             Value::Null if field.is_required() => MISSING,
             Value::Null => return None,
             _ if !field.presence.is_settable() || field.implicit => "the attribute cannot be configured",
-            _ if rules.required_with.iter().any(|other| given(self.config, other).is_none()) => {
+            // The field itself is among those that must be in the config, which a default is not.
+            _ if !rules.required_with.is_empty()
+                && rules.required_with.iter().chain([path]).any(|other| given(self.config, other).is_none()) =>
+            {
                 "it needs another argument"
             }
             _ if !value.is_wholly_known() => return None,

@@ -70,6 +70,7 @@ fn canonical(named: Named, outputs: &Properties) -> Properties {
             (Property::Array(items), _, Some(element)) if matches!(held.ty, Type::Set(_)) => {
                 let mut items: Vec<_> = items.iter().map(|item| inside(element, item)).collect();
                 items.order();
+                items.dedup();
                 Property::Array(items.into())
             }
             (_, _, Some(element)) => value.map_children(|child| inside(element, child)),

@@ -94,6 +94,7 @@ fn plan_rule(schema: &Schema, field: &Field, rule: &PlanRule) -> Option<&'static
             !is_simple(&field.ty) || !is_simple(&other.ty),
             "`on_plan` is for scalars, and `copy` for maps of strings too",
         ),
+        (other.is_asset(), "`of` names an asset, which the provider knows only by a path"),
         (!is_own && is_rewritten(other), "`of` names a field whose own plan a rule changes"),
         (copies != rule.condition.is_none(), "`copy` takes no `if`, and every other rule needs one"),
         (
