@@ -3,10 +3,10 @@
 //! Upstream: `conversionContext.makeTerraformInput` in bridge `pkg/tfbridge/schema.go`.
 //! Upstream: `MakeTerraformOutput` in bridge `pkg/tfbridge/schema.go`.
 
-use super::Bridge;
+use super::{Bridge, Bridged};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::Quirk;
-use crate::schema::{Field, Named};
+use crate::schema::{Field, Named, Sdk};
 use crate::value::{Properties, Property};
 
 type Table<'a> = Vec<(&'a Field, Property)>;
@@ -19,6 +19,19 @@ pub fn survey(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
     };
     match table.iter().enumerate().any(is_repeat) && bridge.switches.fires(Quirk::SeveralAssetsPanic) {
         true => Err(Failure::Panic("a field has two assets".into())),
+        false => Ok(()),
+    }
+}
+
+/// Only outputs that another release wrote can hold an asset that this one does not expect.
+pub fn survey_stored(bridge: &Bridge, resource: &Bridged) -> Reply<()> {
+    let is_stray = bridge.schema().bridged_as() == Sdk::Sdkv2
+        && resource.private.stored.schema.root.any(&Field::is_asset)
+        && has_stray(bridge.root(), &resource.outputs);
+    let message = "a stored output is an asset, and its field is not";
+    match is_stray && bridge.switches.fires(Quirk::StoredAssetPanics) {
+        true if resource.private.has_delta => Err(Failure::Panic(message.into())),
+        true => Err(Failure::Error(message.into())),
         false => Ok(()),
     }
 }

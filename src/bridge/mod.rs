@@ -151,6 +151,7 @@ impl<'case> Bridge<'case> {
         if let Some((_, planned)) = self.last_change.as_ref().filter(|(inputs, _)| inputs == change.new_inputs) {
             return Ok(planned.clone());
         }
+        assets::survey_stored(self, change.resource)?;
         let planned = match self.schema().bridged_as() {
             Sdk::Sdkv2 => sdkv2::plan_change(self, change).map_err(|failure| sdkv2::unless_refused(self, failure))?,
             Sdk::Framework => framework::plan_change(self, change)?,

@@ -69,8 +69,10 @@ pub fn check_config(bridge: &Bridge, settings: &Properties) -> Reply<Properties>
 
 pub fn configure(bridge: &mut Bridge, settings: &Properties) -> Reply<()> {
     let config = config(bridge, &with_defaults(bridge, &unfolded(bridge, settings)?)?)?;
-    let has_version =
-        bridge.schema().bridged_as() == Sdk::Framework || !bridge.switches.fires(Quirk::ConfigureHasNoVersion);
+    let has_version = !bridge.switches.fires(match bridge.schema().bridged_as() {
+        Sdk::Sdkv2 => Quirk::ConfigureHasNoVersion,
+        Sdk::Framework => Quirk::ConfigureVersionMalformed,
+    });
     bridge.provider.configure(&config, has_version).map_err(|fault| bridge.relay(fault))
 }
 

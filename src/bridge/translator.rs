@@ -175,7 +175,13 @@ impl<'case> Counterfactual<'case, Self> for Translator<'case> {
         }
         let prior = match &bridge.last_change {
             Some((_, planned)) if bridge.provider.script.fail.is_none() => planned.prior.clone(),
-            _ => bridge.prior(resource)?,
+            _ => {
+                // No real bridge makes this call.
+                let calls = bridge.provider.calls.clone();
+                let prior = bridge.prior(resource);
+                bridge.provider.calls = calls;
+                prior?
+            }
         };
         let is_outdated = !std::ptr::eq(stored.schema, bridge.schema()) || stored.state != prior;
         let restates = is_outdated && !bridge.switches.fires(Quirk::NoOpKeepsOldState);

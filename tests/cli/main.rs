@@ -11,6 +11,7 @@ mod habits;
 mod history;
 mod input;
 mod layout;
+mod lifecycle;
 mod real_engines;
 mod real_faults;
 mod regressions;

@@ -102,6 +102,9 @@ impl Encoder<'_> {
             (Type::Float, Property::Number(number)) if number.as_i64().is_some() => {
                 Property::Number(self.whole(number))
             }
+            (Type::Int, Property::String(digits)) => {
+                digits.parse::<i64>().map_or_else(|_| input.clone(), |int| Property::Number(int.into()))
+            }
             (Type::Int, Property::Number(number)) => Property::Number(self.whole(number)),
             _ => input.clone(),
         }

@@ -88,8 +88,15 @@ pub(super) fn apply(
         creating,
         Phase::Apply,
     );
+    let fail_untouched = || {
+        let unchanged = applied::state(root, &stored, &change::FieldDiff::default(), Order::Forward)?;
+        Ok(leave(root, &unchanged, prior.get(ID), planned, Phase::Apply))
+    };
     if !creating && !root.declared().any(|field| field.presence.is_settable() && !field.force_new) {
-        return Err(Fault::error("the resource has no update function"));
+        return provider
+            .script
+            .fail
+            .map_or(Err(Fault::error("the resource has no update function")), |_| fail_untouched());
     }
     // The timeout travels in the diff, which an update that changes nothing lacks.
     let asked = provider.script.timeout.filter(|_| planned != prior);
@@ -97,8 +104,7 @@ pub(super) fn apply(
     let kind = if creating { CallKind::Create } else { CallKind::Update };
     provider.calls.record_with(kind, [config, planned, prior], Notes { timeout, ..Notes::default() });
     if provider.script.fail == Some(Fail::Early) {
-        let unchanged = applied::state(root, &stored, &change::FieldDiff::default(), Order::Forward)?;
-        return Ok(leave(root, &unchanged, prior.get(ID), planned, Phase::Apply));
+        return fail_untouched();
     }
     let id = if creating { Value::String(RESOURCE_ID.into()) } else { prior.get(ID).clone() };
     finish(provider, applied::state(root, &stored, &change, Order::Forward)?, id, planned, Phase::Apply)

@@ -9,7 +9,7 @@ use super::data::zero_scalar;
 use super::{as_state, diff, intake, validate, write};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::provider::{Fault, ProviderModel};
-use crate::schema::{Block, ID};
+use crate::schema::{Block, ID, Type};
 use crate::value::{Phase, Value};
 
 /// What an empty list of blocks in a data source's config says.
@@ -31,12 +31,12 @@ pub fn look_up(provider: &mut ProviderModel, config: &Value, empty_blocks: Empty
         }
     }
     let change = diff::between(root, &stored, &wanted, config, true, Phase::Preview);
-    let mut fields = applied::state(root, &stored, &change, Order::Forward)?;
     let mut id = Value::String(RESOURCE_ID.into());
     // The raw config travels in the diff, if there is one.
     let has_diff = !change.is_empty() || root.declared().any(|field| field.name == ID);
     provider.calls.record(CallKind::Read, if has_diff { config } else { &Value::Null }, &Value::Null, &Value::Null);
     provider.fail_as_told()?;
+    let mut fields = applied::state(root, &stored, &change, Order::Forward)?;
     let is_stored = write(provider, &mut fields, &mut id)?;
     let state = as_state(&provider.schema.root, &fields, &id);
     Ok(if is_stored && intake::has_id(&state) { state } else { Value::Null })
@@ -47,7 +47,8 @@ pub fn settings(root: &Block, config: &Value) -> Value {
     root.object(|index, field| match config.field(index) {
         _ if field.implicit || !field.ty.is_scalar() => Value::Null,
         Value::Null => intake::default_of(field).unwrap_or_else(|| zero_scalar(&field.ty)).normalized(),
-        given => given.clone(),
+        given if field.ty == Type::Float => given.rounded(),
+given => given.clone(),
     })
 }
 

@@ -6,7 +6,7 @@ use crate::schema::{
     Field, Override, Packaging, PlanEffect, PlanRule, Presence, Problem, PulumiType, ReadHabit, Sameness, Schema, Sdk,
     StateChange, Type,
 };
-use crate::value::{Path, Segment};
+use crate::value::{Literal, Path, Segment};
 
 pub fn check_resource(schema: &Schema, path: &Path) -> Result<(), Problem> {
     let (flags, sdkv2) = (schema.flags, schema.sdk == Sdk::Sdkv2);
@@ -46,7 +46,11 @@ pub fn field_rule(schema: &Schema, field: &Field, around: Surroundings) -> Optio
     first_broken([
         (of_sdkv2 && !sdkv2, "`default_func`, `diff_suppress`, `state_func` and `in_hash` are SDKv2's"),
         (of_sdkv2 && !field.presence.is_settable(), "a computed-only field has no behaviour that concerns its config"),
-        (own.default_is_func && field.default.is_none(), "`default_func` needs a value"),
+        (
+            own.default_is_func
+                && field.default.as_ref().is_none_or(|value| value.any(&mut |inner| *inner == Literal::Null)),
+            "`default_func` needs a value with no null in it",
+        ),
         (
             own.diff_suppress.is_some() && !suppressible,
             "`diff_suppress` is for strings, and `removed` for top-level blocks too",
