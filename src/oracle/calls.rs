@@ -75,8 +75,10 @@ pub fn compare(pairing: &mut Pairing) {
             }
         };
         for note in [Note::PrivateState, Note::Timeout, Note::TerraformVersion] {
+            // Terraform withholds the private state from the delete of a tainted resource, and having it does no harm.
+            let is_spare = note == Note::PrivateState && pulumi.notes.private_state == Some(true);
             let [terraform, pulumi] = [terraform, pulumi].map(|call| note.value(call.notes));
-            if terraform != pulumi {
+            if terraform != pulumi && !is_spare {
                 pairing.report(
                     Severity::Value,
                     Class::Other,

@@ -120,21 +120,19 @@ impl<'a> Named<'a> {
     }
 
     /// The Pulumi path for a Terraform path.
+    /// What the schema does not describe, such as the inside of a dynamic value, keeps its names.
     pub fn pulumi_path(self, path: &Path) -> Path {
-        let mut place: Option<Place> = None;
-        let segments =
-            path.segments().iter().filter_map(|segment| match (place.map_or(Some(self), Place::object), segment) {
-                (Some(named), Segment::Key(name)) => {
-                    let field = named.by_terraform_name(name)?;
-                    place = Some(field.place);
-                    Some(Segment::Key(field.name.clone()))
-                }
-                _ => {
-                    let flattened = place?.flattened;
-                    place = place?.element();
-                    (!flattened).then(|| segment.clone())
-                }
-            });
+        let (mut object, mut place) = (Some(self), None::<Place>);
+        let segments = path.segments().iter().filter_map(|segment| {
+            let field = match segment {
+                Segment::Key(name) => object.and_then(|named| named.by_terraform_name(name)),
+                Segment::Index(_) => None,
+            };
+            let flattened = place.is_some_and(|place| place.flattened);
+            place = field.map(|field| field.place).or_else(|| place?.element());
+            object = place.and_then(Place::object);
+            field.map(|field| Segment::from(field.name)).or_else(|| (!flattened).then(|| segment.clone()))
+        });
         segments.collect()
     }
 

@@ -96,12 +96,9 @@ fn could_plan(place: Place, is_computed: bool, input: &Property, planned: &Prope
     match (input, planned) {
         (Property::Null, _) if is_computed => true,
         _ if place.ty.is_scalar() || *place.ty == Type::Dynamic => input == planned,
-        (Property::Null, _) => {
-            planned.is_zero()
-                && (planned.is_null() || place.ty.is_sequence() == matches!(planned, Property::Array(_)))
-                && planned.as_text().is_none()
-                && !matches!(planned, Property::Bool(_) | Property::Number(_))
-        }
+        (Property::Null, Property::Null) => true,
+        (Property::Null, Property::Array(_)) => place.ty.is_sequence() && planned.is_zero(),
+        (Property::Null, Property::Object(_)) => !place.ty.is_sequence() && planned.is_zero(),
         (Property::Array(inputs), Property::Array(items)) if place.ty.is_sequence() => {
             (0..inputs.len().max(items.len())).all(|index| {
                 let [input, item] = [inputs, items].map(|items| items.get(index).unwrap_or(&Property::Null));

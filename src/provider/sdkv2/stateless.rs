@@ -48,7 +48,7 @@ pub fn settings(root: &Block, config: &Value) -> Value {
         _ if field.implicit || !field.ty.is_scalar() => Value::Null,
         Value::Null => intake::default_of(field).unwrap_or_else(|| zero_scalar(&field.ty)).normalized(),
         given if field.ty == Type::Float => given.rounded(),
-given => given.clone(),
+        given => given.clone(),
     })
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::case::{CallKind, Case};
 use crate::engine::Traces;
 use crate::oracle::{Divergence, Evidence, View};
-use crate::schema::{Named, Place};
+use crate::schema::Named;
 use crate::value::{Path, Property, Segment};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub fn marks(case: &Case, traces: &Traces, divergence: &Divergence) -> Vec<Mark>
         let root = Named { block: &case.schema_of(&case.steps[step]).root, naming };
         // Calls have Terraform's shape on both sides.
         let renamed = side == Side::Pulumi && matches!(part, Part::Preview | Part::State | Part::Inputs);
-        let path = if renamed && !naming.fields.is_empty() { pulumi_path(root, path) } else { path.clone() };
+        let path = if renamed && !naming.fields.is_empty() { root.pulumi_path(path) } else { path.clone() };
         Mark { side, step, part, path: (!path.is_empty()).then_some(path) }
     };
     let both = |step, part| vec![at(Side::Terraform, step, part), at(Side::Pulumi, step, part)];
@@ -95,22 +95,6 @@ pub fn marks(case: &Case, traces: &Traces, divergence: &Divergence) -> Vec<Mark>
     }
 }
 
-/// What the schema does not describe, such as the inside of a dynamic value, keeps its names.
-fn pulumi_path(root: Named, path: &Path) -> Path {
-    let (mut object, mut place) = (Some(root), None::<Place>);
-    let segments = path.segments().iter().filter_map(|segment| {
-        let field = match segment {
-            Segment::Key(name) => object.and_then(|named| named.by_terraform_name(name)),
-            Segment::Index(_) => None,
-        };
-        let flattened = place.is_some_and(|place| place.flattened);
-        place = field.map(|field| field.place).or_else(|| place?.element());
-        object = place.and_then(Place::object);
-        field.map(|field| Segment::from(field.name)).or_else(|| (!flattened).then(|| segment.clone()))
-    });
-    segments.collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -124,7 +108,7 @@ mod tests {
                     "my_tags": {"type": "map", "optional": true, "elem": {"type": "string"}}}}}}}}]}"#;
         let case = read_cases(text).next().unwrap().unwrap();
         let root = Named { block: &case.schemas[0].root, naming: &crate::bridge::naming(&case.schemas[0]) };
-        let renamed = |path: &str| pulumi_path(root, &path.parse().unwrap()).to_string();
+        let renamed = |path: &str| root.pulumi_path(&path.parse().unwrap()).to_string();
         assert_eq!(renamed("the_spec[0].rule[1].my_tags.my_tags"), "theSpec.rules[1].myTags.my_tags");
         assert_eq!(renamed("the_spec[0].stray.the_spec"), "theSpec.stray.the_spec");
     }
