@@ -169,7 +169,8 @@ impl<'case> Counterfactual<'case, Self> for Translator<'case> {
     fn restate(translator: &mut Self, resource: &Bridged<'case>) -> Reply<Option<Bridged<'case>>> {
         let (bridge, stored) = (translator.bridge(), &resource.private.stored);
         let made = |kind| bridge.provider.calls.get(kind).is_some();
-        if bridge.provider.script.fail == Some(Fail::Late) && (made(CallKind::Create) || made(CallKind::Update)) {
+        let answers = bridge.provider.script.fail == Some(Fail::Late) || bridge.schema().sdk == Sdk::Sdkv2;
+        if bridge.provider.script.fail.is_some() && answers && (made(CallKind::Create) || made(CallKind::Update)) {
             // The state is the provider's latest word.
             return Ok(None);
         }

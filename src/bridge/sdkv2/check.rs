@@ -35,13 +35,17 @@ pub fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
     let (inputs, strays) = checked(bridge, None, given, Lists::Kept, Nulls::Dropped)?;
     let mut verdict = examine(bridge, &inputs, &strays)?.verdict();
     let has_default = |field: NamedField| field.field.default.is_some() && given.find(field.name).is_none();
-    if bridge.provider.script.role == Role::ProviderConfig
-        && strays.is_empty()
-        && bridge.root().fields().any(has_default)
-    {
-        let filled = bridge.provider.validate(&bridge.config(&inputs)?);
-        if filled.is_ok() != verdict.is_ok() && !bridge.switches.fires(Quirk::SettingsValidatedWithoutDefaults) {
-            verdict = filled;
+    if bridge.provider.script.role == Role::ProviderConfig && strays.is_empty() {
+        let config = bridge.config(&inputs);
+        let quirk = match &config {
+            Ok(config) if config.holds(Content::NullElement) => Some(Quirk::MalformedInputsReachSdk),
+            _ => bridge.root().fields().any(has_default).then_some(Quirk::SettingsValidatedWithoutDefaults),
+        };
+        if let Some(quirk) = quirk {
+            let filled = bridge.provider.validate(&config?);
+            if filled.is_ok() != verdict.is_ok() && !bridge.switches.fires(quirk) {
+                verdict = filled;
+            }
         }
     }
     verdict.map(|()| inputs).map_err(|fault| bridge.relay(fault))
