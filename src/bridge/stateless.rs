@@ -6,6 +6,7 @@
 //! Upstream: `ConfigEncoding.UnfoldProperties` in bridge `pkg/tfbridge/config_encoding.go`.
 
 use super::outputs::{Origin, outputs};
+use super::sdkv2::DEFAULTS_KEY;
 use super::{Bridge, framework, sdkv2};
 use crate::provider::Fault;
 use crate::provider::sdkv2::EmptyBlocks;
@@ -87,10 +88,26 @@ fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
 fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let config = bridge.config(inputs)?;
     Ok(match bridge.schema().bridged_as() {
-        Sdk::Sdkv2 => {
-            bridge.switches.choose(Quirk::OmittedBlocksNullInConfig, sdkv2::bare_config(bridge, inputs)?, config)
-        }
+        Sdk::Sdkv2 => with_exact_defaults(
+            bridge,
+            inputs,
+            &bridge.switches.choose(Quirk::OmittedBlocksNullInConfig, sdkv2::bare_config(bridge, inputs)?, config),
+        ),
         Sdk::Framework => config,
+    })
+}
+
+/// These defaults never pass through Pulumi's doubles, as those of a resource do.
+fn with_exact_defaults(bridge: &Bridge, inputs: &Properties, config: &Value) -> Value {
+    config.map_children(|index, _, value| {
+        let NamedField { field, name, .. } = bridge.root().field(index);
+        let is_default = inputs.get(DEFAULTS_KEY).items().contains(&Property::String(name.clone()));
+        match &field.default {
+            Some(Literal::Number(exact)) if is_default && field.ty == Type::Int && !field.bridged.supplies_value() => {
+                Value::Number(exact.clone())
+            }
+            _ => value.clone(),
+        }
     })
 }
 

@@ -132,6 +132,7 @@ impl<'case> ProviderModel<'case> {
     pub fn validate(&self, config: &Value) -> Result<(), Fault> {
         let root = &self.schema.root;
         self.memory.validations.recall((self.schema, config.clone()), |_| match self.schema.sdk {
+            Sdk::Sdkv2 if self.script.role == Role::DataSource => sdkv2::validate_arguments(root, config),
             Sdk::Sdkv2 if self.script.role == Role::ProviderConfig => sdkv2::validate_settings(root, config),
             Sdk::Sdkv2 => sdkv2::validate(root, &root.with_null_blocks(config))?.verdict(),
             Sdk::Framework => framework::validate(root, config),

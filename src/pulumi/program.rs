@@ -3,7 +3,7 @@
 //! Upstream: none (stands for the program a user would write).
 
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, NamedField, Place, PulumiType, fit};
+use crate::schema::{Named, NamedField, Place, PulumiType, fit, nfc};
 use crate::value::{Literal, Literals, Path, Phase, Properties, Property};
 
 pub struct Program<'a> {
@@ -31,7 +31,8 @@ impl Program<'_> {
                 return match (field.field.bridged.pulumi_type, literal) {
                     (Some(PulumiType::String), Literal::Number(number)) => Property::String(number.to_string().into()),
                     (Some(PulumiType::Asset), Literal::String(text)) if !text.is_empty() => {
-                        Property::Asset(text.clone())
+                        // Terraform is given the text as a string, which it normalises.
+                        Property::Asset(nfc(text))
                     }
                     _ => self.value(Some(field.place), literal),
                 };

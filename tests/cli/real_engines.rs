@@ -68,7 +68,9 @@ fn the_catalogue_has_the_real_messages_and_the_places_of_the_panics() {
             }
 
             let usual = &steps[witnesses.iter().position(|one| one["severity"] == quirk["harm"]).unwrap()];
-            if usual["outcome"] != "ok" && quirk["kind"] == "bug" && quirk["harm"] != "value" {
+            // A provider that is told to fail has a message of its own.
+            let fails = usual["outcome"] != "ok" && !says(usual, &"the provider failed".into());
+            if fails && quirk["kind"] == "bug" && quirk["harm"] != "value" {
                 assert!(messages.iter().any(|message| says(usual, message)), "{name} lacks {}", usual["error"]);
             }
             if quirk["harm"] == "crash" {

@@ -35,10 +35,11 @@ pub fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
     let (inputs, strays) = checked(bridge, None, given, Lists::Kept, Nulls::Dropped)?;
     let mut verdict = examine(bridge, &inputs, &strays)?.verdict();
     let has_default = |field: NamedField| field.field.default.is_some() && given.find(field.name).is_none();
-    if bridge.provider.script.role == Role::ProviderConfig && strays.is_empty() {
+    if strays.is_empty() {
         let config = bridge.config(&inputs);
         let quirk = match &config {
             Ok(config) if config.holds(Content::NullElement) => Some(Quirk::MalformedInputsReachSdk),
+            _ if bridge.provider.script.role == Role::DataSource => None,
             _ => bridge.root().fields().any(has_default).then_some(Quirk::SettingsValidatedWithoutDefaults),
         };
         if let Some(quirk) = quirk {
@@ -89,7 +90,12 @@ fn checked(
         true => withheld(bridge, new, |inputs| Ok(encoder.object(root, &without_nulls(root, inputs, switches))))?,
         false => Vec::new(),
     };
-    let mut checker = Checker { encoder, defaults: Supplier { encoder, withheld }, strays: Vec::new(), lists };
+    let mut checker = Checker {
+        encoder,
+        defaults: Supplier { encoder, withheld, keeps_lists: lists == Lists::Kept },
+        strays: Vec::new(),
+        lists,
+    };
     let given = if nulls == Nulls::Kept { new.clone() } else { without_nulls(root, new, switches) };
     Ok((checker.object(root, old, &given)?, checker.strays))
 }
@@ -216,7 +222,7 @@ impl Checker<'_> {
         }
         let mut defaults = self.defaults.of(named, old, &entries);
         // A collection that was a default last time is read like any input, and so gets the defaults inside it.
-        for (name, default) in defaults.iter_mut().filter(|(name, _)| old.is_some_and(|old| old.find(name).is_some())) {
+        for (name, default) in defaults.iter_mut().filter(|(name, _)| old.is_some_and(|old| !old.get(name).is_null())) {
             if let Some(field) = named.by_pulumi_name(name).filter(|field| !field.field.ty.is_scalar()) {
                 *default = self.value(field.place, &Property::Null, default)?;
             }

@@ -7,7 +7,7 @@ use crate::bridge::outputs;
 use crate::pulumi::Program;
 use crate::quirk::Quirk;
 use crate::schema::{Block, Field, Named, NamedField};
-use crate::value::{Phase, Properties, Property, Segment, Text};
+use crate::value::{Literal, Phase, Properties, Property, Segment, Text};
 
 /// In each object of the stored inputs, the names of the entries that are defaults.
 pub const DEFAULTS_KEY: &str = "__defaults";
@@ -16,6 +16,8 @@ pub struct Supplier<'a> {
     pub encoder: Encoder<'a>,
     /// The fields whose Pulumi-side default a correct bridge would leave out.
     pub withheld: Vec<&'a Field>,
+    /// The SDK validates a default in the shape that it has before it is flattened.
+    pub keeps_lists: bool,
 }
 
 impl Supplier<'_> {
@@ -68,7 +70,18 @@ impl Supplier<'_> {
     fn schema_default(&self, field: NamedField, old: Option<&Properties>) -> Option<Property> {
         let switches = self.encoder.switches;
         if !field.field.ty.is_scalar() {
-            let current = Program { phase: Phase::Apply, switches }.field(field, field.field.default.as_ref()?);
+            let mut current = Program { phase: Phase::Apply, switches }.field(field, field.field.default.as_ref()?);
+            if self.keeps_lists
+                && field.place.flattened
+                && matches!(current, Property::Array(_))
+                && !field
+                    .field
+                    .default
+                    .as_ref()
+                    .is_some_and(|default| matches!(default, Literal::List(items) if items.len() != 1))
+            {
+                current = Property::Unflattened([current].into_iter().collect());
+            }
             let earlier = self.earlier(field, old);
             return switches
                 .fires(Quirk::CollectionDefaultApplied)

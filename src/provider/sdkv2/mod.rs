@@ -29,7 +29,7 @@ mod validate;
 pub use random::{reads_at_random, updates_at_random};
 pub use repair::equivalent;
 pub use stateless::EmptyBlocks;
-pub(super) use stateless::{look_up, settings, validate_settings};
+pub(super) use stateless::{look_up, settings, validate_arguments, validate_settings};
 pub use stored::{as_upgraded, upgrade_json};
 pub use validate::{Complaints, MISSING, validate};
 

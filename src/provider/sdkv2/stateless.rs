@@ -22,7 +22,6 @@ pub enum EmptyBlocks {
 
 pub fn look_up(provider: &mut ProviderModel, config: &Value, empty_blocks: EmptyBlocks) -> Result<Value, Fault> {
     let root = &provider.schema.root;
-    intake::refuse_null_elements(config)?;
     let (stored, mut wanted) =
         (intake::from_state(root, &Value::Null)?, intake::from_config(root, config, Phase::Preview)?);
     for (index, field) in root.fields.iter().enumerate() {
@@ -52,11 +51,15 @@ pub fn settings(root: &Block, config: &Value) -> Value {
     })
 }
 
+pub fn validate_arguments(root: &Block, config: &Value) -> Result<(), Fault> {
+    intake::refuse_null_elements(config)?;
+    validate(root, &root.with_null_blocks(config))?.verdict()
+}
+
 /// The SDK fills in the top-level defaults for this, and Terraform then goes on without them.
 pub fn validate_settings(root: &Block, config: &Value) -> Result<(), Fault> {
     let filled = config.map_children(|index, _, value| {
         value.is_null().then(|| intake::default_of(&root.fields[index])).flatten().unwrap_or_else(|| value.clone())
     });
-    intake::refuse_null_elements(&filled)?;
-    validate(root, &root.with_null_blocks(&filled))?.verdict()
+    validate_arguments(root, &filled)
 }
