@@ -24,7 +24,12 @@ pub fn unexplained(finding: &Finding) -> String {
     };
     let sdk = schema["sdk"].as_str().or(case["sdk"].as_str());
     let resource = if sdk == Some("framework") { "a Plugin Framework" } else { "an SDKv2" };
-    format!("{} on {when} of {resource} resource with {}", harm(finding), fields(finding))
+    let subject = match when {
+        "lookup" => "data source",
+        "configure" => "provider",
+        _ => "resource",
+    };
+    format!("{} on {when} of {resource} {subject} with {}", harm(finding), fields(finding))
 }
 
 fn harm(finding: &Finding) -> &'static str {

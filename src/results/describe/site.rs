@@ -35,6 +35,8 @@ enum Request {
     Read,
     Update,
     Delete,
+    Invoke,
+    Configure,
 }
 
 impl Site {
@@ -43,7 +45,7 @@ impl Site {
         match stack.iter().find_map(in_bridge) {
             Some(location) => Self { location, basis: Basis::Stack },
             None => {
-                let sdk = case.schema_of(&case.steps[divergence.step]).sdk;
+                let sdk = case.schema_of(&case.steps[divergence.step]).bridged_as();
                 Self { location: Request::behind(case, traces, divergence).handler(sdk), basis: Basis::Request }
             }
         }
@@ -62,8 +64,12 @@ fn in_bridge(frame: &Frame) -> Option<Location> {
 impl Request {
     fn behind(case: &Case, traces: &Traces, divergence: &Divergence) -> Self {
         let (step, taken) = (divergence.step, &traces.pulumi.steps[divergence.step]);
-        if case.steps[step].op != Op::Up {
-            return Self::Read;
+        match case.steps[step].op {
+            Op::Up => {}
+            Op::Refresh | Op::Import => return Self::Read,
+            Op::Destroy => return Self::Delete,
+            Op::Lookup => return Self::Invoke,
+            Op::Configure => return Self::Configure,
         }
         let creates = step == 0 || matches!(taken.action, Some(Action::Create | Action::Replace));
         let [planning, applying] = if creates { [Self::Create; 2] } else { [Self::Diff, Self::Update] };
@@ -78,7 +84,11 @@ impl Request {
             Evidence::LateFailure { .. } => planning,
             Evidence::SharedName { .. } => Self::Check,
             Evidence::Action { .. } | Evidence::LoneCall { .. } => Self::Diff,
-            Evidence::ChangeOmitted { .. } | Evidence::ChangeInvented => Self::Diff,
+            Evidence::ChangeOmitted { .. }
+            | Evidence::ChangeInvented
+            | Evidence::ChangeMiscalled { .. }
+            | Evidence::ReplacementMisplaced
+            | Evidence::ReplacementUnexplained => Self::Diff,
             Evidence::Call { kind: CallKind::Delete, .. } => Self::Delete,
             Evidence::Call { view: View::Prior, .. } => Self::Diff,
             Evidence::Call { kind: CallKind::Plan, .. } => planning,
