@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"time"
 )
@@ -12,6 +13,8 @@ const profileLength = time.Minute
 // startProfile writes a CPU profile to the file that BRIDGEFUZZ_PROFILE names, if it names one.
 func startProfile() error {
 	name := os.Getenv("BRIDGEFUZZ_PROFILE")
+	// Sampling allocations costs two percent, and nothing reads the samples.
+	runtime.MemProfileRate = 0
 	if name == "" {
 		return nil
 	}

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use super::Bridge;
 use super::names::camel_case;
+use super::plural::singular;
 use crate::case::{Misdeclared, Role};
 use crate::pulumi::{self, Declaration};
 use crate::quirk::Quirk;
@@ -19,9 +20,12 @@ pub fn misdeclared(bridge: &Bridge) -> Vec<Misdeclared> {
     if !bridge.schema().flags.typed {
         return Vec::new();
     }
-    let (root, mut types) = (bridge.root(), Types::new());
-    gather(root, "", &mut types);
-    pulumi::misdeclared(root, &declare(bridge, root, "", &types))
+    let found = bridge.switches.recall(&bridge.release.misdeclared, bridge.provider.script.role, |_| {
+        let (root, mut types) = (bridge.root(), Types::new());
+        gather(root, "", &mut types);
+        pulumi::misdeclared(root, &declare(bridge, root, "", &types))
+    });
+    bridge.has_warned_of_types.then(Misdeclared::warning).into_iter().chain(found).collect()
 }
 
 fn gather<'a>(named: Named<'a>, prefix: &str, types: &mut Types<'a>) {
@@ -65,10 +69,7 @@ fn type_name(prefix: &str, field: NamedField) -> String {
     let name = match field.name.as_str() {
         name if !field.place.held().ty.is_sequence() => name.to_owned(),
         name if name != own && field.field.bridged.name.is_none() => own.to_string(),
-        name if name.ends_with("ss") || name.ends_with("us") => name.to_owned(),
-        name => name
-            .strip_suffix("ies")
-            .map_or_else(|| name.strip_suffix('s').unwrap_or(name).to_owned(), |stem| format!("{stem}y")),
+        name => singular(name),
     };
     let mut letters = name.chars();
     prefix.chars().chain(letters.next().map(|first| first.to_ascii_uppercase())).chain(letters).collect()

@@ -68,6 +68,7 @@ struct Bridge<'case> {
     checked: Option<Properties>,
     /// Of the state that was read, which a real bridge has no way to say.
     has_no_valid_inputs: Cell<bool>,
+    has_warned_of_types: bool,
 }
 
 /// A planned change, with all that applying it needs.
@@ -89,6 +90,7 @@ impl<'case> Bridge<'case> {
             foreseen: None,
             checked: None,
             has_no_valid_inputs: Cell::new(false),
+            has_warned_of_types: false,
         }
     }
 

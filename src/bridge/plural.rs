@@ -53,6 +53,18 @@ pub fn plural(name: &str) -> String {
     }
 }
 
+/// Of a name that is a plural already. Only the regular endings are here.
+pub fn singular(name: &str) -> String {
+    let has = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+    let (cut, with) = match () {
+        () if has(&["sses", "uses", "xes", "ches", "shes", "aliases"]) => (2, ""),
+        () if has(&["ies"]) => (3, "y"),
+        () if has(&["s"]) && !has(&["ss", "us", "alias"]) => (1, ""),
+        () => (0, ""),
+    };
+    [&name[..name.len() - cut], with].concat()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -63,6 +75,13 @@ mod tests {
             equipment:equipment old_equipment:old_equipments radius:radii analysis:analyses datum:data human:humen y:ys media:media";
         for (singular, expected) in pairs.split(' ').filter_map(|pair| pair.split_once(':')) {
             assert_eq!(plural(singular), expected);
+        }
+    }
+
+    #[test]
+    fn regular_plurals_have_their_singulars() {
+        for name in ["rule", "policy", "key", "address", "status", "prefix", "alias"] {
+            assert_eq!([singular(&plural(name)), singular(name)], [name, name]);
         }
     }
 }

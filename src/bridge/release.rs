@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use crate::case::{Misdeclared, Role};
 use crate::provider::sdkv2::Complaints;
 use crate::pulumi::Reply;
 use crate::quirk::SwitchedMemo;
@@ -19,6 +20,7 @@ pub struct Release {
     /// What SDKv2 holds against inputs that have their defaults.
     pub complaints: SwitchedMemo<Properties, Reply<Complaints>>,
     pub configs: SwitchedMemo<Properties, Reply<Value>>,
+    pub misdeclared: SwitchedMemo<Role, Vec<Misdeclared>>,
 }
 
 impl Release {
@@ -28,6 +30,7 @@ impl Release {
             checks: Default::default(),
             complaints: Default::default(),
             configs: Default::default(),
+            misdeclared: Default::default(),
         }
     }
 }

@@ -6,7 +6,6 @@
 //! Upstream: `ConfigEncoding.UnfoldProperties` in bridge `pkg/tfbridge/config_encoding.go`.
 
 use super::outputs::{Origin, outputs};
-use super::sdkv2::DEFAULTS_KEY;
 use super::{Bridge, framework, sdkv2};
 use crate::provider::Fault;
 use crate::provider::sdkv2::EmptyBlocks;
@@ -16,8 +15,8 @@ use crate::schema::{NamedField, Sdk, Type};
 use crate::value::{Literal, Number, Properties, Property, Value};
 
 pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> {
-    let config = config(bridge, &with_defaults(bridge, arguments)?)?;
-    let has_empty = bridge.schema().bridged_as() == Sdk::Sdkv2 && config.children().any(Value::is_empty_collection);
+    let config = config(bridge, &with_defaults(bridge, &as_received(bridge, arguments))?)?;
+    let has_empty = bridge.schema().bridged_as() == Sdk::Sdkv2 && config.any(&mut Value::is_empty_collection);
     let empty_blocks = match has_empty && bridge.switches.fires(Quirk::OmittedBlocksNullInConfig) {
         true => EmptyBlocks::Empty,
         false => EmptyBlocks::Unset,
@@ -56,9 +55,14 @@ fn read_back(ty: &Type, value: &Value) -> Value {
 }
 
 /// The settings come back as they were sent, and are read again by [`configure`].
-pub fn check_config(bridge: &Bridge, settings: &Properties) -> Reply<Properties> {
+pub fn check_config(bridge: &mut Bridge, settings: &Properties) -> Reply<Properties> {
     let read = unfolded(bridge, settings)?;
     with_defaults(bridge, &read)?;
+    let is_mistyped =
+        |field: NamedField| field.is_text() && matches!(read.get(field.name), Property::Array(_) | Property::Object(_));
+    let is_checked = bridge.schema().flags.typed && bridge.schema().bridged_as() == Sdk::Sdkv2;
+    bridge.has_warned_of_types = is_checked
+        && bridge.root().fields().any(|field| is_mistyped(field) && settings.get(field.name).as_text().is_some());
     // The framework bridge writes back as JSON only what is not a string, so a string is taken for JSON twice.
     Ok(settings.map(|name, sent| match read.get(name) {
         text @ Property::String(_) if bridge.schema().bridged_as() == Sdk::Framework => {
@@ -77,6 +81,14 @@ pub fn configure(bridge: &mut Bridge, settings: &Properties) -> Reply<()> {
     bridge.provider.configure(&config, has_version).map_err(|fault| bridge.relay(fault))
 }
 
+/// The SDKv2 bridge drops null entries as it reads a request, and so keeps those inside JSON.
+fn as_received(bridge: &Bridge, sent: &Properties) -> Properties {
+    match bridge.schema().bridged_as() {
+        Sdk::Sdkv2 => sdkv2::without_nulls(bridge.root(), sent, bridge.switches),
+        Sdk::Framework => sent.clone(),
+    }
+}
+
 fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
     match bridge.schema().bridged_as() {
         Sdk::Sdkv2 => sdkv2::with_defaults(bridge, given),
@@ -88,26 +100,10 @@ fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
 fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let config = bridge.config(inputs)?;
     Ok(match bridge.schema().bridged_as() {
-        Sdk::Sdkv2 => with_exact_defaults(
-            bridge,
-            inputs,
-            &bridge.switches.choose(Quirk::OmittedBlocksNullInConfig, sdkv2::bare_config(bridge, inputs)?, config),
-        ),
-        Sdk::Framework => config,
-    })
-}
-
-/// These defaults never pass through Pulumi's doubles, as those of a resource do.
-fn with_exact_defaults(bridge: &Bridge, inputs: &Properties, config: &Value) -> Value {
-    config.map_children(|index, _, value| {
-        let NamedField { field, name, .. } = bridge.root().field(index);
-        let is_default = inputs.get(DEFAULTS_KEY).items().contains(&Property::String(name.clone()));
-        match &field.default {
-            Some(Literal::Number(exact)) if is_default && field.ty == Type::Int && !field.bridged.supplies_value() => {
-                Value::Number(exact.clone())
-            }
-            _ => value.clone(),
+        Sdk::Sdkv2 => {
+            bridge.switches.choose(Quirk::OmittedBlocksNullInConfig, sdkv2::bare_config(bridge, inputs)?, config)
         }
+        Sdk::Framework => config,
     })
 }
 
@@ -125,6 +121,7 @@ fn unfolded(bridge: &Bridge, settings: &Properties) -> Reply<Properties> {
         };
         Ok(parsed)
     };
+    let settings = as_received(bridge, settings);
     let entries = settings.iter().map(|(name, value)| match (bridge.root().by_pulumi_name(name), value) {
         (Some(field), Property::String(text)) => Ok((name.clone(), unfold(field, text)?)),
         _ => Ok((name.clone(), value.clone())),

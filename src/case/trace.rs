@@ -113,6 +113,12 @@ pub struct Misdeclared {
     pub fault: Misdeclaration,
 }
 
+impl Misdeclared {
+    pub fn warning() -> Self {
+        Self { field: Path::default(), fault: Misdeclaration::Warning }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Misdeclaration {

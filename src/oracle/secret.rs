@@ -5,7 +5,7 @@ use std::mem;
 use fnv::FnvHashSet;
 
 use super::{Evidence, Pairing, Severity};
-use crate::case::{Case, Class, Op, RESOURCE_ID};
+use crate::case::{Case, Class, Op, Outcome, RESOURCE_ID};
 use crate::schema::{Block, ID, NamedField, Place, Schema, Type};
 use crate::sorted::SortedSet;
 use crate::value::{Literal, Literals, Path, Properties, Property, Text, Value};
@@ -66,7 +66,12 @@ impl Watch {
         if self.secrets.is_empty() && !root.block.any(&|field| field.sensitive) {
             return;
         }
-        for outputs in view.state.iter().chain(view.preview.as_ref().map(|preview| &preview.outputs)) {
+        // A step that fails leaves the outputs under the names of the release that wrote them, and they have been judged.
+        let state = view
+            .state
+            .iter()
+            .filter(|&state| pairing.pulumi.outcome == Outcome::Ok || Some(state) != old_outputs.as_ref());
+        for outputs in state.chain(view.preview.as_ref().map(|preview| &preview.outputs)) {
             for field in root.fields() {
                 let output = outputs.get(field.name);
                 let is_own = |text: &Text| self.secrets.contains(&(field.field.name.clone(), text.clone()));

@@ -50,6 +50,7 @@ pub enum Verdict {
     Replace,
 }
 
+#[derive(Clone, PartialEq)]
 pub struct Diff {
     pub verdict: Verdict,
     /// The detailed diff, without the bridge's own `__` keys, if there is one.

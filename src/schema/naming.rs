@@ -185,6 +185,8 @@ impl<'a> Place<'a> {
         test(self, value)
             || match (value, held.object(), held.element()) {
                 (Property::Object(entries), Some(named), _) => named.any_place(entries, test),
+                // Another release may have flattened this list.
+                (Property::Object(_), _, Some(element)) if held.ty.is_sequence() => element.any(value, test),
                 (Property::Object(entries), _, Some(element)) => {
                     entries.iter().any(|(_, inner)| element.any(inner, test))
                 }

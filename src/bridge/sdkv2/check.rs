@@ -32,7 +32,7 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
 /// A data source's arguments or the provider's settings, with their defaults, if the SDK accepts them so.
 pub fn with_defaults(bridge: &Bridge, given: &Properties) -> Reply<Properties> {
     read_ints(bridge, given)?;
-    let (inputs, strays) = checked(bridge, None, given, Lists::Kept, Nulls::Dropped)?;
+    let (inputs, strays) = checked(bridge, None, given, Lists::Kept, Nulls::Kept)?;
     let mut verdict = examine(bridge, &inputs, &strays)?.verdict();
     let has_default = |field: NamedField| field.field.default.is_some() && given.find(field.name).is_none();
     if strays.is_empty() {
@@ -85,7 +85,7 @@ fn checked(
     nulls: Nulls,
 ) -> Reply<(Properties, Vec<Text>)> {
     let (root, switches) = (bridge.root(), bridge.switches);
-    let encoder = Encoder { switches, defaults: Defaults::PulumiOnly };
+    let encoder = Encoder::of(bridge, Defaults::PulumiOnly);
     let withheld = match root.block.any(&|field| field.bridged.supplies_value()) {
         true => withheld(bridge, new, |inputs| Ok(encoder.object(root, &without_nulls(root, inputs, switches))))?,
         false => Vec::new(),
@@ -133,7 +133,7 @@ fn validate_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
     let (root, switches) = (bridge.root(), bridge.switches);
     // The real bridge validates the inputs as they are, not the config that it makes from them.
     let defaults = if bridge.provider.script.role == Role::Resource { Defaults::PulumiOnly } else { Defaults::All };
-    let loose = Encoder { switches, defaults }.object(root, inputs);
+    let loose = Encoder::of(bridge, defaults).object(root, inputs);
     let repeats = loose.holds(Content::SeveralItems);
     let converted = repeats.then(|| root.block.convert(&loose).ok()).flatten();
     let shrinks = converted
@@ -150,7 +150,7 @@ fn validate_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<Complaints> {
 /// Whether Terraform would refuse these as it decodes them, before it asks the provider.
 fn is_malformed(bridge: &Bridge, inputs: &Properties) -> bool {
     let root = bridge.root();
-    let loose = Encoder { switches: bridge.switches, defaults: Defaults::PulumiOnly }.object(root, inputs);
+    let loose = Encoder::of(bridge, Defaults::PulumiOnly).object(root, inputs);
     root.block.convert(&loose).is_err() || lacks_required(root.block, &loose) || has_too_many_blocks(root.block, &loose)
 }
 
@@ -214,8 +214,11 @@ impl Checker<'_> {
         for (name, input) in new.iter().filter(|(name, _)| !is_bridge_key(name)) {
             match named.by_input_name(name).filter(|field| field.name == name || new.find(field.name).is_none()) {
                 Some(field) => {
-                    let value = self.value(field.place, old.map_or(&Property::Null, |old| old.get(name)), input)?;
-                    entries.push((field.name.clone(), value));
+                    let old = old.map_or(&Property::Null, |old| old.get(name));
+                    entries.push((
+                        field.name.clone(),
+                        self.spelt(field, input).map_or_else(|| self.value(field.place, old, input), Ok)?,
+                    ));
                 }
                 None => self.strays.push(name.clone()),
             }
@@ -227,18 +230,20 @@ impl Checker<'_> {
                 *default = self.value(field.place, &Property::Null, default)?;
             }
         }
+        for (name, default) in &mut defaults {
+            if let Some(spelt) = named.by_pulumi_name(name).and_then(|field| self.spelt(field, default)) {
+                *default = spelt;
+            }
+        }
         let mut names: Vec<_> = defaults.iter().map(|(name, _)| Property::String(name.clone())).collect();
         names.order();
         entries.extend(defaults);
         entries.push((DEFAULTS_KEY.into(), Property::Array(names.into())));
-        for (name, value) in &mut entries {
-            if let (Property::Number(number), true) =
-                (&value, named.by_pulumi_name(name).is_some_and(NamedField::is_text))
-            {
-                *value = Property::String(number.to_string().into());
-            }
-        }
         Ok(entries.into())
+    }
+
+    fn spelt(&self, field: NamedField, input: &Property) -> Option<Property> {
+        field.is_text().then(|| self.encoder.spelt(&field.field.ty, input)).flatten()
     }
 
     fn value(&mut self, place: Place, old: &Property, new: &Property) -> Reply<Property> {

@@ -5,10 +5,12 @@
 use std::cell::OnceCell;
 
 use super::defaults::{DEFAULTS_KEY, lists};
+use crate::bridge::Bridge;
+use crate::case::Role;
 use crate::provider::Fault;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, Type};
-use crate::value::{Number, Properties, Property, Value, is_bridge_key};
+use crate::value::{Literal, Number, Properties, Property, Value, is_bridge_key};
 
 /// Which of the defaults that Check put into the inputs to keep.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,9 +23,15 @@ pub enum Defaults {
 pub struct Encoder<'a> {
     pub switches: &'a Switches,
     pub defaults: Defaults,
+    /// Only a resource's values pass through Pulumi again after they get their defaults, and then through the protocol.
+    pub role: Role,
 }
 
-impl Encoder<'_> {
+impl<'a> Encoder<'a> {
+    pub fn of(bridge: &Bridge<'a>, defaults: Defaults) -> Self {
+        Self { switches: bridge.switches, defaults, role: bridge.provider.script.role }
+    }
+
     pub fn object(&self, named: Named, inputs: &Properties) -> Value {
         let left_out = |field: NamedField| {
             self.defaults == Defaults::PulumiOnly
@@ -35,13 +43,28 @@ impl Encoder<'_> {
         let object = named.block.object(|index, _| {
             let field = named.field(index);
             let input = inputs.find(field.name).inspect(|_| unclaimed = unclaimed.saturating_sub(1));
-            input.filter(|_| !left_out(field)).map_or(Value::Null, |input| self.value(field.place, input))
+            let value = |input| self.exact_default(field, inputs).unwrap_or_else(|| self.value(field.place, input));
+            input.filter(|_| !left_out(field)).map_or(Value::Null, value)
         });
         if unclaimed == 0 {
             return object;
         }
         let misnamed = inputs.iter().filter_map(|(name, input)| Some((named.by_mistaken_name(name)?, input)));
         misnamed.fold(object, |object, (field, input)| object.with(&field.field.name, &self.value(field.place, input)))
+    }
+
+    /// An int that the SDK or the environment supplies, and that never becomes a double.
+    fn exact_default(&self, NamedField { field, name, .. }: NamedField, inputs: &Properties) -> Option<Value> {
+        let bridged = &field.bridged;
+        let default = if bridged.supplies_value() {
+            bridged.default.as_ref().filter(|_| bridged.from_env)
+        } else {
+            field.default.as_ref()
+        };
+        match default.filter(|_| self.role != Role::Resource && field.ty == Type::Int)? {
+            Literal::Number(exact) if lists(inputs.get(DEFAULTS_KEY), name) => Some(Value::Number(exact.clone())),
+            _ => None,
+        }
     }
 
     pub fn value(&self, place: Place, input: &Property) -> Value {
@@ -83,6 +106,12 @@ impl Encoder<'_> {
         }
     }
 
+    /// A field's number as Check hands it back where the field is a string in Pulumi.
+    pub fn spelt(&self, ty: &Type, input: &Property) -> Option<Property> {
+        let Property::Number(number) = self.scalar(ty, input) else { return None };
+        Some(Property::String(number.to_string().into()))
+    }
+
     /// A scalar as Check hands it back.
     pub fn checked_scalar(&self, ty: &Type, input: &Property) -> Property {
         match self.scalar(ty, input) {
@@ -99,7 +128,7 @@ impl Encoder<'_> {
             (Type::String, Property::Bool(flag)) => Property::String(flag.to_string().into()),
             (Type::String, Property::Number(number)) => Property::String(number.to_string().into()),
             // A whole double travels as an int, and so with the digits that it really has.
-            (Type::Float, Property::Number(number)) if number.as_i64().is_some() => {
+            (Type::Float, Property::Number(number)) if number.as_i64().is_some() && self.role == Role::Resource => {
                 Property::Number(self.whole(number))
             }
             (Type::Int, Property::String(digits)) => {

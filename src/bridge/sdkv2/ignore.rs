@@ -6,7 +6,7 @@ use super::check::without_nulls;
 use crate::bridge::{Bridge, Kept};
 use crate::case::CallKind;
 use crate::proposal::ignore_changes;
-use crate::provider::{Plan, PlanRequest};
+use crate::provider::{Fault, Plan, PlanRequest};
 use crate::pulumi::{Failure, Reply, UpdateRequest};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place, Type};
@@ -23,8 +23,8 @@ pub fn plan(bridge: &mut Bridge, request: PlanRequest, change: &UpdateRequest<Ke
         let found = change.ignore_changes.iter().filter(|path| is_found(path.segments(), change, switches));
         let dropped = found.filter_map(|path| root.terraform_path(path)).collect();
         let plan = bridge.provider.plan(PlanRequest { dropped, ..request });
-        // The SDK asks for the ignored keys right after its call to the provider's own code.
-        if panics && bridge.provider.calls.get(CallKind::Plan).is_some() {
+        // The SDK asks for the ignored keys right after its call to the provider's own code, unless that refuses.
+        if panics && bridge.provider.calls.get(CallKind::Plan).is_some() && !matches!(plan, Err(Fault::Error(_))) {
             return Err(Failure::Panic("an element of a set cannot be hashed".into()));
         }
         return Ok(plan?);

@@ -9,13 +9,13 @@ mod encode;
 mod ignore;
 mod stored;
 
-use check::without_nulls;
-pub use check::{Nulls, check, complaints, unless_refused, with_defaults};
+pub use check::{Nulls, check, complaints, unless_refused, with_defaults, without_nulls};
 pub use defaults::{DEFAULTS_KEY, is_given};
 pub use stored::{prior, survey_stored_inputs};
 
 use super::outputs::{Origin, outputs};
 use super::{Bridge, Judgement, Kept, Planned, detail, flattened};
+use crate::case::Role;
 use crate::proposal::{forcing_fields, ignore_changes, proposed_state};
 use crate::provider::{Fault, PlanRequest};
 use crate::pulumi::{Reply, UpdateRequest, Verdict};
@@ -28,7 +28,7 @@ use encode::{Defaults, Encoder};
 pub fn bare_config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
     let root = bridge.root();
     super::assets::survey(bridge, inputs)?;
-    let loose = Encoder { switches: bridge.switches, defaults: Defaults::All }.object(root, inputs);
+    let loose = Encoder::of(bridge, Defaults::All).object(root, inputs);
     root.block.convert(&loose).map_err(|mismatch| {
         // The real bridge spells out a collection that is out of place.
         let value = mismatch.value.clone();
@@ -93,7 +93,7 @@ pub fn judge(bridge: &Bridge, change: &UpdateRequest<Kept>, Planned { prior, pla
 
 /// An output as the bridge hands it to the SDK for hashing.
 pub fn as_element(switches: &Switches, place: Place, output: &Property) -> Value {
-    Encoder { switches, defaults: Defaults::All }.value(place, output)
+    Encoder { switches, defaults: Defaults::All, role: Role::Resource }.value(place, output)
 }
 
 fn holds_array_at_one_item(root: Named, outputs: &Properties) -> bool {

@@ -13,8 +13,8 @@ use crate::provider::sdkv2::upgrade_json;
 use crate::provider::{Stored, as_json};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::Quirk;
-use crate::schema::{ID, Named};
-use crate::value::{Content, Properties, Value, is_bridge_key};
+use crate::schema::{ID, Named, snake_case};
+use crate::value::{Content, Properties, Property, Value, is_bridge_key};
 
 /// The stored outputs lose their null entries on the way in, and so does the state made from them.
 pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
@@ -52,12 +52,31 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
 fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Value {
     let (root, switches) = (bridge.root(), bridge.switches);
     let outputs = without_nulls(root, &resource.outputs, switches);
-    let loose = Encoder { switches, defaults: Defaults::All }
-        .object(root, &outputs)
-        .with(ID, &Value::String(resource.id.clone()));
+    let loose = Encoder::of(bridge, Defaults::All).object(root, &outputs).with(ID, &Value::String(resource.id.clone()));
     match root.block.convert(&loose) {
         Ok(state) => as_json(&root.block.with_empty_blocks(&state)),
-        Err(_) => without_null_fields(&as_json(&loose)),
+        Err(_) => {
+            let is_stray = |name: &str| !is_bridge_key(name) && root.by_input_name(name).is_none();
+            let strays = outputs.iter().filter(|(name, _)| is_stray(name));
+            let strays = strays.map(|(name, output)| (snake_case(name).into(), without_schema(output)));
+            without_null_fields(&Value::Object(as_json(&loose).entries().iter().cloned().chain(strays).collect()))
+        }
+    }
+}
+
+/// With no schema to say otherwise, the bridge takes every number for an int.
+fn without_schema(output: &Property) -> Value {
+    match output {
+        Property::Bool(flag) => Value::Bool(*flag),
+        Property::Number(number) => Value::Number((number.to_f64() as i64).into()),
+        Property::String(text) | Property::Asset(text) => Value::String(text.clone()),
+        Property::Array(items) | Property::Unflattened(items) => {
+            Value::List(items.iter().map(without_schema).collect())
+        }
+        Property::Object(entries) => {
+            Value::Object(entries.iter().map(|(key, entry)| (key.clone(), without_schema(entry))).collect())
+        }
+        _ => Value::Null,
     }
 }
 

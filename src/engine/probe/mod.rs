@@ -9,6 +9,7 @@ mod property_json;
 mod property_path;
 mod provider;
 mod recorded;
+mod repeats;
 mod wire;
 
 pub(crate) use batch::{Observations, Served};

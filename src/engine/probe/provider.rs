@@ -10,15 +10,16 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use super::process::{Fault, FaultKind, InStep, Process, Request};
 use super::property_json::Struct;
 use super::recorded::RecordedCalls;
+use super::repeats::Answers;
 use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, resource, whole_state};
 use super::{ProbeBinary, property_path};
-use crate::case::{Frame, Misdeclaration, Misdeclared, RESOURCE_ID, Role, Script};
+use crate::case::{Frame, Misdeclared, RESOURCE_ID, Role, Script};
 use crate::engine::EngineError;
 use crate::pulumi::{
     Declaration, Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict, misdeclared,
 };
 use crate::schema::{Block, FieldNaming, ID, Named, Naming, Packaging, Schema};
-use crate::value::{Path, Phase, Properties, RAW_STATE_KEY, Text};
+use crate::value::{Phase, Properties, RAW_STATE_KEY, Text};
 
 const TYPE_WARNING: &str = "Type checking failed";
 
@@ -39,6 +40,8 @@ pub(crate) struct Probe {
     messages: Vec<String>,
     /// Of the step's latest panic.
     stack: Vec<Frame>,
+    checks: Answers<Properties>,
+    diffs: Answers<Diff>,
 }
 
 /// Why a probe cannot run a schema at all.
@@ -86,6 +89,8 @@ impl Probe {
             calls,
             messages: Vec::new(),
             stack: Vec::new(),
+            checks: Answers::default(),
+            diffs: Answers::default(),
         })
     }
 
@@ -136,6 +141,23 @@ impl Probe {
         reply(self.exchange(request))
     }
 
+    fn ask_once<Wire: DeserializeOwned, T: Clone + PartialEq>(
+        &mut self,
+        request: Request,
+        answers: fn(&mut Self) -> &mut Answers<T>,
+        read: fn(Wire) -> Reply<T>,
+    ) -> Reply<T> {
+        let json = serde_json::to_vec(&request).expect("requests have only string keys");
+        if let Some(known) = answers(self).known(&json) {
+            return Ok(known);
+        }
+        let reply = self.ask(request).and_then(read);
+        if !matches!(reply, Err(Failure::Lost(_))) {
+            answers(self).learn(json, &reply);
+        }
+        reply
+    }
+
     /// `None` if the resource is gone.
     fn read(&mut self, request: PulumiRequest) -> Reply<Option<(Resource<Properties>, Option<Properties>)>> {
         let reply: StateReply = self.ask(Request::Read { request })?;
@@ -148,7 +170,7 @@ impl<'case> Provider<'case> for Probe {
     type Private = Properties;
 
     fn begin(&mut self, schema: &'case Schema, script: Script<'case>) -> Reply<Arc<Naming>> {
-        (self.calls, self.messages, self.stack) = Default::default();
+        (self.calls, self.messages, self.stack, self.checks, self.diffs) = Default::default();
         let naming = reply(self.build(schema, script.role))?;
         (self.script, self.timeout) = (Some(serde_json::json!(script)), script.timeout.map(|minutes| minutes * 60));
         Ok(naming)
@@ -157,11 +179,19 @@ impl<'case> Provider<'case> for Probe {
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
         let olds = Some(Struct(old_inputs.cloned().unwrap_or_default()));
         let request = PulumiRequest { olds, news: sent(new_inputs), ..PulumiRequest::about("") };
-        self.ask::<CheckReply>(Request::Check { request })?.into_result().map_err(Failure::Error)
+        self.ask_once(
+            Request::Check { request },
+            |probe| &mut probe.checks,
+            |reply: CheckReply| reply.into_result().map_err(Failure::Error),
+        )
     }
 
     fn diff(&mut self, change: &UpdateRequest<Properties>) -> Reply<Diff> {
-        self.ask::<DiffReply>(Request::Diff { request: change_request(change) }).map(Diff::from)
+        self.ask_once(
+            Request::Diff { request: change_request(change) },
+            |probe| &mut probe.diffs,
+            |reply: DiffReply| Ok(reply.into()),
+        )
     }
 
     fn create(&mut self, inputs: &Properties, phase: Phase) -> Reply<Resource<Properties>> {
@@ -249,8 +279,8 @@ impl<'case> Provider<'case> for Probe {
     fn finish(&mut self) -> Record {
         let calls = self.schema.as_ref().map(|(schema, _)| self.calls.typed(&schema.root)).unwrap_or_default();
         let warned = self.messages.iter().any(|message| message.contains(TYPE_WARNING));
-        let warning = warned.then(|| Misdeclared { field: Path::default(), fault: Misdeclaration::Warning });
-        let misdeclared = warning.into_iter().chain(self.misdeclared.iter().cloned()).collect();
+        let misdeclared =
+            warned.then(Misdeclared::warning).into_iter().chain(self.misdeclared.iter().cloned()).collect();
         Record { calls, messages: mem::take(&mut self.messages), stack: mem::take(&mut self.stack), misdeclared }
     }
 }

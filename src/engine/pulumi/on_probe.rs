@@ -1,12 +1,16 @@
 //! The engine's steps on a real bridge, which may die at any of them.
 
+use std::fs;
+use std::path::Path;
+
 use super::{Nature, OnTranslator, PulumiSide};
 use crate::case::{Case, NotCompared, PulumiTrace, Role, Script};
 use crate::engine::probe::{Probe, ProbeBinary, Refusal};
 use crate::engine::{EngineError, Mishap, RealEngine, Skipped, interrupt};
 use crate::pulumi::{self, AsItIs, Failure, Lost, Provider};
 use crate::quirk::{Profile, Switches};
-use crate::schema::{Naming, Packaging, Schema, Sdk};
+use crate::schema::{Field, Naming, Packaging, Schema, Sdk};
+use crate::value::Property;
 
 /// A probe that loses this many cases in a row is broken whatever the case.
 const LOSSES_IN_A_ROW: usize = 10;
@@ -89,7 +93,27 @@ impl OnProbe {
         // The engine is today's, whatever the bridge.
         let switches = &Switches::new(Profile::default().quirks());
         let older = self.older.as_mut().map(|older| (older, switches));
-        pulumi::run::<_, AsItIs>(case, older, (&mut self.probe, switches)).map(Ok)
+        let mut trace = pulumi::run::<_, AsItIs>(case, older, (&mut self.probe, switches))?;
+        if case.schemas.iter().any(|schema| schema.root.any(&Field::is_asset)) {
+            for view in trace.steps.iter_mut().map(|step| &mut step.view) {
+                let shown =
+                    [view.state.as_mut(), view.inputs.as_mut(), view.preview.as_mut().map(|it| &mut it.outputs)];
+                shown.into_iter().flatten().for_each(|shown| *shown = shown.map(|_, value| with_files_read(value)));
+            }
+        }
+        Ok(Ok(trace))
+    }
+}
+
+/// Terraform is given an asset's text in place of a path, so the file that the bridge made of one stands for its text.
+fn with_files_read(value: &Property) -> Property {
+    let is_asset_file = |path: &&Path| {
+        path.is_absolute() && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("pulumi-asset-"))
+    };
+    let file = value.as_text().map(|text| Path::new(text.as_str())).filter(is_asset_file);
+    match file.and_then(|file| fs::read_to_string(file).ok()) {
+        Some(text) => Property::String(text.into()),
+        None => value.map_children(with_files_read),
     }
 }
 

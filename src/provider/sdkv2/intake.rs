@@ -5,6 +5,7 @@
 
 use super::data::{Data, Pending, zero_scalar};
 use super::identity::{Identity, Source, identify};
+use super::stateless::EmptyBlocks;
 use crate::provider::Fault;
 use crate::schema::{Block, Field, ID, Type, untyped};
 use crate::value::{Content, Phase, Value};
@@ -90,7 +91,12 @@ fn scalar(ty: &Type, value: &Value) -> Result<Value, Fault> {
 /// The top-level fields of what the SDK takes for a config: the proposed state when it plans, and
 /// the planned state when it applies.
 pub fn from_config(root: &Block, config: &Value, phase: Phase) -> Result<Vec<Data>, Fault> {
-    root.fields.iter().enumerate().map(|(index, field)| wanted_field(field, config.field(index), phase)).collect()
+    Wish { phase, empty_blocks: EmptyBlocks::Unset }.fields(root, config)
+}
+
+/// Like [`from_config`], for the arguments of a data source.
+pub fn from_arguments(root: &Block, config: &Value, empty_blocks: EmptyBlocks) -> Result<Vec<Data>, Fault> {
+    Wish { phase: Phase::Preview, empty_blocks }.fields(root, config)
 }
 
 /// The SDK never asks a collection for its default.
@@ -98,50 +104,64 @@ pub fn default_of(field: &Field) -> Option<Value> {
     scalar(&field.ty, &untyped(field.default.as_ref().filter(|_| field.ty.is_scalar())?, Phase::Apply)).ok()
 }
 
-fn wanted_field(field: &Field, value: &Value, phase: Phase) -> Result<Data, Fault> {
-    let unset = value.is_null()
-        || (field.is_block() && value.is_empty_collection())
-        || (phase == Phase::Apply && value.is_unknown() && field.ty.is_scalar());
-    if unset { Ok(default_of(field).map_or(Data::Absent, Data::Scalar)) } else { wanted(&field.ty, value, phase) }
+/// How a config is read.
+#[derive(Clone, Copy)]
+struct Wish {
+    phase: Phase,
+    empty_blocks: EmptyBlocks,
 }
 
-fn wanted(ty: &Type, value: &Value, phase: Phase) -> Result<Data, Fault> {
-    let holds_unknown = || value.children().any(Value::is_unknown);
-    Ok(match ty {
-        _ if value.is_null() => Data::Absent,
-        _ if ty.is_scalar() => Data::Scalar(scalar(ty, value)?),
-        _ if value.is_unknown() => Data::Pending(Pending::Whole),
-        Type::Object(block) => {
-            let fields = from_config(block, value, phase)?;
-            if fields.iter().all(Data::is_absent) { Data::Absent } else { Data::Object(fields) }
-        }
-        Type::Map(element) if phase == Phase::Apply => {
-            map(element, &value.rewrite(&|value| value.is_unknown().then_some(Value::Null)), false)?
-        }
-        _ if holds_unknown() => Data::Pending(Pending::Element),
-        Type::Map(element) => map(element, value, false)?,
-        Type::Set(element) => wanted_set(element, value, phase)?,
-        _ => {
-            let element = ty.element().unwrap_or(ty);
-            Data::List(value.items().iter().map(|item| wanted_item(element, item, phase)).collect::<Result<_, _>>()?)
-        }
-    })
-}
-
-/// A null scalar or map that a plan has left in a list or set is there all the same, and reads as a zero.
-fn wanted_item(element: &Type, item: &Value, phase: Phase) -> Result<Data, Fault> {
-    let is_there = element.is_scalar() || matches!(element, Type::Map(_));
-    if item.is_null() && is_there { Ok(Data::zero(element)) } else { wanted(element, item, phase) }
-}
-
-fn wanted_set(element: &Type, set: &Value, phase: Phase) -> Result<Data, Fault> {
-    let mut members = Vec::with_capacity(set.items().len());
-    // Of elements with one identity the SDK reads the last, so that one goes first.
-    for (index, item) in set.items().iter().enumerate().rev() {
-        let data = wanted_item(element, item, phase)?;
-        let identity = identify(element, &data, Source::Config)?;
-        let tentative = phase == Phase::Preview && matches!(element, Type::Object(_)) && !item.is_wholly_known();
-        members.push((if tentative { identity.tentative(index) } else { identity }, data));
+impl Wish {
+    fn fields(self, block: &Block, config: &Value) -> Result<Vec<Data>, Fault> {
+        block.fields.iter().enumerate().map(|(index, field)| self.field(field, config.field(index))).collect()
     }
-    Ok(Data::unique(members))
+
+    fn field(self, field: &Field, value: &Value) -> Result<Data, Fault> {
+        let unset = value.is_null()
+            || (field.is_block() && value.is_empty_collection() && self.empty_blocks == EmptyBlocks::Unset)
+            || (self.phase == Phase::Apply && value.is_unknown() && field.ty.is_scalar());
+        if unset { Ok(default_of(field).map_or(Data::Absent, Data::Scalar)) } else { self.value(&field.ty, value) }
+    }
+
+    fn value(self, ty: &Type, value: &Value) -> Result<Data, Fault> {
+        let holds_unknown = || value.children().any(Value::is_unknown);
+        Ok(match ty {
+            _ if value.is_null() => Data::Absent,
+            _ if ty.is_scalar() => Data::Scalar(scalar(ty, value)?),
+            _ if value.is_unknown() => Data::Pending(Pending::Whole),
+            Type::Object(block) => {
+                let fields = self.fields(block, value)?;
+                if fields.iter().all(Data::is_absent) { Data::Absent } else { Data::Object(fields) }
+            }
+            Type::Map(element) if self.phase == Phase::Apply => {
+                map(element, &value.rewrite(&|value| value.is_unknown().then_some(Value::Null)), false)?
+            }
+            _ if holds_unknown() => Data::Pending(Pending::Element),
+            Type::Map(element) => map(element, value, false)?,
+            Type::Set(element) => self.set(element, value)?,
+            _ => {
+                let element = ty.element().unwrap_or(ty);
+                Data::List(value.items().iter().map(|item| self.item(element, item)).collect::<Result<_, _>>()?)
+            }
+        })
+    }
+
+    /// A null scalar or map that a plan has left in a list or set is there all the same, and reads as a zero.
+    fn item(self, element: &Type, item: &Value) -> Result<Data, Fault> {
+        let is_there = element.is_scalar() || matches!(element, Type::Map(_));
+        if item.is_null() && is_there { Ok(Data::zero(element)) } else { self.value(element, item) }
+    }
+
+    fn set(self, element: &Type, set: &Value) -> Result<Data, Fault> {
+        let mut members = Vec::with_capacity(set.items().len());
+        // Of elements with one identity the SDK reads the last, so that one goes first.
+        for (index, item) in set.items().iter().enumerate().rev() {
+            let data = self.item(element, item)?;
+            let identity = identify(element, &data, Source::Config)?;
+            let tentative =
+                self.phase == Phase::Preview && matches!(element, Type::Object(_)) && !item.is_wholly_known();
+            members.push((if tentative { identity.tentative(index) } else { identity }, data));
+        }
+        Ok(Data::unique(members))
+    }
 }

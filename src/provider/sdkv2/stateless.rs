@@ -4,7 +4,6 @@
 //! Upstream: `Provider.Configure` in sdk `helper/schema/provider.go`.
 
 use super::applied::{self, Order};
-use super::data::Data;
 use super::data::zero_scalar;
 use super::{as_state, diff, intake, validate, write};
 use crate::case::{CallKind, RESOURCE_ID};
@@ -22,13 +21,8 @@ pub enum EmptyBlocks {
 
 pub fn look_up(provider: &mut ProviderModel, config: &Value, empty_blocks: EmptyBlocks) -> Result<Value, Fault> {
     let root = &provider.schema.root;
-    let (stored, mut wanted) =
-        (intake::from_state(root, &Value::Null)?, intake::from_config(root, config, Phase::Preview)?);
-    for (index, field) in root.fields.iter().enumerate() {
-        if empty_blocks == EmptyBlocks::Empty && field.is_block() && config.field(index).is_empty_collection() {
-            wanted[index] = Data::zero(&field.ty);
-        }
-    }
+    let (stored, wanted) =
+        (intake::from_state(root, &Value::Null)?, intake::from_arguments(root, config, empty_blocks)?);
     let change = diff::between(root, &stored, &wanted, config, true, Phase::Preview);
     let mut id = Value::String(RESOURCE_ID.into());
     // The raw config travels in the diff, if there is one.
