@@ -21,6 +21,7 @@ import (
 
 	"bridgefuzz/probe/batch"
 	"bridgefuzz/probe/bridged"
+	"bridgefuzz/probe/coverage"
 	"bridgefuzz/probe/failure"
 	"bridgefuzz/probe/protocol"
 )
@@ -61,6 +62,7 @@ func serve(in io.Reader, out io.Writer) error {
 type probe struct {
 	bridge bridged.Provider
 	batch  batch.Batch
+	meter  coverage.Meter
 }
 
 func (p *probe) answer(req protocol.Request) protocol.Reply {
@@ -89,6 +91,10 @@ func (p *probe) dispatch(req protocol.Request) (any, error) {
 		return p.batch.Serve(req.Resources)
 	case protocol.OpCollect:
 		return p.batch.Collect(), nil
+	case protocol.OpBlocks:
+		return p.meter.Blocks()
+	case protocol.OpReached:
+		return p.meter.Take()
 	default:
 		return p.bridge.Forward(req.Op, req.Request)
 	}

@@ -35,6 +35,10 @@ const (
 	OpListen  Op = "listen"
 	OpServe   Op = "serve"
 	OpCollect Op = "collect"
+
+	// What there is to reach in a probe that counts its coverage, and what has been reached since the last asking.
+	OpBlocks  Op = "blocks"
+	OpReached Op = "reached"
 )
 
 type Request struct {

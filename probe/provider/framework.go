@@ -12,6 +12,7 @@ import (
 	rschema "github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	bridgepf "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf"
 	pf "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/pf/tfbridge"
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
 	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
@@ -29,7 +30,11 @@ func (r Framework) Validate() error {
 }
 
 func (Framework) shim(name Name, r *Served, _ Bridging) shim.Provider {
-	return pf.ShimProvider(newFrameworkProvider(name, []*Served{r}))
+	shimmed := pf.ShimProvider(newFrameworkProvider(name, []*Served{r}))
+	if r.Role == DataSource {
+		return silencedShim{shimmed.(bridgepf.ShimProvider), r}
+	}
+	return shimmed
 }
 
 func (Framework) newBridge(host *HostClient, info tfbridge.ProviderInfo, pulumiSchema []byte) (pulumirpc.ResourceProviderServer, error) {

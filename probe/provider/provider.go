@@ -14,6 +14,7 @@ import (
 
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
 	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
+	presource "github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/status"
@@ -70,6 +71,10 @@ type Bridging struct {
 	// PlanResourceChange matters only to the releases in which SDKv2 resources opt in to it.
 	PlanResourceChange  bool
 	DeleteBeforeReplace bool
+	// RawStateDelta matters only to the releases in which providers opt in to it.
+	RawStateDelta bool
+	// OutputDefaults holds what the outputs get for each of these top-level fields where the state has null.
+	OutputDefaults Object
 	// IDFrom names the field whose value is the ID, if that is not `id`.
 	IDFrom string
 	// Typed gives the bridge the Pulumi schema that its own generator makes.
@@ -132,11 +137,26 @@ func describe(name Name, role Role, p shim.Provider, b Bridging, built *Bridged)
 		if b.IDFrom != "" {
 			delegateID(only, name, tfbridge.TerraformToPulumiNameV2(b.IDFrom, built.Schemas, built.Fields))
 		}
+		if len(b.OutputDefaults) > 0 {
+			only.TransformOutputs = fillOutputs(b.OutputDefaults, *built)
+		}
 		info.Resources = map[string]*tfbridge.ResourceInfo{name.Type(): only}
 	}
 	SetIfPresent(&info, "EnableAccurateBridgePreview", b.AccuratePreview)
 	SetIfPresent(&info, "EnableAccuratePFBridgePreview", b.AccuratePreview)
+	SetIfPresent(&info, "EnableRawStateDelta", b.RawStateDelta)
 	return info
+}
+
+func fillOutputs(defaults Object, built Bridged) tfbridge.PropertyTransform {
+	return func(_ context.Context, outputs presource.PropertyMap) (presource.PropertyMap, error) {
+		for name, value := range defaults {
+			if key := presource.PropertyKey(tfbridge.TerraformToPulumiNameV2(name, built.Schemas, built.Fields)); outputs[key].IsNull() {
+				outputs[key] = presource.NewPropertyValue(value)
+			}
+		}
+		return outputs, nil
+	}
 }
 
 // delegateID sets ComputeID, which only the framework's half has.

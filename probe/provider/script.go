@@ -48,6 +48,8 @@ const (
 	Early Fail = "early"
 	// Having set its ID and stored its plan.
 	Late Fail = "late"
+	// With neither a result nor an error.
+	Silently Fail = "silently"
 )
 
 // Orders tell the provider what to do in a step.

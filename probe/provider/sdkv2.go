@@ -80,7 +80,7 @@ func (r SDKv2) resource(served *Served) *schema.Resource {
 					// The SDK's own block is no field of the case.
 					delete(state, schema.TimeoutsConfigKey)
 				}
-				encoded, err := json.Marshal(state)
+				encoded, err := json.Marshal(withFilesRead(state))
 				served.Script.recordUpgrade(encoded)
 				if err == nil && isLast {
 					err = served.Code.migrate(state, func(_ string, value any) any { return value })
@@ -172,6 +172,26 @@ func contentOrText(text string) string {
 		}
 	}
 	return text
+}
+
+func withFilesRead(value any) any {
+	switch value := value.(type) {
+	case string:
+		return contentOrText(value)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = withFilesRead(item)
+		}
+		return items
+	case map[string]any:
+		entries := make(map[string]any, len(value))
+		for key, entry := range value {
+			entries[key] = withFilesRead(entry)
+		}
+		return entries
+	}
+	return value
 }
 
 func fromCty(v cty.Value) any {

@@ -34,7 +34,8 @@ func (s *frameworkServer) run(ctx context.Context, attach chan *plugin.ReattachC
 func (s *frameworkServer) ReadDataSource(
 	ctx context.Context, req *tfprotov6.ReadDataSourceRequest,
 ) (*tfprotov6.ReadDataSourceResponse, error) {
-	return shield(ctx, s.served[req.TypeName], s.ProviderServer.ReadDataSource, req)
+	r := s.served[req.TypeName]
+	return r.silenced(shield(ctx, r, s.ProviderServer.ReadDataSource, req))
 }
 
 func (s *frameworkServer) ValidateResourceConfig(

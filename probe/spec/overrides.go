@@ -16,12 +16,17 @@ func (s *Schema) Bridging() provider.Bridging {
 		AccuratePreview:     s.Bridge.AccuratePreview,
 		PlanResourceChange:  s.Bridge.PlanResourceChange,
 		DeleteBeforeReplace: s.Bridge.DeleteBeforeReplace,
+		RawStateDelta:       s.Bridge.RawStateDelta,
+		OutputDefaults:      provider.Object{},
 		Typed:               s.Bridge.Typed,
 		Packaging:           s.Bridge.Packaging,
 	}
 	for name, o := range s.Bridge.Fields {
 		if o.IsID {
 			b.IDFrom = name
+		}
+		if o.OutputDefault != nil {
+			b.OutputDefaults[name] = goValue(s.Fields[name], o.OutputDefault)
 		}
 	}
 	return b

@@ -170,6 +170,7 @@ func (f *field) nested() fields {
 // bridgeSpec is what a provider's author tells the bridge.
 type bridgeSpec struct {
 	PlanResourceChange  bool               `json:"plan_resource_change"`
+	RawStateDelta       bool               `json:"raw_state_delta"`
 	AccuratePreview     bool               `json:"accurate_preview"`
 	DeleteBeforeReplace bool               `json:"delete_before_replace"`
 	Typed               bool               `json:"typed"`
@@ -180,12 +181,13 @@ type bridgeSpec struct {
 type overrides map[string]override
 
 type override struct {
-	Name        string     `json:"name"`
-	MaxItemsOne *bool      `json:"max_items_one"`
-	Default     any        `json:"default"`
-	AutoName    bool       `json:"auto_name"`
-	FromEnv     bool       `json:"from_env"`
-	Type        pulumiType `json:"type"`
-	IsID        bool       `json:"is_id"`
-	Fields      overrides  `json:"fields"`
+	Name          string     `json:"name"`
+	MaxItemsOne   *bool      `json:"max_items_one"`
+	Default       any        `json:"default"`
+	AutoName      bool       `json:"auto_name"`
+	FromEnv       bool       `json:"from_env"`
+	Type          pulumiType `json:"type"`
+	OutputDefault any        `json:"output_default"`
+	IsID          bool       `json:"is_id"`
+	Fields        overrides  `json:"fields"`
 }

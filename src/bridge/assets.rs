@@ -6,7 +6,7 @@
 use super::{Bridge, Bridged};
 use crate::pulumi::{Failure, Reply};
 use crate::quirk::Quirk;
-use crate::schema::{Field, Named, Sdk};
+use crate::schema::{Field, Named};
 use crate::value::{Properties, Property};
 
 type Table<'a> = Vec<(&'a Field, Property)>;
@@ -25,9 +25,8 @@ pub fn survey(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
 
 /// Only outputs that another release wrote can hold an asset that this one does not expect.
 pub fn survey_stored(bridge: &Bridge, resource: &Bridged) -> Reply<()> {
-    let is_stray = bridge.schema().bridged_as() == Sdk::Sdkv2
-        && resource.private.stored.schema.root.any(&Field::is_asset)
-        && has_stray(bridge.root(), &resource.outputs);
+    let is_stray =
+        resource.private.stored.schema.root.any(&Field::is_asset) && has_stray(bridge.root(), &resource.outputs);
     let message = "a stored output is an asset, and its field is not";
     match is_stray && bridge.switches.fires(Quirk::StoredAssetPanics) {
         true if resource.private.has_delta => Err(Failure::Panic(message.into())),

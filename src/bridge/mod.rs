@@ -132,6 +132,7 @@ impl<'case> Bridge<'case> {
     /// The stored state, as this release of the provider reads it.
     fn prior(&mut self, resource: &Bridged) -> Reply<Value> {
         self.provider.has_private = resource.private.stored.has_private;
+        self.provider.stored_timeout = resource.private.stored.timeout;
         if resource.private.version.is_some_and(|version| version > self.schema().version) {
             return Err(Failure::Error("a newer release of the provider wrote this state".into()));
         }
@@ -153,7 +154,6 @@ impl<'case> Bridge<'case> {
         if let Some((_, planned)) = self.last_change.as_ref().filter(|(inputs, _)| inputs == change.new_inputs) {
             return Ok(planned.clone());
         }
-        assets::survey_stored(self, change.resource)?;
         let planned = match self.schema().bridged_as() {
             Sdk::Sdkv2 => sdkv2::plan_change(self, change).map_err(|failure| sdkv2::unless_refused(self, failure))?,
             Sdk::Framework => framework::plan_change(self, change)?,
@@ -220,6 +220,7 @@ impl<'case> Bridge<'case> {
     fn resource(&self, stored: Stored<'case>, inputs: &Properties, origin: Origin) -> Reply<Bridged<'case>> {
         let id = if let Value::String(id) = stored.state.get(ID) { id.clone() } else { Text::default() };
         let outputs = assets::restore(self, outputs::outputs(self, &stored.state, origin)?, inputs);
+        let outputs = outputs::with_output_defaults(self, outputs);
         // The framework's half stores no raw state for a preview.
         if self.schema().bridged_as() == Sdk::Sdkv2 {
             raw_state::check_recovery(self, &stored.state, &outputs)?;

@@ -21,6 +21,14 @@ pub fn outputs(bridge: &Bridge, state: &Value, origin: Origin) -> Reply<Properti
     Projection { switches: bridge.switches, sdk: bridge.schema().bridged_as(), origin }.object(bridge.root(), state)
 }
 
+/// What the bridged provider's own callback makes of a resource's outputs.
+pub fn with_output_defaults(bridge: &Bridge, outputs: Properties) -> Properties {
+    bridge.root().fields().fold(outputs, |outputs, field| match &field.field.bridged.output_default {
+        Some(value) if outputs.get(field.name).is_null() => outputs.with(field.name, default(value, bridge.switches)),
+        _ => outputs,
+    })
+}
+
 struct Projection<'a> {
     switches: &'a Switches,
     sdk: Sdk,

@@ -6,7 +6,7 @@
 //! Upstream: `ConfigEncoding.UnfoldProperties` in bridge `pkg/tfbridge/config_encoding.go`.
 
 use super::outputs::{Origin, outputs};
-use super::{Bridge, framework, sdkv2};
+use super::{Bridge, declared, framework, sdkv2};
 use crate::provider::Fault;
 use crate::provider::sdkv2::EmptyBlocks;
 use crate::pulumi::{Failure, Reply};
@@ -22,6 +22,12 @@ pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> 
         false => EmptyBlocks::Unset,
     };
     let result = bridge.provider.look_up(&config, empty_blocks).map_err(|fault| bridge.relay(fault))?;
+    if result.is_null()
+        && bridge.schema().bridged_as() == Sdk::Sdkv2
+        && bridge.switches.fires(Quirk::LookupResultReadBack)
+    {
+        return Ok(Properties::default());
+    }
     if result.is_null() || !result.is_wholly_known() {
         return Err(Failure::Error("the data source returned no object, or an unknown".into()));
     }
@@ -58,11 +64,7 @@ fn read_back(ty: &Type, value: &Value) -> Value {
 pub fn check_config(bridge: &mut Bridge, settings: &Properties) -> Reply<Properties> {
     let read = unfolded(bridge, settings)?;
     with_defaults(bridge, &read)?;
-    let is_mistyped =
-        |field: NamedField| field.is_text() && matches!(read.get(field.name), Property::Array(_) | Property::Object(_));
-    let is_checked = bridge.schema().flags.typed && bridge.schema().bridged_as() == Sdk::Sdkv2;
-    bridge.has_warned_of_types = is_checked
-        && bridge.root().fields().any(|field| is_mistyped(field) && settings.get(field.name).as_text().is_some());
+    bridge.has_warned_of_types = declared::warns_of(bridge, &read);
     // The framework bridge writes back as JSON only what is not a string, so a string is taken for JSON twice.
     Ok(settings.map(|name, sent| match read.get(name) {
         text @ Property::String(_) if bridge.schema().bridged_as() == Sdk::Framework => {
@@ -108,7 +110,7 @@ fn config(bridge: &Bridge, inputs: &Properties) -> Reply<Value> {
 }
 
 /// A setting whose Terraform type is not a string is taken for JSON whenever it comes as a string.
-fn unfolded(bridge: &Bridge, settings: &Properties) -> Reply<Properties> {
+pub fn unfolded(bridge: &Bridge, settings: &Properties) -> Reply<Properties> {
     let unfold = |field: NamedField, text: &str| -> Reply<Property> {
         let is_json = bridge.provider.script.json_encoded && !field.is_text();
         if field.field.ty == Type::String || !(is_json || bridge.switches.fires(Quirk::SettingParsedAsJson)) {

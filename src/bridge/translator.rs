@@ -63,6 +63,7 @@ impl<'case> Provider<'case> for Translator<'case> {
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
         let bridge = self.bridge();
         bridge.checked = Some(new_inputs.clone());
+        bridge.has_warned_of_types |= declared::warns_of(bridge, new_inputs);
         bridge.check(old_inputs, new_inputs)
     }
 
@@ -135,8 +136,8 @@ impl<'case> Provider<'case> for Translator<'case> {
     }
 
     /// Only an override that no case has makes a setting replace the provider.
-    fn diff_config(&mut self, _old: &Properties, _new: &Properties) -> Reply<Verdict> {
-        Ok(Verdict::Undecided)
+    fn diff_config(&mut self, _old: &Properties, new: &Properties) -> Reply<Verdict> {
+        stateless::unfolded(self.bridge(), new).map(|_| Verdict::Undecided)
     }
 
     fn configure(&mut self, settings: &Properties) -> Reply<()> {

@@ -115,7 +115,7 @@ impl Judgement {
         let later = compare(case, &upgraded).divergences.into_iter().filter(|divergence| divergence.step > 0);
         self.sightings.extend(later.filter(|divergence| ours.is_clear_of(divergence)).map(|divergence| Sighting {
             standing: Standing::OldState,
-            explained: Explained { divergence, causes: QuirkSet::default() },
+            explained: Explained::new(QuirkSet::default(), divergence, &upgraded),
         }));
         self.upgraded = Some(upgraded);
     }

@@ -3,7 +3,7 @@
 use super::{Judgement, Others, Repeats, Seen, Sighting, Standing, judge};
 use crate::audit::{Resource, with_required_texts};
 use crate::case::{Case, Class};
-use crate::cause::Explained;
+use crate::cause::{Explained, PanicSite};
 use crate::engine::{EngineError, Engines, Skipped, Traces, interrupt};
 use crate::oracle::{Oracle, Severity};
 use crate::quirk::{Quirk, QuirkSet};
@@ -33,7 +33,7 @@ enum Origin {
         by: Quirk,
         among: QuirkSet,
     },
-    Unexplained(Class),
+    Unexplained(Class, Option<PanicSite>),
     /// Whatever its oracle, severity and class.
     AnyUnexplained,
 }
@@ -49,8 +49,9 @@ pub struct Minimal {
 impl Target {
     /// `cause` is the one of its causes to hold on to.
     pub fn of(explained: &Explained, cause: Option<Quirk>) -> Self {
-        let Explained { divergence, causes } = explained;
-        let origin = cause.map_or(Origin::Unexplained(divergence.class), |by| Origin::Caused { by, among: *causes });
+        let Explained { divergence, causes, panic } = explained;
+        let origin =
+            cause.map_or(Origin::Unexplained(divergence.class, *panic), |by| Origin::Caused { by, among: *causes });
         Self {
             oracle: divergence.oracle(),
             severity: divergence.severity,
@@ -69,14 +70,16 @@ impl Target {
         standing == self.standing || (self.standing, standing) == (Standing::Usual, Standing::Regression)
     }
 
-    fn matches(&self, Sighting { standing, explained: Explained { divergence, causes } }: &Sighting) -> bool {
+    fn matches(&self, Sighting { standing, explained: Explained { divergence, causes, panic } }: &Sighting) -> bool {
         let same_harm = divergence.oracle() == self.oracle
             && divergence.severity == self.severity
             && (self.terraform_may_fail || !divergence.terraform_fails());
         self.allows(*standing)
             && match self.origin {
                 Origin::Caused { by, among } => same_harm && causes.contains(by) && causes.difference(among).is_empty(),
-                Origin::Unexplained(class) => same_harm && causes.is_empty() && divergence.class == class,
+                Origin::Unexplained(class, site) => {
+                    same_harm && causes.is_empty() && (divergence.class, *panic) == (class, site)
+                }
                 Origin::AnyUnexplained => causes.is_empty(),
             }
     }
@@ -142,7 +145,7 @@ impl Target {
     /// harms that one bug does tend to end in the same trigger.
     pub(super) fn trigger_in(&self, case: &Case, engines: &mut Engines) -> Result<Option<Case>, EngineError> {
         let any = Self { origin: Origin::AnyUnexplained, ..*self };
-        matches!(self.origin, Origin::Unexplained(_)).then(|| any.shrunk_on(case, None, engines)).transpose()
+        matches!(self.origin, Origin::Unexplained(..)).then(|| any.shrunk_on(case, None, engines)).transpose()
     }
 
     /// A real resource's case stays one for that resource.

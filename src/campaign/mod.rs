@@ -3,6 +3,7 @@
 mod blame;
 mod confirm;
 mod counts;
+mod guide;
 mod judge;
 mod lead;
 mod minimize;
@@ -17,10 +18,12 @@ use std::time::{Duration, Instant};
 
 pub use blame::{Blame, FIELDS_NAMED, Preference};
 pub use counts::Counts;
+pub use guide::{Ground, Guide};
 pub use judge::{Judgement, Others, Sighting, Standing, judge};
 pub use lead::{Candidate, Lead};
 pub use minimize::{Minimal, Target, minimize};
 pub use numbers::{Limit, Numbers, Shard};
+pub use search::judge_and_learn;
 pub use seen::{Repeats, Seen};
 pub use source::Source;
 pub use tally::{EXAMPLES, Group, Precedence, Rank, Reach};
@@ -39,6 +42,8 @@ pub struct Campaign<'a> {
     pub setup: &'a Setup,
     /// The real pair on which to confirm each finding.
     pub confirm_on: Option<&'a Setup>,
+    /// If the bridge counts its coverage, and that is to steer the search.
+    pub guide: Option<&'a Guide>,
 }
 
 /// What a campaign brings in.
@@ -88,7 +93,7 @@ impl Campaign<'_> {
         progress.begin("searching", Some(self.limit.of_shard(shard, stored)));
         let (started, numbers) = (Instant::now(), Numbers::of_shard(self.limit, self.jobs, shard, stored));
         let shares = workers.each(|engines| {
-            let mut search = Search::new(self.source, self.referee());
+            let mut search = Search::new(self.source, self.guide, self.referee());
             let failure = search.run(&numbers, engines, progress).err();
             Ok((search, failure))
         })?;

@@ -3,7 +3,7 @@
 use super::counts::Numbered;
 use super::numbers::Numbers;
 use super::tally::Tally;
-use super::{Judgement, Others, Progress, Sighting, Source, Standing, judge};
+use super::{Guide, Judgement, Others, Progress, Sighting, Source, Standing, judge};
 use crate::case::{Case, NotCompared};
 use crate::engine::{EngineError, Engines, Mishap, Setup, Skipped};
 use crate::generate::features_of;
@@ -16,6 +16,7 @@ pub(super) const MISHAPS_KEPT: usize = 100;
 
 pub(super) struct Search<'a> {
     source: &'a Source,
+    guide: Option<&'a Guide>,
     /// The real pair, if it should say whether the Terraform model is behind what has no cause.
     referee: Option<&'a Setup>,
     disputes: Vec<Dispute>,
@@ -32,8 +33,8 @@ struct Dispute {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(source: &'a Source, referee: Option<&'a Setup>) -> Self {
-        Self { source, referee, disputes: Vec::new(), tally: Tally::default(), mishaps: Vec::new() }
+    pub(super) fn new(source: &'a Source, guide: Option<&'a Guide>, referee: Option<&'a Setup>) -> Self {
+        Self { source, guide, referee, disputes: Vec::new(), tally: Tally::default(), mishaps: Vec::new() }
     }
 
     /// What was counted before an error stays counted.
@@ -60,9 +61,12 @@ impl<'a> Search<'a> {
     }
 
     fn run_batch(&mut self, numbers: &[u64], engines: &mut Engines) -> Result<(), EngineError> {
-        let generated = numbers.iter().map(|&number| self.source.case(number));
+        let generated = numbers.iter().map(|&number| match self.guide {
+            Some(guide) => guide.case(self.source, number),
+            None => self.source.case(number),
+        });
         let (cases, validity): (Vec<_>, Vec<_>) = generated.map(|made| (made.case, made.meant_valid)).unzip();
-        let judged = judge(&cases, engines, Others::Run)?;
+        let judged = judge_and_learn(&cases, engines, self.guide)?;
         self.note_mishaps(engines);
         for ((&number, judgement), (case, meant_valid)) in
             numbers.iter().zip(judged).zip(cases.into_iter().zip(validity))
@@ -112,6 +116,17 @@ impl<'a> Search<'a> {
         self.mishaps.extend(engines.take_mishaps());
         keep_worst(&mut self.mishaps);
     }
+}
+
+pub fn judge_and_learn(
+    cases: &[Case],
+    engines: &mut Engines,
+    guide: Option<&Guide>,
+) -> Result<Vec<Result<Judgement, Skipped>>, EngineError> {
+    let Some(guide) = guide else { return judge(cases, engines, Others::Run) };
+    let (judged, reached) = engines.watching(|engines| judge(cases, engines, Others::Run));
+    cases.iter().zip(reached).for_each(|(case, reached)| guide.learn(case, reached));
+    judged
 }
 
 /// Whether a case that real Terraform could not run shows something new against the model of it.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::counts::{Counts, Numbered};
 use super::{Blame, Judgement, Minimal, Sighting, Standing, Target};
 use crate::case::{Case, Class, NotCompared};
-use crate::cause::Explained;
+use crate::cause::{Explained, PanicSite};
 use crate::generate::{Feature, FeatureSet, features_of};
 use crate::oracle::{Oracle, Severity};
 use crate::quirk::Quirk;
@@ -37,6 +37,7 @@ pub enum Origin {
         class: Class,
         sdk: Sdk,
         field: Option<(&'static str, Mode)>,
+        panic: Option<PanicSite>,
     },
 }
 
@@ -171,11 +172,17 @@ impl Tally {
 }
 
 fn groups(case: &Case, Sighting { standing, explained }: &Sighting) -> impl Iterator<Item = Group> {
-    let Explained { divergence, causes } = explained;
+    let Explained { divergence, causes, panic } = explained;
     let unexplained = causes.is_empty().then(|| {
         let schema = case.schema_of(&case.steps[divergence.step]);
         let field = schema.root.fields_along(&divergence.path).pop().map(|field| (kind(&field.ty), field.mode));
-        Origin::Unexplained { oracle: divergence.oracle(), class: divergence.class, sdk: schema.sdk, field }
+        Origin::Unexplained {
+            oracle: divergence.oracle(),
+            class: divergence.class,
+            sdk: schema.sdk,
+            field,
+            panic: *panic,
+        }
     });
     let origins = causes.iter().map(Origin::Caused).chain(unexplained);
     origins.map(|origin| Group { standing: *standing, severity: divergence.severity, origin })
@@ -207,7 +214,10 @@ impl fmt::Display for Group {
         write!(f, "{} {} ", self.standing, self.severity)?;
         match self.origin {
             Origin::Caused(quirk) => f.write_str(quirk.name()),
-            Origin::Unexplained { oracle, class, sdk, field } => write!(f, "{oracle} {class} {sdk} {field:?}"),
+            Origin::Unexplained { oracle, class, sdk, field, panic } => {
+                write!(f, "{oracle} {class} {sdk} {field:?}")?;
+                panic.iter().try_for_each(|site| write!(f, " {site}"))
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What makes a case well formed. Its configs may still be invalid: refusing those is up to the
 //! engines, and is compared.
 
-use super::{Case, Op, Role, Step};
+use super::{Case, Fail, Op, Role, Step};
 use crate::schema::{Block, Field, ID, Packaging, Problem, Schema, Sdk};
 use crate::value::{Literal, Literals, Path, Phase};
 
@@ -56,6 +56,14 @@ impl Case {
                 "fail",
                 step.fail.is_some() && (step.automatic || step.stored.is_some()),
                 "only a step that both sides take can fail",
+            ),
+            (
+                "fail",
+                step.fail == Some(Fail::Silently)
+                    && !(step.op == Op::Lookup
+                        && schema.sdk == Sdk::Framework
+                        && schema.flags.packaging != Packaging::Muxed),
+                "only a `lookup` on the framework, without the muxer, can fail `silently`",
             ),
             (
                 "timeout",
@@ -115,6 +123,7 @@ fn role_rule(schema: &Schema, step: &Step) -> Option<&'static str> {
             || field.is_asset()
             || field.bridged.auto_name
             || field.bridged.is_id
+            || field.bridged.output_default.is_some()
             || own.on_plan.is_some()
             || own.on_read.is_some()
             || own.semantic_equality.is_some()

@@ -36,6 +36,8 @@ pub enum Fail {
     Early,
     /// Having set its ID and stored its plan.
     Late,
+    /// With neither a result nor an error, as only a provider that is written on the bare protocol can.
+    Silently,
 }
 
 /// A resource as a Pulumi stack holds it, in Pulumi's names and shapes.

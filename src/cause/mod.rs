@@ -1,8 +1,10 @@
 //! Which quirks cause a divergence, found by running the translator with some of them off.
 
+mod panic_site;
 mod search;
 mod witness;
 
+pub use panic_site::PanicSite;
 pub use witness::{is_known, witnesses, worst_known};
 
 use crate::case::{Case, Class, NotCompared};
@@ -20,6 +22,7 @@ pub struct Explained {
     pub divergence: Divergence,
     /// Empty if no known quirk explains it.
     pub causes: QuirkSet,
+    pub panic: Option<PanicSite>,
 }
 
 /// A case's traces, compared and explained.
@@ -36,6 +39,10 @@ pub struct Examined {
 }
 
 impl Explained {
+    pub fn new(causes: QuirkSet, divergence: Divergence, traces: &Traces) -> Self {
+        Self { causes, panic: PanicSite::of(&divergence, &traces.pulumi), divergence }
+    }
+
     /// A divergence that has no values to tell its class by takes that of its cause.
     pub fn class(&self) -> Class {
         match (self.divergence.class, self.causes.iter().next_back()) {
@@ -90,6 +97,6 @@ pub fn analyse(case: &Case, traces: &Traces, quirks: QuirkSet) -> Analysis {
 fn explain(case: &Case, traces: &Traces, mut causes: impl FnMut(&Divergence) -> QuirkSet) -> Analysis {
     let Comparison { divergences, full_steps, not_compared, .. } =
         oracle::compare(case, &traces.terraform, &traces.pulumi);
-    let explained = divergences.into_iter().map(|divergence| Explained { causes: causes(&divergence), divergence });
+    let explained = divergences.into_iter().map(|divergence| Explained::new(causes(&divergence), divergence, traces));
     Analysis { divergences: explained.collect(), full_steps, not_compared }
 }

@@ -14,6 +14,7 @@ use crate::engine::{Lineup, Pair, TerraformChoice};
 use crate::generate::Feature;
 use crate::measure::bisection::BridgeAt;
 use crate::measure::calibration::Side;
+use crate::quirk::Release;
 use crate::report::DEFAULT_FOLDER;
 use crate::schema::Sdk;
 
@@ -51,6 +52,9 @@ pub enum Command {
     /// Measure how many generated cases it takes to find each quirk
     #[command(after_help = examples::DETECT)]
     Detect(Detect),
+    /// Measure how long a campaign takes to catch each bug that the bridge has fixed since v3.107.0
+    #[command(after_help = examples::SCORE)]
+    Score(Score),
     /// Count the resources of real providers that each known bug reaches, for corpus/prevalence.json
     #[command(after_help = examples::PREVALENCE)]
     Prevalence(Prevalence),
@@ -144,6 +148,9 @@ pub struct Run {
     /// Run the cases in these files and folders before the generated ones
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub corpus: Vec<PathBuf>,
+    /// Steer by what cases reach in a real bridge, above all what differs from --against, and report that
+    #[arg(long, conflicts_with_all = ["schema", "mapping", "dynamic_bridge"])]
+    pub guided: bool,
     /// Run only the Kth of N parts of the campaign, for `merge` to join; needs --seed
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
@@ -296,6 +303,31 @@ pub struct Detect {
     pub json: bool,
     #[command(flatten)]
     pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Score {
+    /// Only the fixes with these pull requests
+    #[arg(long, value_name = "NUMBER", value_delimiter = ',')]
+    pub fix: Vec<u32>,
+    /// Use only these releases, and for each fix the nearest on either side
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub releases: Vec<Release>,
+    /// The seed of the generated cases
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// Steer by what cases reach in the release with the bug, as `run --guided` does
+    #[arg(long)]
+    pub guided: bool,
+    /// Give up on a fix after this much CPU time
+    #[arg(long, value_parser = humantime::parse_duration, default_value = "5m")]
+    pub time: Duration,
+    /// The folder for each fix's result, from which a later run goes on
+    #[arg(long, value_name = "DIR", default_value = "reports/latest/score")]
+    pub out: PathBuf,
+    /// Print a line of JSON for each fix
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

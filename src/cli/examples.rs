@@ -54,6 +54,8 @@ Examples:
 
 pub const DETECT: &str = "Example:\n  bridgefuzz detect --quirk '*default*' --seeds 5";
 
+pub const SCORE: &str = "Example:\n  bridgefuzz score --fix 3568 --fix 3569";
+
 pub const PREVALENCE: &str = "Example:\n  bridgefuzz prevalence aws-6.46.0.json google-7.33.0.json > prevalence.json";
 
 pub const SPEED: &str = "Example:\n  bridgefuzz speed --cases 600 --seed 7";

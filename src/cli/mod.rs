@@ -74,6 +74,7 @@ fn execute(command: Command) -> Result<Verdict, Error> {
         Command::Calibrate(arguments) => commands::calibrate(arguments),
         Command::Quirks(arguments) => commands::quirks(arguments),
         Command::Detect(arguments) => commands::detect(arguments),
+        Command::Score(arguments) => commands::score(arguments),
         Command::Prevalence(arguments) => commands::prevalence(arguments),
         Command::Speed(arguments) => commands::speed(arguments),
         Command::Merge(arguments) => commands::merge(arguments),

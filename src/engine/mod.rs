@@ -3,6 +3,7 @@
 mod checkout;
 mod child;
 mod choice;
+mod code_map;
 pub mod go_test;
 pub mod interrupt;
 mod mishap;
@@ -15,9 +16,10 @@ mod terraform;
 pub use checkout::{Repository, ScratchCopy};
 pub use child::check_patience;
 pub use choice::{BridgeChoice, Lineup, Pair, TerraformChoice};
+pub use code_map::{CodeBlock, CodeMap, Reached};
 pub use mishap::{Mishap, RealEngine};
 #[cfg(test)]
-pub(crate) use probe::release_sources;
+pub(crate) use probe::bridge_sources;
 pub(crate) use probe::{BridgeSource, MODULE, probe_sources, write_property_path};
 pub use setup::Setup;
 pub(crate) use terraform::tofu::hcl;
@@ -58,6 +60,8 @@ pub struct Engines {
     /// The bridge again, taking over from that of `--state-from`.
     upgraded: Option<Box<dyn PulumiSide>>,
     mishaps: Vec<Mishap>,
+    /// What each case has reached in the bridge, while somebody is [watching](Self::watching).
+    reached: Option<Vec<Reached>>,
 }
 
 impl EngineError {
@@ -69,7 +73,7 @@ impl EngineError {
 impl Engines {
     pub fn models(quirks: QuirkSet) -> Self {
         let (terraform, bridge) = (Box::new(terraform::Model), Box::new(OnTranslator { quirks, older: None }));
-        Self { terraform, bridge, against: None, upgraded: None, mishaps: Vec::new() }
+        Self { terraform, bridge, against: None, upgraded: None, mishaps: Vec::new(), reached: None }
     }
 
     /// The models that stand for these engines.
@@ -122,7 +126,17 @@ impl Engines {
     }
 
     pub fn pulumi(&mut self, case: &Case) -> Result<Result<PulumiTrace, Skipped>, EngineError> {
-        self.bridge.run(case, &mut self.mishaps)
+        let trace = self.bridge.run(case, &mut self.mishaps)?;
+        if let Some(reached) = &mut self.reached {
+            reached.push(self.bridge.take_reached()?);
+        }
+        Ok(trace)
+    }
+
+    /// Does some work, and tells what each case that it ran has reached in a bridge that counts its coverage.
+    pub fn watching<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<Reached>) {
+        self.reached = Some(Vec::new());
+        (work(self), self.reached.take().unwrap_or_default())
     }
 
     /// The case on the bridge of `--against`, if there is one, with that bridge's quirks.

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::probe::{self, ProbeBinary};
+use super::probe::{self, Counting, Probe, ProbeBinary};
 use super::pulumi::{OnProbe, OnTranslator, PulumiSide, Sabotaged};
 use super::terraform::tofu::Tofu;
 use super::terraform::{Model, TerraformBinary};
-use super::{BridgeChoice, BridgeSource, EngineError, Engines, Lineup, TerraformChoice};
+use super::{BridgeChoice, BridgeSource, CodeMap, EngineError, Engines, Lineup, TerraformChoice};
 use crate::quirk::{Pins, QuirkSet, Release};
 
 #[derive(Clone)]
@@ -15,6 +15,8 @@ pub struct Setup {
     built: Vec<Built>,
     /// With the probe that serves its providers.
     terraform: Option<(TerraformBinary, ProbeBinary)>,
+    /// A probe that counts its coverage, in place of the bridge's own.
+    counting: Option<ProbeBinary>,
     loses_updates: bool,
 }
 
@@ -40,7 +42,22 @@ impl Setup {
 
     /// The same with the canary's fault planted in the bridge.
     pub fn sabotaged(&self) -> Self {
-        Self { loses_updates: true, ..self.clone() }
+        Self { loses_updates: true, counting: None, ..self.clone() }
+    }
+
+    /// The same with a real bridge that counts what each case reaches, and the map of what there is to reach.
+    pub fn counting(&self) -> Result<(Self, CodeMap), EngineError> {
+        let bridge = self.lineup.pair.bridge.source();
+        let binary = probe::build(&bridge, Counting::On)?;
+        let against = self.lineup.against.as_ref().filter(|against| against.is_real()).map(BridgeChoice::source);
+        let sources = against
+            .map(|against| Ok::<_, EngineError>([probe::bridge_sources(&bridge)?, probe::bridge_sources(&against)?]))
+            .transpose()?;
+        let map = CodeMap::new(
+            Probe::start(&binary)?.blocks()?,
+            sources.as_ref().map(|[ours, theirs]| [ours.as_path(), theirs]),
+        )?;
+        Ok((Self { counting: Some(binary), ..self.clone() }, map))
     }
 
     /// Finds out at once, since building a probe can take minutes.
@@ -56,7 +73,7 @@ impl Setup {
         // A checkout is built only once, however many parts it plays.
         let mut probe_for = |bridge: BridgeChoice| match built.iter().find(|built| built.bridge == bridge) {
             Some(built) => Ok(built.binary.clone()),
-            None => probe::build(&bridge.source()).inspect(|binary| {
+            None => probe::build(&bridge.source(), Counting::Off).inspect(|binary| {
                 built.push(Built { tag: bridge.exact_release(), bridge, binary: binary.clone(), measured: None })
             }),
         };
@@ -64,7 +81,7 @@ impl Setup {
             probe_for(bridge.clone())?;
         }
         let server = binary.is_some().then(|| probe_for(lineup.pair.bridge.real())).transpose()?;
-        Ok(Self { lineup, built, terraform: binary.zip(server), loses_updates: false })
+        Ok(Self { lineup, built, terraform: binary.zip(server), counting: None, loses_updates: false })
     }
 
     fn built(&self, bridge: &BridgeChoice) -> Option<&Built> {
@@ -113,19 +130,20 @@ impl Setup {
 
     pub fn start(&self) -> Result<Engines, EngineError> {
         let Lineup { pair, against, state_from } = &self.lineup;
-        let own = |older| {
-            let side = self.start_side(&pair.bridge, older)?;
+        let own = |older: Option<_>| {
+            let side = self.start_side(&pair.bridge, older, self.counting.as_ref().filter(|_| older.is_none()))?;
             Ok::<_, EngineError>(if self.loses_updates { Box::new(Sabotaged(side)) } else { side })
         };
         Ok(Engines {
             bridge: own(None)?,
-            against: against.as_ref().map(|against| self.start_side(against, None)).transpose()?,
+            against: against.as_ref().map(|against| self.start_side(against, None, None)).transpose()?,
             upgraded: state_from.as_ref().map(|older| own(Some(older))).transpose()?,
             terraform: match &self.terraform {
                 Some((binary, probe)) => Box::new(Tofu::start(binary, probe)?),
                 None => Box::new(Model),
             },
             mishaps: Vec::new(),
+            reached: None,
         })
     }
 
@@ -133,10 +151,11 @@ impl Setup {
         &self,
         bridge: &BridgeChoice,
         older: Option<&BridgeChoice>,
+        counting: Option<&ProbeBinary>,
     ) -> Result<Box<dyn PulumiSide>, EngineError> {
         let model = OnTranslator { quirks: self.quirks(bridge), older: older.map(|older| self.quirks(older)) };
         let binary = |bridge| self.built(bridge).map(|built| &built.binary);
-        Ok(match binary(bridge) {
+        Ok(match counting.or(binary(bridge)) {
             Some(own) => Box::new(OnProbe::start(own, older.and_then(binary), model)?),
             None => Box::new(model),
         })

@@ -13,7 +13,7 @@ use crate::value::Path;
 /// It need not look far: the schema's own check has the last word.
 type Addition = fn(&mut Dice, &mut Schema) -> Option<()>;
 
-const ADDITIONS: [(Feature, Option<Sdk>, Addition); 12] = [
+const ADDITIONS: [(Feature, Option<Sdk>, Addition); 13] = [
     (Feature::DiffSuppress, Some(Sdk::Sdkv2), suppress_diff),
     (Feature::StateFunc, Some(Sdk::Sdkv2), |dice, schema| {
         set(dice, schema, is_text, |field| field.behaviours.state_func = Some(StateFunc::Lower))
@@ -52,6 +52,11 @@ const ADDITIONS: [(Feature, Option<Sdk>, Addition); 12] = [
     (Feature::Asset, Some(Sdk::Sdkv2), |dice, schema| {
         set(dice, schema, is_text, |field| field.bridged.pulumi_type = Some(PulumiType::Asset))
     }),
+    (Feature::OutputDefault, Some(Sdk::Sdkv2), |dice, schema| {
+        let (block, index, around) = pick(dice, schema, |field, around| field.ty.is_scalar() && around.depth == 0)?;
+        block.fields[index].bridged.output_default = Some(repair::new_value(dice, &block.fields[index], around));
+        Some(())
+    }),
 ];
 
 pub fn add(dice: &mut Dice, schema: &mut Schema) {
@@ -60,6 +65,7 @@ pub fn add(dice: &mut Dice, schema: &mut Schema) {
     schema.timeouts =
         sdk == Sdk::Sdkv2 && schema.root.declared().next().is_some() && dice.uses_rare(Feature::CustomTimeouts);
     schema.flags.delete_before_replace = dice.uses_rare(Feature::DeleteBeforeReplace);
+    schema.flags.raw_state_delta = dice.uses_rare(Feature::RawStateOptIn);
     schema.flags.typed = dice.uses_rare(Feature::Typed);
     if dice.uses_rare(Feature::Muxed) {
         schema.flags.packaging = Packaging::Muxed;
@@ -109,6 +115,7 @@ fn default_func(dice: &mut Dice, schema: &mut Schema) -> Option<()> {
         field.default = Some(repair::new_value(dice, field, around));
     }
     field.behaviours.default_is_func = true;
+    field.behaviours.is_declared_required = field.ty.is_scalar() && !has_relations && dice.percent(50);
     Some(())
 }
 

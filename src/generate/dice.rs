@@ -107,6 +107,11 @@ impl<'a, 'data> Dice<'a, 'data> {
         self.mix.rate(feature) > 0
     }
 
+    /// Adds these to the rest of the case.
+    pub fn favour(&mut self, features: FeatureSet) {
+        self.mix.favour(features);
+    }
+
     /// Leaves these out of the rest of the case.
     pub fn forgo(&mut self, features: FeatureSet) {
         self.mix.forgo(features);

@@ -124,6 +124,8 @@ pub enum Feature {
     Asset,
     CustomTimeouts,
     Wildcard,
+    OutputDefault,
+    RawStateOptIn,
 }
 
 impl Feature {

@@ -52,6 +52,23 @@ fn descend<'v>(dice: &mut Dice, ty: &Type, value: &'v mut Literal, objects_too: 
     }
 }
 
+/// The config as it is once its unknowns are known.
+pub fn known(config: &Literals) -> Literals {
+    fn settle(value: &mut Literal) {
+        match value {
+            Literal::Later(inner) => {
+                *value = mem::replace(inner, Literal::Null);
+                settle(value);
+            }
+            Literal::Secret(inner) => settle(inner),
+            _ => children_mut(value).for_each(settle),
+        }
+    }
+    let mut config = config.clone();
+    config.values_mut().for_each(settle);
+    config
+}
+
 /// Removes every secret and unknown marker.
 pub fn strip(value: &mut Literal) {
     while let Literal::Secret(inner) | Literal::Later(inner) = value {

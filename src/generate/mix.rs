@@ -100,9 +100,7 @@ impl Mix {
                 needed |= Feature::with_needs(companions(feature));
             }
         }
-        for feature in (needed & settings.features).iter() {
-            mix.rates[feature as usize] = mix.rate(feature).max(usual_share_and_rate(feature).1 as u8);
-        }
+        mix.favour(needed & settings.features);
         // What the SDK panics on is a kind of map.
         if mix.rate(Feature::SdkPanic) > 0 {
             mix.weights.map += 10;
@@ -116,6 +114,12 @@ impl Mix {
             mix.weights.number += 3;
         }
         mix
+    }
+
+    pub fn favour(&mut self, features: FeatureSet) {
+        for feature in features.iter() {
+            self.rates[feature as usize] = self.rate(feature).max(usual_share_and_rate(feature).1 as u8);
+        }
     }
 
     pub fn forgo(&mut self, features: FeatureSet) {
@@ -180,6 +184,8 @@ fn usual_share_and_rate(feature: Feature) -> (u32, u32) {
         ReplaceIfConfigured | EnvDefault | Wildcard => (20, 70),
         Fail | WithoutRawState | Destroy | AutomaticRefresh => (40, 45),
         DeleteBeforeReplace | JsonEncoded | Muxed | TypeOverride | ComputeId | Asset | CustomTimeouts => (15, 100),
+        OutputDefault => (15, 100),
+        RawStateOptIn => (120, 100),
         StoredState => (8, 100),
     }
 }
@@ -217,6 +223,9 @@ fn companions(feature: Feature) -> &'static [Feature] {
         PrivateState => &[Destroy, Refresh],
         DeleteBeforeReplace => &[Fail, ForceNew],
         Lookup => &[Writes, Sensitive],
+        // Real providers take most of their settings from the environment.
+        Configure => &[DefaultFunc, EnvDefault],
+        OutputDefault => &[Import],
         _ => &[],
     }
 }

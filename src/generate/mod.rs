@@ -17,6 +17,7 @@ mod ignore;
 mod marker;
 mod measure;
 mod mix;
+mod mutant;
 mod name;
 mod pick;
 mod real;
@@ -37,11 +38,12 @@ use arbitrary::Unstructured;
 
 pub use feature::{Feature, FeatureSet};
 pub use measure::{answers_otherwise, features_of};
+pub use mutant::mutant;
 pub use real::{Aim, Brief, nth_for};
 pub use validity::{is_needed, is_written, lacks_required};
 
 use crate::case::{Case, Class, Role};
-use crate::schema::{Packaging, Sdk};
+use crate::schema::{Packaging, Schema, Sdk};
 use dice::{Dice, FIELD_END, PART_END};
 use story::Story;
 
@@ -62,6 +64,17 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self { sdk: None, focus: None, features: FeatureSet::all(), dynamic_bridge: false }
+    }
+}
+
+impl Settings {
+    /// Whether a case that was not drawn with these could have been.
+    pub fn allow(&self, case: &Case) -> bool {
+        let fits = |schema: &Schema| {
+            self.sdk.is_none_or(|sdk| schema.sdk == sdk)
+                && self.dynamic_bridge == (schema.flags.packaging == Packaging::Dynamic)
+        };
+        case.schemas.iter().all(fits) && features_of(case).is_subset(self.features)
     }
 }
 

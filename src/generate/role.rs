@@ -7,7 +7,7 @@ use super::around::Around;
 use super::dice::Dice;
 use super::{Feature, FeatureSet, Generated, Settings, edit, features_of, fresh, marker, repair, spoil};
 use crate::case::{self, Case, Op, Role, Step};
-use crate::schema::{Schema, Sdk};
+use crate::schema::{Packaging, Schema, Sdk};
 
 use Feature::*;
 
@@ -26,6 +26,8 @@ const FOR_RESOURCES: FeatureSet = enum_set!(
         | CustomTimeouts
         | UseStateForUnknown
         | ReplaceIfConfigured
+        | OutputDefault
+        | RawStateOptIn
 );
 const NOT_FOR_SETTINGS: FeatureSet = enum_set!(Computed | Writes | DeclaredId | Muxed);
 /// The dynamic bridge takes no overrides, and it renames `id` and `urn` and gives `name` a random default.
@@ -45,6 +47,7 @@ const NOT_FOR_DYNAMIC: FeatureSet = enum_set!(
         | DeclaredId
         | CustomTimeouts
         | AccuratePreview
+        | OutputDefault
 );
 /// The generator can spell a stack's entry only for plain fields, whose names and values are the same in Pulumi.
 const WITH_STORED_STATE: FeatureSet = enum_set!(
@@ -107,7 +110,11 @@ pub fn without_resource(dice: &mut Dice, schema: Schema, role: Role) -> Generate
         if is_last && dice.uses(InvalidConfig) {
             step.config = spoil::spoiled(dice, &schema, &config);
         }
-        step.fail = dice.uses_rare(Fail).then_some(case::Fail::Early);
+        let may_be_silent =
+            op == Op::Lookup && schema.sdk == Sdk::Framework && schema.flags.packaging != Packaging::Muxed;
+        step.fail = dice
+            .uses_rare(Fail)
+            .then(|| if may_be_silent && dice.percent(50) { case::Fail::Silently } else { case::Fail::Early });
         steps.push(step);
     }
     let case = Case::new(vec![schema], steps);

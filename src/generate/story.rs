@@ -43,6 +43,31 @@ impl Story {
         Self { given_release: releases.get(1).cloned(), ..Self::new(releases[0].clone()) }
     }
 
+    /// As it stands after the first steps of a case.
+    pub fn after(case: &Case, steps: usize) -> Self {
+        let steps = case.steps[..steps].to_vec();
+        let schemas = case.schemas[..=steps.iter().map(|step| step.schema).max().unwrap_or_default()].to_vec();
+        let story = Self { schemas, steps, ..Self::new(case.schemas[0].clone()) };
+        let last = story.last_configured();
+        Self { config: marker::known(&last.config), ignored: last.ignore_changes.clone(), ..story }
+    }
+
+    /// One or two more steps, perhaps on the next release, and the repeat.
+    pub fn go_on(mut self, dice: &mut Dice) -> Generated {
+        repair::config(dice, &self.schemas[self.latest()], &mut self.config);
+        let releases = self.latest() == 0 && dice.uses(Feature::SecondRelease);
+        if releases {
+            self.release(dice);
+        }
+        for index in 0..=dice.below(2) {
+            self.carry_on(dice, releases && index == 0);
+        }
+        if self.last_configured().schema != self.latest() {
+            self.up(dice);
+        }
+        self.end(dice)
+    }
+
     pub fn tell(mut self, dice: &mut Dice, aim: &Aim) -> Generated {
         dice.next_part();
         let newer_program = dice.uses(Feature::NewerProgram);

@@ -2,7 +2,10 @@
 
 pub mod bisection;
 pub mod calibration;
+mod cpu;
 pub mod detection;
+pub mod fixes;
 pub mod quirks;
+pub mod score;
 pub mod speed;
 pub mod witness_check;

@@ -22,9 +22,9 @@ use crate::case::{
 };
 use crate::provider::ProviderModel;
 use crate::provider::sdkv2::{reads_at_random, updates_at_random};
-use crate::schema::{Named, Schema, Sdk};
+use crate::schema::{Named, Schema, Sdk, untyped};
 use crate::sorted::SortedMap;
-use crate::value::{Path, Text, Value};
+use crate::value::{Path, Phase, Text, Value};
 pub use calls::{Note, View};
 pub use shaped::from_terraform as as_pulumi_can_show;
 
@@ -363,6 +363,12 @@ impl Pairing<'_> {
     fn compare_state(&mut self) -> Value {
         let terraform = shaped::from_terraform(self.root, self.terraform.view.state.as_ref());
         let pulumi = shaped::from_pulumi(self.root, self.pulumi.view.state.as_ref());
+        // The provider's author has asked for these.
+        let terraform =
+            terraform.map_children(|index, _, value| match &self.root.block.fields[index].bridged.output_default {
+                Some(default) if value.is_null() => untyped(default, Phase::Apply).normalized(),
+                _ => value.clone(),
+            });
         for (path, terraform, pulumi) in difference::between(&terraform, &pulumi) {
             let class = class::of(self.root, &path, terraform, pulumi);
             self.report(

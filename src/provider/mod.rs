@@ -69,11 +69,15 @@ pub struct Stored<'case> {
     pub schema: &'case Schema,
     /// The provider has kept a note beside it.
     pub has_private: bool,
+    /// SDKv2 keeps beside it the timeout of the last create or update.
+    pub timeout: Option<u32>,
 }
 
 impl PartialEq for Stored<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.schema, other.schema) && self.has_private == other.has_private && self.state == other.state
+        std::ptr::eq(self.schema, other.schema)
+            && (self.has_private, self.timeout) == (other.has_private, other.timeout)
+            && self.state == other.state
     }
 }
 
@@ -106,6 +110,7 @@ pub struct ProviderModel<'case> {
     pub script: Script<'case>,
     /// Whether the caller passes on the note that the provider once kept in its private state.
     pub has_private: bool,
+    pub stored_timeout: Option<u32>,
     pub calls: Calls,
     pub precision: framework::Precision,
     pub null_state: framework::NullState,
@@ -122,6 +127,7 @@ impl<'case> ProviderModel<'case> {
             schema,
             script,
             has_private: false,
+            stored_timeout: None,
             calls: Calls::default(),
             precision: Default::default(),
             null_state: Default::default(),
@@ -223,12 +229,17 @@ impl<'case> ProviderModel<'case> {
     /// A state that this release has just returned from a create or an update.
     pub fn applied(&self, state: Value, was_created: bool) -> Stored<'case> {
         let keeps_note = self.schema.private_state && self.script.fail != Some(Fail::Early);
-        Stored { state, schema: self.schema, has_private: keeps_note || (self.has_private && !was_created) }
+        Stored {
+            state,
+            schema: self.schema,
+            has_private: keeps_note || (self.has_private && !was_created),
+            timeout: self.script.timeout,
+        }
     }
 
     /// Likewise from any other call, which leaves the private state as it is.
     pub fn stored(&self, state: Value) -> Stored<'case> {
-        Stored { state, schema: self.schema, has_private: self.has_private }
+        Stored { state, schema: self.schema, has_private: self.has_private, timeout: self.stored_timeout }
     }
 
     fn fail_as_told(&self) -> Result<(), Fault> {

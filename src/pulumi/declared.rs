@@ -37,7 +37,7 @@ fn collect(named: Named, inputs: &HashMap<Text, Declaration>, path: &mut Path, f
             if let Some((inner, inputs)) = field
                 .place
                 .innermost_object()
-                .filter(|_| field.field.mode != Mode::Plain)
+                .filter(|_| field.field.mode != Mode::Plain && field.field.ty.nested().is_some())
                 .zip(declared.and_then(|declared| declared.fields.as_ref()))
             {
                 collect(inner, inputs, path, found);

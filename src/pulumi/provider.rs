@@ -11,7 +11,7 @@ use crate::value::{Path, Phase, Properties, Text};
 
 pub type Reply<T> = Result<T, Failure>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
     /// An error reply, or Check's failures.
     Error(String),

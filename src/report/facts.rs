@@ -142,7 +142,14 @@ pub fn warnings(results: &Results) -> Vec<String> {
     // Another shard may show it.
     let unused = results.unused_accepts.iter().filter(|_| results.shard.is_none());
     let unused = unused.map(|entry| format!("{} is accepted, and did not fire ({}).", entry.id, entry.link));
-    ending.into_iter().chain(incidents).chain(more).chain(unused).collect()
+    let loose = results.findings.iter().filter_map(|finding| {
+        let entry = finding.accepted.as_ref().filter(|entry| entry.id != finding.id)?;
+        Some(format!(
+            "{} is accepted as {}, an older ID that other crashes can share. Accept it by its own.",
+            finding.id, entry.id
+        ))
+    });
+    ending.into_iter().chain(incidents).chain(more).chain(loose).chain(unused).collect()
 }
 
 /// Such as "NEW, confirmed, 3 cases".
@@ -221,6 +228,6 @@ pub fn counted(count: impl TryInto<u64>, one: &str, several: &str) -> String {
     format!("{} {}", HumanCount(count), if count == 1 { one } else { several })
 }
 
-fn percent(part: u64, whole: u64) -> String {
+pub fn percent(part: u64, whole: u64) -> String {
     format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
 }

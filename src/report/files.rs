@@ -6,9 +6,9 @@ use super::html::html;
 use super::issue::issue;
 use super::junit::junit;
 use super::markdown::markdown;
-use super::resources;
 use super::sheet::Sheet;
 use super::summary::Summary;
+use super::{coverage, resources};
 use crate::campaign::Standing;
 use crate::results::{Bug, Finding, Record, RelativePath, Results, to_json};
 
@@ -42,6 +42,10 @@ pub fn files(results: &Results) -> Vec<File> {
         files.extend(incident.case.as_ref().map(|case| file(incident_path(index), pretty(case))));
     }
     files.extend(results.settings.audit.as_ref().map(|_| file(resources::FILE.into(), resources::markdown(results))));
+    if let Some(reached) = &results.course.coverage {
+        files.push(file(coverage::FILE.into(), coverage::markdown(reached)));
+        files.push(file(coverage::KEPT_FILE.into(), coverage::kept(reached)));
+    }
     files.extend(VIEWS.map(|(name, view)| file(name.into(), view(results))));
     files
 }

@@ -4,7 +4,7 @@ use super::issue::{evidence, fact_list, folded};
 use super::markup::{block, code, sentence, text};
 use super::sections::{Section, sections};
 use super::verdict::Verdict;
-use super::{about, commands, facts, resources};
+use super::{about, commands, coverage, facts, resources};
 use crate::results::{Bug, Finding, Results, Status};
 
 /// A step summary holds 1 MiB.
@@ -15,6 +15,8 @@ pub fn markdown(results: &Results) -> String {
     let mut parts = vec![format!("# {}", text(&verdict.words)), format!("{}.", text(&facts::title(results)))];
     parts.extend(facts::warnings(results).iter().map(|warning| format!("> **Warning:** {}", text(warning))));
     parts.push(list([facts::extent(results)].into_iter().chain(verdict.notes).map(|line| (line, Vec::new()))));
+
+    parts.extend(results.course.coverage.iter().flat_map(coverage::unreached_changes));
 
     // Held against another bridge, what is not new is only listed.
     let is_detailed = |bug: &Bug| bug.is_new() || !results.settings.engines.has_baseline();

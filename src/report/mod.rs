@@ -2,6 +2,7 @@
 
 mod about;
 mod commands;
+mod coverage;
 mod facts;
 mod files;
 mod folder;

@@ -60,7 +60,7 @@ impl<'a> Replayed<'a> {
             });
             let listed = |divergence: &_| shown.iter().any(|one| one.explained.divergence.is_like(divergence));
             let rest: Vec<_> = seen.into_iter().filter(|divergence| !listed(divergence)).collect();
-            let unexplained = |divergence| Explained { divergence, causes: QuirkSet::default() };
+            let unexplained = |divergence| Explained { divergence, causes: QuirkSet::default(), panic: None };
             shown.extend(
                 rest.into_iter().map(|one| Sighting { standing: Standing::Usual, explained: unexplained(one) }),
             );

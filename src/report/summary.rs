@@ -4,6 +4,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use super::about;
+use super::coverage::CoverageSummary;
 use super::files::{case_path, incident_path};
 use crate::audit::Gap;
 use crate::campaign::{Repeats, Shard, Standing};
@@ -50,6 +51,8 @@ pub struct Summary<'a> {
     features: SortedMap<String, u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resources: Option<Resources<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<CoverageSummary<'a>>,
     bugs: Vec<BugSummary<'a>>,
     findings: Vec<FindingSummary<'a>>,
     fixed: Vec<FindingSummary<'a>>,
@@ -168,6 +171,7 @@ impl<'a> Summary<'a> {
                 Ending::EngineFailed(cause) => Some(cause),
             },
             canary: settings.canary,
+            coverage: course.coverage.as_ref().map(CoverageSummary::of),
             cases: counts.cases,
             compared: counts.compared,
             not_compared: counts.not_compared(),

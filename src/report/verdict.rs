@@ -2,6 +2,7 @@
 
 use indicatif::HumanCount;
 
+use super::coverage;
 use super::facts::{bridge_words, counted, not_compared, some_names, terraform_words};
 use crate::quirk::Kind;
 use crate::results::{Bug, Departures, Ending, EngineNames, Exposed, Finding, GoTest, Novelty, Results, Status};
@@ -45,7 +46,12 @@ impl Verdict {
         Self {
             tone,
             words,
-            notes: tally(&bugs, results).into_iter().chain(departures(results)).chain(trust(results)).collect(),
+            notes: tally(&bugs, results)
+                .into_iter()
+                .chain(departures(results))
+                .chain(results.course.coverage.iter().flat_map(coverage::notes))
+                .chain(trust(results))
+                .collect(),
         }
     }
 }
@@ -74,7 +80,11 @@ fn without_news(bugs: &[Bug], results: &Results) -> (Tone, String) {
     let real: Vec<_> = bugs.iter().filter(|bug| bug.is_real_bug()).collect();
     match &results.settings.engines {
         EngineNames { against: Some(against), .. } => {
-            (Tone::Clean, format!("No regression since {}", bridge_words(against)))
+            let words = format!("No regression since {}", bridge_words(against));
+            match results.course.coverage.as_ref().and_then(coverage::reservation) {
+                Some(reservation) => (Tone::Partial, format!("{words}, but {reservation}")),
+                None => (Tone::Clean, words),
+            }
         }
         EngineNames { state_from: Some(older), .. } => {
             (Tone::Clean, format!("Nothing new on state from {}", bridge_words(older)))

@@ -26,6 +26,9 @@ pub struct FindingId {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Finding {
     pub id: FindingId,
+    /// What a crash without a cause was called before IDs told crashes apart. An accept list may still have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub former_id: Option<FindingId>,
     pub standing: Standing,
     pub oracle: Oracle,
     pub class: Class,
@@ -113,6 +116,10 @@ fn path_or_whole<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Pa
 }
 
 impl Finding {
+    pub fn answers_to(&self, id: &FindingId) -> bool {
+        self.id == *id || self.former_id.as_ref() == Some(id)
+    }
+
     pub fn is_news(&self) -> bool {
         self.new && self.confirmed != Some(false)
     }

@@ -11,10 +11,14 @@ use crate::sorted::{Sort, SortedMap};
 pub fn merge(mut records: Vec<(String, Record)>) -> Result<Record, String> {
     records.order_by_key(|(_, record)| record.shard);
     check(&records)?;
-    let mut records = records.into_iter().map(|(_, record)| record);
-    let mut whole = Record { shard: None, ..records.next().expect("a whole campaign has a shard") };
+    let mut records = records.into_iter();
+    let (first_name, first) = records.next().expect("a whole campaign has a shard");
+    let mut whole = Record { shard: None, ..first };
     let mut leads = std::mem::take(&mut whole.leads);
-    for Record { course, leads: more, .. } in records {
+    for (name, Record { course, leads: more, .. }) in records {
+        if whole.course.coverage.as_mut().zip(course.coverage).is_some_and(|(all, more)| !all.merge(more)) {
+            return Err(format!("{first_name} and {name} are not of one campaign: their bridges have different code"));
+        }
         whole.course.ending = course.ending.max(whole.course.ending);
         whole.course.seconds += course.seconds;
         whole.course.counts.merge(course.counts);
@@ -60,9 +64,10 @@ fn check(records: &[(String, Record)]) -> Result<(), String> {
 fn difference(one: &Settings, other: &Settings) -> Option<String> {
     fn first_in(key: &str, one: &Json, other: &Json) -> Option<String> {
         match (one, other) {
-            (Json::Object(one), Json::Object(other)) => {
-                one.iter().zip(other.values()).find_map(|((key, one), other)| first_in(key, one, other))
-            }
+            (Json::Object(one), Json::Object(other)) => one.keys().chain(other.keys()).find_map(|key| {
+                let [one, other] = [one, other].map(|entries| entries.get(key).unwrap_or(&Json::Null));
+                first_in(key, one, other)
+            }),
             _ => (one != other).then(|| format!("`{key}` is {:.80} and {:.80}", one.to_string(), other.to_string())),
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod accept;
 mod bug;
+mod coverage;
 mod describe;
 mod exposure;
 mod finding;
@@ -13,6 +14,7 @@ mod settle;
 mod title;
 
 pub use bug::{Bug, Novelty, Status};
+pub use coverage::{Coverage, Share, Stretch};
 pub use describe::{
     Basis, Mark, Outline, Part, Plan, Sentence, Side, Site, Span, describe, harm_words, outline, suffering,
 };

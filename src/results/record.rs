@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Exposures, Finding, accept};
+use super::{Coverage, Exposures, Finding, accept};
 use crate::audit::Gap;
 use crate::campaign::{Counts, Precedence, Reach, Shard};
 use crate::case::Class;
@@ -43,6 +43,8 @@ pub struct Settings {
     pub features: Vec<Feature>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub dynamic_bridge: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guided: bool,
     /// The real resources that the cases were made for, and those that were not in scope.
     pub resources: Vec<String>,
     pub left_out: Vec<LeftOut>,
@@ -101,6 +103,9 @@ pub struct Course {
     pub seconds: f64,
     pub counts: Counts,
     pub incidents: Vec<Incident>,
+    /// Of a guided campaign.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -23,7 +23,12 @@ impl From<Record> for Results {
         findings.order_by_key(|finding| !finding.conditions.is_empty());
 
         for finding in &mut findings {
-            finding.accepted = settings.accept.iter().find(|entry| entry.id == finding.id).cloned();
+            finding.accepted = settings
+                .accept
+                .iter()
+                .filter(|entry| finding.answers_to(&entry.id))
+                .max_by_key(|entry| entry.id == finding.id)
+                .cloned();
             let unforeseen = match finding.standing {
                 Standing::Usual => !finding.known && !settings.engines.has_baseline(),
                 _ => true,
@@ -32,7 +37,8 @@ impl From<Record> for Results {
         }
         link_alike(&mut findings);
         link_alike(&mut fixed);
-        let unused = settings.accept.iter().filter(|entry| findings.iter().all(|finding| finding.id != entry.id));
+        let unused =
+            settings.accept.iter().filter(|entry| findings.iter().all(|finding| !finding.answers_to(&entry.id)));
         let unused_accepts = unused.cloned().collect();
         Self { settings, shard, course, findings, fixed, refuted: refuted.len(), unrepeatable, unused_accepts }
     }

@@ -12,6 +12,8 @@ use crate::value::{Path, Text};
 pub struct Behaviours {
     /// SDKv2: the field's default comes from a function, so validation sees it, and a collection may have one.
     pub default_is_func: bool,
+    /// SDKv2: it is declared as required. Such a default makes it optional to Terraform, but the bridge sees the flag.
+    pub is_declared_required: bool,
     pub diff_suppress: Option<Sameness>,
     pub state_func: Option<StateFunc>,
     /// SDKv2: the hash of the set around this field covers only the fields that have this.
@@ -123,6 +125,7 @@ impl Field {
         let flag = |set: bool, key: &str| set.then(|| key.to_owned());
         let traits = [
             flag(own.default_is_func, "default_func"),
+            flag(own.is_declared_required, "declared required"),
             own.diff_suppress.map(|sameness| format!("diff_suppress {sameness}")),
             own.state_func.map(|function| format!("state_func {function}")),
             flag(own.in_hash, "in_hash"),
@@ -133,6 +136,7 @@ impl Field {
             flag(bridged.from_env, "from_env"),
             bridged.pulumi_type.map(|ty| format!("Pulumi type {ty}")),
             flag(bridged.is_id, "is_id"),
+            flag(bridged.output_default.is_some(), "output_default"),
         ];
         traits.into_iter().flatten().collect()
     }
@@ -146,6 +150,7 @@ impl Schema {
             (self.timeouts, "timeouts"),
             (self.flags.delete_before_replace, "delete_before_replace"),
             (self.flags.typed, "typed"),
+            (self.flags.raw_state_delta, "raw_state_delta"),
             (self.flags.packaging == Packaging::Muxed, "muxed"),
             (self.flags.packaging == Packaging::Dynamic, "dynamic bridge"),
         ];

@@ -78,6 +78,8 @@ pub struct Override {
     pub pulumi_type: Option<PulumiType>,
     /// The resource's Pulumi ID is this field's value.
     pub is_id: bool,
+    /// What a callback puts in the outputs wherever the state has null.
+    pub output_default: Option<Literal>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -287,6 +289,11 @@ impl Field {
 
     pub fn is_computed(&self) -> bool {
         self.presence.is_computed()
+    }
+
+    /// As the provider's code has it, whatever Terraform is told.
+    pub fn is_declared_required(&self) -> bool {
+        self.is_required() || self.behaviours.is_declared_required
     }
 
     pub fn is_required(&self) -> bool {

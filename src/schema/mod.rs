@@ -78,6 +78,8 @@ pub struct Schema {
 pub struct BridgeFlags {
     /// Matters only before v3.91.0, where planning through the SDK's own server was opt-in.
     pub plan_resource_change: bool,
+    /// Matters only from v3.107.0 to v3.115.0, where storing the raw state was opt-in.
+    pub raw_state_delta: bool,
     pub accurate_preview: bool,
     pub delete_before_replace: bool,
     /// The bridge is given the Pulumi schema that its own generator makes.

@@ -32,8 +32,9 @@ pub fn size(case: &Case) -> Size {
         Size { fields: case.field_count(), steps: case.steps.len(), schemas: case.schemas.len(), ..Size::default() };
     case.schemas.iter().for_each(|schema| size.add_schema(schema));
     for step in &case.steps {
-        size.structure +=
-            usize::from(step.op != Op::Up) + step.rare_traits().len() + usize::from(step.fail == Some(Fail::Late));
+        size.structure += usize::from(step.op != Op::Up)
+            + step.rare_traits().len()
+            + usize::from(step.fail.is_some_and(|fail| fail != Fail::Early));
         for path in &step.ignore_changes {
             size.values +=
                 path.segments().len() + path.segments().iter().filter(|segment| segment.is_wildcard()).count();

@@ -31,7 +31,7 @@ pub fn drop_releases(case: &Case) -> Vec<Cut> {
             }
         }));
     }
-    let changes: [fn(&mut Schema); 11] = [
+    let changes: [fn(&mut Schema); 12] = [
         |schema| schema.version = 0,
         |schema| schema.version = schema.version.min(1),
         |schema| schema.version = schema.version.saturating_sub(1),
@@ -43,6 +43,7 @@ pub fn drop_releases(case: &Case) -> Vec<Cut> {
         |schema| schema.flags.packaging = Default::default(),
         |schema| schema.flags.accurate_preview = false,
         |schema| schema.flags.plan_resource_change = false,
+        |schema| schema.flags.raw_state_delta = false,
     ];
     for change in changes {
         cuts.push(cut(move |case| case.schemas.iter_mut().for_each(change)));

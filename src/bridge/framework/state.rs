@@ -85,7 +85,8 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
         let [bare, wrapped] =
             [DynamicNull::Bare, DynamicNull::Wrapped].map(|nulls| state_json(&schema.root, &state, nulls));
         let mut json = switches.choose(Quirk::DynamicNullWrapped, wrapped, bare);
-        if json.find(TIMEOUTS).is_some()
+        if resource.private.has_delta
+            && json.find(TIMEOUTS).is_some()
             && resource.outputs.find(TIMEOUTS).is_none()
             && switches.fires(Quirk::TimeoutsNameReserved)
         {

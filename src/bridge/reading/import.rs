@@ -34,7 +34,7 @@ pub fn settable(bridge: &Bridge, named: Named, outputs: &Properties, zeros: Zero
             _ => settable_value(bridge, field.place, output, zeros),
         };
         let input = if sdkv2 { with_marked_maps(field.place, &input) } else { input };
-        (field.field.is_required() || zeros == Zeros::Kept || !is_usual(field, &input)).then_some(input)
+        (field.field.is_declared_required() || zeros == Zeros::Kept || !is_usual(field, &input)).then_some(input)
     });
     if sdkv2 { with_no_defaults(&inputs) } else { inputs }
 }

@@ -23,18 +23,51 @@ fn object(bridge: &Bridge, named: Named, old: &Properties, outputs: &Properties)
     old.filter_map(|name, input| {
         if name == DEFAULTS_KEY {
             let still_default = |name: &&Property| {
-                matches!(name, Property::String(name) if outputs.find(name).map(Property::bare) == old.find(name))
+                let (Some(field), Some(name)) =
+                    (name.as_text().and_then(|name| named.by_pulumi_name(name)), name.as_text())
+                else {
+                    return false;
+                };
+                let Some((input, output)) = old.find(name).zip(outputs.find(name)) else { return false };
+                match (field.field.behaviours.state_func, input.as_text()) {
+                    (Some(function), Some(text)) => output.bare().as_text() == Some(&function.apply(text)),
+                    _ => looks_unchanged(bridge, field.place, input, output),
+                }
             };
             return Some(Property::Array(input.items().iter().filter(still_default).cloned().collect()));
         }
         let (field, output) = (named.by_pulumi_name(name), outputs.find(name)?);
-// The state holds what a state function made of the input, which is no input.
-let is_derived = field.is_some_and(|field| field.field.behaviours.state_func.is_some());
-Some(match (input, output) {
-(Property::String(_), Property::String(_)) if is_derived => input.clone(),
-_ => value(bridge, field.map(|field| field.place), input, output),
-})
+        // The state holds what a state function made of the input, which is no input.
+        let is_derived = field.is_some_and(|field| field.field.behaviours.state_func.is_some());
+        Some(match (input, output.bare()) {
+            (Property::String(_), Property::String(_)) if is_derived && output.has_secret() => {
+                Property::secret(input.clone())
+            }
+            (Property::String(_), Property::String(_)) if is_derived => input.clone(),
+            _ => value(bridge, field.map(|field| field.place), input, output),
+        })
     })
+}
+
+/// Whether a default stays one. The bridge looks only at what the input has, and not into a block that lists no defaults.
+fn looks_unchanged(bridge: &Bridge, place: Place, input: &Property, output: &Property) -> bool {
+    let held = place.held();
+    let inner = |input, output: Option<&Property>| {
+        output.is_some_and(|output| looks_unchanged(bridge, held.element().unwrap_or(held), input, output))
+    };
+    match (input, output.bare()) {
+        (Property::Array(inputs), Property::Array(outputs)) => inputs
+            .iter()
+            .zip(partners(held.ty, inputs, outputs, bridge.switches))
+            .all(|(input, output)| inner(input, output)),
+        (Property::Object(inputs), Property::Object(_)) if held.object().is_some() => {
+            inputs.find(DEFAULTS_KEY).is_none()
+        }
+        (Property::Object(inputs), Property::Object(outputs)) => {
+            inputs.iter().all(|(key, input)| inner(input, outputs.find(key)))
+        }
+        (input, output) => input == output,
+    }
 }
 
 fn value(bridge: &Bridge, place: Option<Place>, old: &Property, output: &Property) -> Property {

@@ -2,7 +2,7 @@
 //!
 //! Upstream: `Provider.Check` in bridge `pkg/tfbridge/provider.go`.
 
-use super::defaults::{DEFAULTS_KEY, Supplier};
+use super::defaults::{DEFAULTS_KEY, Supplier, earlier_default};
 use super::encode::{Defaults, Encoder, unreadable_int};
 use crate::bridge::outputs::overflow_panic;
 use crate::bridge::pairing::partners;
@@ -225,7 +225,9 @@ impl Checker<'_> {
         }
         let mut defaults = self.defaults.of(named, old, &entries);
         // A collection that was a default last time is read like any input, and so gets the defaults inside it.
-        for (name, default) in defaults.iter_mut().filter(|(name, _)| old.is_some_and(|old| !old.get(name).is_null())) {
+        for (name, default) in
+            defaults.iter_mut().filter(|(name, _)| old.and_then(|old| earlier_default(old, name)).is_some())
+        {
             if let Some(field) = named.by_pulumi_name(name).filter(|field| !field.field.ty.is_scalar()) {
                 *default = self.value(field.place, &Property::Null, default)?;
             }

@@ -4,10 +4,9 @@
 
 use super::encode::Encoder;
 use crate::bridge::outputs;
-use crate::pulumi::Program;
 use crate::quirk::Quirk;
-use crate::schema::{Block, Field, Named, NamedField};
-use crate::value::{Literal, Phase, Properties, Property, Segment, Text};
+use crate::schema::{Block, Field, Named, NamedField, Place, Type};
+use crate::value::{Literal, Properties, Property, Segment, Text};
 
 /// In each object of the stored inputs, the names of the entries that are defaults.
 pub const DEFAULTS_KEY: &str = "__defaults";
@@ -70,41 +69,69 @@ impl Supplier<'_> {
     fn schema_default(&self, field: NamedField, old: Option<&Properties>) -> Option<Property> {
         let switches = self.encoder.switches;
         if !field.field.ty.is_scalar() {
-            let mut current = Program { phase: Phase::Apply, switches }.field(field, field.field.default.as_ref()?);
-            if self.keeps_lists
-                && field.place.flattened
-                && matches!(current, Property::Array(_))
-                && !field
-                    .field
-                    .default
-                    .as_ref()
-                    .is_some_and(|default| matches!(default, Literal::List(items) if items.len() != 1))
-            {
-                current = Property::Unflattened([current].into_iter().collect());
-            }
+            let current = self.collection(field.place, field.field.default.as_ref()?);
             let earlier = self.earlier(field, old);
             return switches
                 .fires(Quirk::CollectionDefaultApplied)
                 .then(|| switches.choose(Quirk::OldDefaultKept, earlier.unwrap_or(current.clone()), current));
         }
-        let copied = |value: &Property| !value.is_zero() || switches.fires(Quirk::ZeroDefaultsInRawConfig);
-        let current = outputs::default(field.field.default.as_ref()?, switches).filter(copied);
+        let copied = |value: &Property| {
+            !value.is_zero() || field.field.is_declared_required() || switches.fires(Quirk::ZeroDefaultsInRawConfig)
+        };
+        let default = field.field.default.as_ref()?;
+        let current = outputs::default(default, switches).filter(copied).map(|current| match default {
+            // The SDK's own int never becomes a double on its way to a string.
+            Literal::Number(exact) if field.is_text() => Property::String(exact.to_string().into()),
+            _ => current,
+        });
         let earlier = self.earlier(field, old);
         ((current.is_some() || earlier.is_some()) && switches.fires(Quirk::DefaultsInRawConfig))
             .then(|| self.or_earlier(earlier, current))?
     }
 
-    /// The default in the old inputs. Where they do not say which are defaults, all count.
+    /// A default of the SDK's, which is translated as an output is: an empty flattened list stays, as a null.
+    fn collection(&self, place: Place, default: &Literal) -> Property {
+        let element = place.element().unwrap_or(place);
+        match (default, place.object()) {
+            (Literal::List(items), _) => {
+                let mut items = items.iter().map(|item| self.collection(element, item));
+                match place.flattened {
+                    true if self.keeps_lists || items.len() > 1 => Property::Unflattened(items.collect()),
+                    true => items.next().unwrap_or(Property::Null),
+                    false => Property::Array(items.collect()),
+                }
+            }
+            (Literal::Map(entries), Some(named)) => {
+                let given = |field: NamedField| {
+                    Some((field.name.clone(), self.collection(field.place, entries.get(&field.field.name)?)))
+                };
+                Property::Object(named.fields().filter_map(given).collect())
+            }
+            (Literal::Map(entries), None) => Property::Object(
+                entries.iter().map(|(key, entry)| (key.clone(), self.collection(element, entry))).collect(),
+            ),
+            (scalar, _) => outputs::default(scalar, self.encoder.switches).unwrap_or(Property::Null),
+        }
+    }
+
     fn earlier(&self, field: NamedField, old: Option<&Properties>) -> Option<Property> {
-        let was_default = |names: &Property| lists(names, field.name);
-        let value = old.filter(|old| old.find(DEFAULTS_KEY).is_none_or(was_default))?.find(field.name)?;
-        Some(self.encoder.checked_scalar(&field.field.ty, value))
+        let value = earlier_default(old?, field.name)?;
+        Some(if field.is_text() && field.field.ty == Type::Int {
+            value.clone()
+        } else {
+            self.encoder.checked_scalar(&field.field.ty, value)
+        })
     }
 
     fn or_earlier(&self, earlier: Option<Property>, current: Option<Property>) -> Option<Property> {
         let value = self.encoder.switches.choose(Quirk::OldDefaultKept, earlier.or(current.clone()), current);
         value.filter(|value| !value.is_null())
     }
+}
+
+/// The default in the old inputs. Where they do not say which are defaults, all count.
+pub fn earlier_default<'a>(old: &'a Properties, name: &Text) -> Option<&'a Property> {
+    old.find(name).filter(|_| old.find(DEFAULTS_KEY).is_none_or(|names| lists(names, name)))
 }
 
 /// Whether checked inputs have the entry from the program.

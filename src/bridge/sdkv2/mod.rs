@@ -55,7 +55,10 @@ pub fn plan_creation(bridge: &mut Bridge, inputs: &Properties) -> Reply<Planned>
 }
 
 pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Kept>) -> Reply<Planned> {
-    let prior = bridge.prior(change.resource)?;
+    // With a delta the assets are looked for only once the state is upgraded.
+    let upgraded = change.resource.private.has_delta.then(|| bridge.prior(change.resource)).transpose()?;
+    super::assets::survey_stored(bridge, change.resource)?;
+    let prior = upgraded.map_or_else(|| bridge.prior(change.resource), Ok)?;
     let config = bridge.config(change.new_inputs)?;
     let ignored = bridge.ignored(change);
     let kept = match ignored.is_empty() || bridge.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {

@@ -3,7 +3,6 @@
 //! Upstream: `makeTerraformStateViaUpgrade` in bridge `pkg/tfbridge/schema.go`.
 //! Upstream: `Provider.Read` in bridge `pkg/tfbridge/provider.go`.
 
-use super::check::without_nulls;
 use super::encode::{Defaults, Encoder, unreadable_int};
 use crate::bridge::assets;
 use crate::bridge::{Bridge, Bridged};
@@ -21,7 +20,7 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     let (switches, kept, stored) = (bridge.switches, &resource.private, &resource.private.stored);
     if !kept.has_delta {
         let (exact, current) = (as_json(&stored.state), bridge.schema().version);
-        let json = switches.choose(Quirk::StateRebuiltFromOutputs, rebuilt(bridge, resource), exact);
+        let json = switches.choose(Quirk::StateRebuiltFromOutputs, rebuilt(bridge, resource), Ok(exact))?;
         let version = switches.choose(
             Quirk::UnversionedStateSkipsUpgraders,
             kept.version.unwrap_or(current),
@@ -41,7 +40,12 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     }
     if stored.schema.version < bridge.schema().version {
         let whole = as_json(&state.rounded());
-        let given = bridge.switches.choose(Quirk::UpgraderLosesNulls, without_null_fields(&whole), whole);
+        // The delta spells out a null that the outputs do not show.
+        let is_spelt =
+            |name: &str| stored.schema.root.find(name).is_some_and(|field| field.bridged.output_default.is_some());
+        let entries = whole.entries().iter().filter(|(name, value)| !value.is_null() || is_spelt(name));
+        let sparse = Value::Object(entries.map(|(name, value)| (name.clone(), without_null_fields(value))).collect());
+        let given = bridge.switches.choose(Quirk::UpgraderLosesNulls, sparse, whole);
         bridge.provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &given);
     }
     Ok(bridge.provider.upgrade(&Stored { state, ..*stored })?)
@@ -49,11 +53,14 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
 
 /// Without a delta, the outputs are read as if this release had written them. Only if they do not fit its schema does
 /// the upgrader get the entries that the schema lacks.
-fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Value {
-    let (root, switches) = (bridge.root(), bridge.switches);
-    let outputs = without_nulls(root, &resource.outputs, switches);
+fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Reply<Value> {
+    let (root, outputs) = (bridge.root(), resource.outputs.without(&|_, output| output.is_null()));
+    if names_collide(root, &outputs) {
+        return Err(Failure::Error("two stored outputs are taken for one field".into()));
+    }
+    unreadable_int(root, &outputs).map_or(Ok(()), |fault| Err(bridge.relay(fault)))?;
     let loose = Encoder::of(bridge, Defaults::All).object(root, &outputs).with(ID, &Value::String(resource.id.clone()));
-    match root.block.convert(&loose) {
+    Ok(match root.block.convert(&loose) {
         Ok(state) => as_json(&root.block.with_empty_blocks(&state)),
         Err(_) => {
             let is_stray = |name: &str| !is_bridge_key(name) && root.by_input_name(name).is_none();
@@ -61,7 +68,7 @@ fn rebuilt(bridge: &Bridge, resource: &Bridged) -> Value {
             let strays = strays.map(|(name, output)| (snake_case(name).into(), without_schema(output)));
             without_null_fields(&Value::Object(as_json(&loose).entries().iter().cloned().chain(strays).collect()))
         }
-    }
+    })
 }
 
 /// With no schema to say otherwise, the bridge takes every number for an int.
@@ -83,11 +90,7 @@ fn without_schema(output: &Property) -> Value {
 /// A refresh turns the stored inputs into a config, though another release may have named them.
 pub fn survey_stored_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
     let (root, inputs) = (bridge.root(), inputs.without_secrets());
-    let collide = names_collide(root, &inputs)
-        || root.any_place(&inputs, &|place, value| {
-            place.held().object().zip(value.as_object()).is_some_and(|(named, entries)| names_collide(named, entries))
-        });
-    if collide && bridge.switches.fires(Quirk::StoredNamesCollide) {
+    if names_collide(root, &inputs) && bridge.switches.fires(Quirk::StoredNamesCollide) {
         return Err(Failure::Error("two stored inputs are taken for one field".into()));
     }
     let stray =
@@ -98,7 +101,18 @@ pub fn survey_stored_inputs(bridge: &Bridge, inputs: &Properties) -> Reply<()> {
     }
 }
 
-fn names_collide(named: Named, inputs: &Properties) -> bool {
+fn names_collide(root: Named, stored: &Properties) -> bool {
+    siblings_collide(root, stored)
+        || root.any_place(stored, &|place, value| {
+            place
+                .held()
+                .object()
+                .zip(value.as_object())
+                .is_some_and(|(named, entries)| siblings_collide(named, entries))
+        })
+}
+
+fn siblings_collide(named: Named, inputs: &Properties) -> bool {
     let given = || inputs.iter().map(|(name, _)| name).filter(|name| !is_bridge_key(name));
     given().filter_map(|name| named.by_mistaken_name(name)).any(|field| {
         given().filter_map(|name| named.by_input_name(name)).filter(|other| other.name == field.name).count() > 1

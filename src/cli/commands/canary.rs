@@ -26,6 +26,7 @@ pub fn check(campaign: &Campaign, folder: &Folder) -> Result<(), EngineError> {
         jobs: campaign.jobs,
         setup: &campaign.setup.sabotaged(),
         confirm_on: confirm_on.as_ref(),
+        guide: None,
     };
     let mut harvest = canary.run(&Bar::new())?;
     harvest.failure.take().map_or(Ok(()), Err)?;
@@ -78,6 +79,7 @@ mod tests {
             jobs: 1,
             setup: &Setup::unmeasured(models).unwrap().sabotaged(),
             confirm_on: None,
+            guide: None,
         };
         describe(&campaign, &Plan::default(), campaign.run(&Bar::new()).unwrap())
     }

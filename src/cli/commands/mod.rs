@@ -7,6 +7,7 @@ mod history;
 mod prevalence;
 mod quirks;
 mod run;
+mod score;
 mod show;
 mod speed;
 
@@ -16,6 +17,7 @@ pub use history::{bisect, measure};
 pub use prevalence::prevalence;
 pub use quirks::{detect, quirks};
 pub use run::{merge, run};
+pub use score::score;
 pub use show::show;
 pub use speed::speed;
 

@@ -47,7 +47,7 @@ fn audit_on(release: Release, source: &Source, limit: Limit, jobs: usize) -> Res
         bridge: BridgeChoice::model(Profile::Release(release)),
         terraform: TerraformChoice::Model,
     })?;
-    let campaign = Campaign { source, limit, shard: None, jobs, setup: &setup, confirm_on: None };
+    let campaign = Campaign { source, limit, shard: None, jobs, setup: &setup, confirm_on: None, guide: None };
     let mut harvest = campaign.run(&Bar::new())?;
     harvest.failure.take().map_or(Ok(()), Err)?;
     Ok(describe(&campaign, &Plan::default(), harvest).into())

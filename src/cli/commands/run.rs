@@ -4,14 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{canary, unwritable};
-use crate::campaign::{Campaign, Counts, Limit, Source};
+use crate::campaign::{Campaign, Counts, Guide, Limit, Source};
 use crate::cause::witnesses;
 use crate::cli::arguments::{Cases, Merge, Output, Run};
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, input, print, provider};
 use crate::engine::{BridgeChoice, EngineError, Lineup, Setup, go_test, interrupt, note};
 use crate::measure::quirks::{measured, prepare};
-use crate::quirk::Profile;
+use crate::quirk::{Profile, Release};
 use crate::report::{self, Detail, Folder};
 use crate::results::{self, Ending, GoTest, Plan, Results, describe};
 
@@ -30,6 +30,14 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
         Setup::check_terraform(&real_lineup.pair.terraform)?;
     }
     let setup = prepare(lineup)?;
+    let (setup, guide) = match arguments.guided.then(|| setup.counting()).transpose()? {
+        Some((counting, map)) => (counting, Some(Guide::new(map))),
+        None => (setup, None),
+    };
+    // With no case to generate, the question is what the given ones reach.
+    if arguments.guided && arguments.cases != Some(0) {
+        source.stored.extend(Guide::starting_cases(&source.settings));
+    }
     let real = arguments.confirm.then(|| measured(setup.another(real_lineup)?)).transpose()?;
     // An old bug that has come back is reported even if the search would not come upon it.
     let bridge = &setup.lineup.pair.bridge;
@@ -41,7 +49,15 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
         (_, time, _) => Limit::Time(time.unwrap_or(DEFAULT_TIME)),
     };
     let (shard, jobs) = (arguments.shard, arguments.jobs.count());
-    let campaign = Campaign { source: &source, limit, shard, jobs, setup: &setup, confirm_on: real.as_ref() };
+    let campaign = Campaign {
+        source: &source,
+        limit,
+        shard,
+        jobs,
+        setup: &setup,
+        confirm_on: real.as_ref(),
+        guide: guide.as_ref(),
+    };
     if arguments.canary {
         canary::check(&campaign, &create(&arguments.output.out.join(CANARY_FOLDER))?)?;
     }
@@ -71,6 +87,12 @@ fn check(arguments: &Run) -> Result<(), Error> {
     }
     if arguments.go_tests && !(arguments.confirm || arguments.lineup.pair.bridge.is_real()) {
         return Err(Error::Input("--go-tests needs a real bridge, or --confirm".into()));
+    }
+    if arguments.guided && !arguments.lineup.pair.bridge.is_real() {
+        return Err(Error::Input(format!(
+            "--guided needs a real bridge to measure, such as --bridge {}",
+            Release::newest()
+        )));
     }
     if arguments.cases == Some(0) && arguments.corpus.is_empty() {
         return Err(Error::Input("--cases 0 needs --corpus, or nothing would run".into()));

@@ -31,6 +31,13 @@ pub(crate) enum BridgeSource {
     Checkout(PathBuf),
 }
 
+/// Whether a probe counts which of the bridge's statements it reaches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Counting {
+    Off,
+    On,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct ProbeBinary {
     pub(super) path: PathBuf,
@@ -104,7 +111,7 @@ impl fmt::Display for BridgeSource {
 }
 
 /// The probe for a bridge. A release is built once; a checkout every time, as it may have changed.
-pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
+pub(crate) fn build(source: &BridgeSource, counting: Counting) -> Result<ProbeBinary, EngineError> {
     let checkout;
     let origin = match source {
         BridgeSource::Release(release) => Origin::Release(release),
@@ -114,7 +121,7 @@ pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
         }
     };
     let cache = cache_directory()?;
-    let name = name_in_cache(origin);
+    let name = name_in_cache(origin) + if counting == Counting::On { "-counting" } else { "" };
     let binary = ProbeBinary {
         path: cache.join(format!("{name}{EXE_SUFFIX}")),
         source: source.clone(),
@@ -133,7 +140,7 @@ pub(crate) fn build(source: &BridgeSource) -> Result<ProbeBinary, EngineError> {
     if !cached() {
         // Built beside its destination, so that the rename is atomic.
         let work = tempfile::tempdir_in(&cache).map_err(unusable)?;
-        let (built, pins) = compile(source, work.path())?;
+        let (built, pins) = compile(source, counting, work.path())?;
         fs::write(binary.beside(PINS_FILE), serde_json::to_vec(&pins).expect("pins are JSON")).map_err(unusable)?;
         fs::rename(built, &binary.path).map_err(unusable)?;
     }
@@ -205,12 +212,19 @@ fn lock(path: &Path, source: &BridgeSource) -> io::Result<File> {
     }
 }
 
-fn compile(source: &BridgeSource, work: &Path) -> Result<(PathBuf, Pins), EngineError> {
-    let go = Go::start(work, format!("Building the probe for {source}; a first build takes a few minutes"));
+fn compile(source: &BridgeSource, counting: Counting, work: &Path) -> Result<(PathBuf, Pins), EngineError> {
+    let what = if counting == Counting::On { "probe with coverage counters" } else { "probe" };
+    let go = Go::start(work, format!("Building the {what} for {source}; a first build takes a few minutes"));
     let pins = write_module(&go, source, work)?;
     probe_sources().try_for_each(|file| write_file(work, file.path(), file.contents()))?;
     let (tags, output) = (Vec::from_iter(pins.tags.iter().map(<&str>::from)).join(","), format!("probe{EXE_SUFFIX}"));
-    let built = go.run(&["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output, "."]);
+    let mut arguments = vec!["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output];
+    // Go reads and clears only atomic counters, and only if the main package has some.
+    let counted = format!("-coverpkg={MODULE},{BRIDGE_MODULE}/...");
+    if counting == Counting::On {
+        arguments.extend(["-cover", "-covermode=atomic", &counted]);
+    }
+    let built = go.run(&[arguments, vec!["."]].concat());
     built.map_err(|EngineError(cause)| {
         // Before 1.21, go.mod named no toolchain that Go could fetch.
         let hint = format!("\nIf your Go is too new for this bridge, set GOTOOLCHAIN=go{}", pins.go);
@@ -267,10 +281,14 @@ fn unwritable(directory: &Path, error: &io::Error) -> EngineError {
     EngineError(format!("cannot write Go sources to {}: {error}", directory.display()))
 }
 
-/// The folder of a release's sources, which are downloaded and not built.
-#[cfg(test)]
-pub(crate) fn release_sources(release: &str) -> Result<PathBuf, EngineError> {
-    in_module(&BridgeSource::Release(release.into()), format!("Downloading {release}"), |go, _| download(go, release))
+/// The folder of a bridge's sources. Those of a release are downloaded and not built.
+pub(crate) fn bridge_sources(source: &BridgeSource) -> Result<PathBuf, EngineError> {
+    match source {
+        BridgeSource::Release(release) => {
+            in_module(source, format!("Fetching the source of {release}"), |go, _| download(go, release))
+        }
+        BridgeSource::Checkout(directory) => Ok(directory.clone()),
+    }
 }
 
 /// Where Go has put a release's sources.
@@ -305,7 +323,7 @@ mod tests {
     #[test]
     fn a_directory_without_a_module_is_no_checkout() {
         let empty = tempfile::tempdir().unwrap();
-        let error = build(&BridgeSource::Checkout(empty.path().into())).unwrap_err();
+        let error = build(&BridgeSource::Checkout(empty.path().into()), Counting::Off).unwrap_err();
         assert!(error.0.contains("no go.mod"), "{error}");
     }
 }

@@ -13,9 +13,9 @@ mod repeats;
 mod wire;
 
 pub(crate) use batch::{Observations, Served};
-#[cfg(test)]
-pub(crate) use build::release_sources;
-pub(crate) use build::{BridgeSource, MODULE, ProbeBinary, build, forget, in_module, probe_sources, write_file};
+pub(crate) use build::{
+    BridgeSource, Counting, MODULE, ProbeBinary, bridge_sources, build, forget, in_module, probe_sources, write_file,
+};
 pub(crate) use go::Go;
 pub(crate) use process::Process;
 pub(crate) use property_path::write as write_property_path;

@@ -71,6 +71,8 @@ pub(super) enum Request<'a> {
         resources: &'a [Served<'a>],
     },
     Collect,
+    Blocks,
+    Reached,
 }
 
 /// Every exchange costs two context switches, so a step begins with its first call and not with one of its own.

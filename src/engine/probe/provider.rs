@@ -14,7 +14,7 @@ use super::repeats::Answers;
 use super::wire::{CheckReply, DiffReply, PulumiRequest, StateReply, resource, whole_state};
 use super::{ProbeBinary, property_path};
 use crate::case::{Frame, Misdeclared, RESOURCE_ID, Role, Script};
-use crate::engine::EngineError;
+use crate::engine::{CodeBlock, EngineError, Reached};
 use crate::pulumi::{
     Declaration, Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict, misdeclared,
 };
@@ -106,6 +106,16 @@ impl Probe {
             Err(Fault { kind: FaultKind::Unsupported, text, .. }) => Some(Refusal::Unsupported(text)),
             _ => None,
         })
+    }
+
+    /// Of a probe that counts its coverage.
+    pub(crate) fn blocks(&mut self) -> Result<Vec<CodeBlock>, EngineError> {
+        Ok(self.process.exchange(&Request::Blocks)?.into_result()?)
+    }
+
+    /// The positions among [`Self::blocks`] of those that have been reached since this was last asked.
+    pub(crate) fn take_reached(&mut self) -> Result<Reached, EngineError> {
+        Ok(self.process.exchange(&Request::Reached)?.into_result()?)
     }
 
     fn build(&mut self, schema: &Schema, role: Role) -> Answer<Arc<Naming>> {

@@ -10,7 +10,7 @@ pub(super) use on_probe::OnProbe;
 pub(super) use on_translator::OnTranslator;
 pub(super) use sabotaged::Sabotaged;
 
-use super::{EngineError, Mishap, Skipped};
+use super::{EngineError, Mishap, Reached, Skipped};
 use crate::case::{Case, PulumiTrace};
 use crate::schema::{Naming, Schema};
 
@@ -24,6 +24,11 @@ pub(super) trait PulumiSide: Send {
     fn model(&self) -> OnTranslator;
 
     fn nature(&self) -> Nature;
+
+    /// What the bridge has reached since this was last asked, if it counts that.
+    fn take_reached(&mut self) -> Result<Reached, EngineError> {
+        Ok(Reached::new())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Nature, OnTranslator, PulumiSide};
 use crate::case::{Case, NotCompared, PulumiTrace, Role, Script};
 use crate::engine::probe::{Probe, ProbeBinary, Refusal};
-use crate::engine::{EngineError, Mishap, RealEngine, Skipped, interrupt};
+use crate::engine::{EngineError, Mishap, Reached, RealEngine, Skipped, interrupt};
 use crate::pulumi::{self, AsItIs, Failure, Lost, Provider};
 use crate::quirk::{Profile, Switches};
 use crate::schema::{Field, Naming, Packaging, Schema, Sdk};
@@ -54,6 +54,10 @@ impl PulumiSide for OnProbe {
 
     fn nature(&self) -> Nature {
         Nature::Real
+    }
+
+    fn take_reached(&mut self) -> Result<Reached, EngineError> {
+        self.probe.take_reached()
     }
 }
 

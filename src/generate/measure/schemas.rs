@@ -19,6 +19,7 @@ pub fn of_schema(schema: &Schema) -> FeatureSet {
         (Feature::CustomTimeouts, schema.timeouts),
         (Feature::DeleteBeforeReplace, schema.flags.delete_before_replace),
         (Feature::Typed, schema.flags.typed),
+        (Feature::RawStateOptIn, schema.flags.raw_state_delta),
         (Feature::Muxed, schema.flags.packaging == Packaging::Muxed),
     ] {
         found.insert_if(feature, present);
@@ -124,11 +125,12 @@ fn behaviour(field: &Field, around: Around, found: &mut FeatureSet) {
         (Feature::EnvDefault, bridged.from_env),
         (Feature::TypeOverride, bridged.pulumi_type == Some(PulumiType::String)),
         (Feature::ComputeId, bridged.is_id),
+        (Feature::OutputDefault, bridged.output_default.is_some()),
         (Feature::Asset, field.is_asset()),
     ] {
         found.insert_if(feature, present);
     }
-    for default in field.default.iter().chain(&bridged.default) {
+    for default in field.default.iter().chain(&bridged.default).chain(&bridged.output_default) {
         super::values::value(&field.ty, default, around.inside(field), found);
     }
 }

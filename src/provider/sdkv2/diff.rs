@@ -34,6 +34,14 @@ pub fn between(
 
 /// The edit to a scalar that the provider has made ForceNew. Nothing is suppressed this time.
 pub fn forced_new(field: &Field, old: &Data, new: &Data) -> FieldDiff {
+    // An unknown string reads as empty by now, which a computed field takes for "unset".
+    if field.is_computed()
+        && field.ty == Type::String
+        && !is_blank(old.scalar())
+        && new.scalar().is_some_and(Value::is_unknown)
+    {
+        return FieldDiff::default();
+    }
     let flags = Flags { force_new: true, ..Flags::of(field) };
     Scope::top(false, Phase::Preview).normalised(field, flags, old, new)
 }

@@ -136,6 +136,7 @@ impl Wish {
             Type::Map(element) if self.phase == Phase::Apply => {
                 map(element, &value.rewrite(&|value| value.is_unknown().then_some(Value::Null)), false)?
             }
+            Type::Map(_) if !value.is_wholly_known() => Data::Pending(Pending::Element),
             _ if holds_unknown() => Data::Pending(Pending::Element),
             Type::Map(element) => map(element, value, false)?,
             Type::Set(element) => self.set(element, value)?,

@@ -99,7 +99,7 @@ pub(super) fn apply(
             .map_or(Err(Fault::error("the resource has no update function")), |_| fail_untouched());
     }
     // The timeout travels in the diff, which an update that changes nothing lacks.
-    let asked = provider.script.timeout.filter(|_| planned != prior);
+    let asked = if planned == prior { provider.stored_timeout } else { provider.script.timeout };
     let timeout = provider.schema.timeouts.then(|| asked.unwrap_or(DEFAULT_TIMEOUT));
     let kind = if creating { CallKind::Create } else { CallKind::Update };
     provider.calls.record_with(kind, [config, planned, prior], Notes { timeout, ..Notes::default() });

@@ -23,7 +23,11 @@ pub fn state(root: &Block, stored: &[Data], change: &FieldDiff) -> Result<Value,
             _ => planner.field(field, true, old, change).unwrap_or(Value::Null),
         }
     });
-    if is_mistyped(&state)? { Err(Fault::error("the SDK made up a set element of the wrong type")) } else { Ok(state) }
+    if !mistyped(&state)?.is_empty() {
+        Err(Fault::error("the SDK made up a set element of the wrong type"))
+    } else {
+        Ok(state)
+    }
 }
 
 struct Planner<'a> {
@@ -210,16 +214,18 @@ fn sequence(ty: &Type, element: &Type, mut items: Vec<Option<Value>>, size: usiz
     Value::List(items.into_iter().map(|item| item.unwrap_or_else(|| Data::Absent.to_value(element))).collect())
 }
 
-/// Whether the value holds a made-up element of the wrong type. If its neighbours have the right
-/// one, the SDK cannot even build the collection.
-fn is_mistyped(value: &Value) -> Result<bool, Fault> {
-    let (mut some, mut all) = (matches!(value, Value::TypedNull(_)), true);
-    for child in value.children() {
-        let mistyped = is_mistyped(child)?;
-        (some, all) = (some || mistyped, all && mistyped);
+/// The places at which the value holds a made-up element of the wrong type, each as the positions of the fields on the
+/// way. If an element's neighbours do not have the same ones, the SDK cannot even build the collection.
+fn mistyped(value: &Value) -> Result<Vec<Vec<usize>>, Fault> {
+    let mut found = if matches!(value, Value::TypedNull(_)) { vec![Vec::new()] } else { Vec::new() };
+    for (index, child) in value.children().enumerate() {
+        let inside = mistyped(child)?;
+        match (value.items().is_empty(), index) {
+            (true, _) => found.extend(inside.into_iter().map(|place| [place, vec![index]].concat())),
+            (false, 0) => found = inside,
+            (false, _) if inside == found => {}
+            (false, _) => return Err(Fault::panic("the elements of a collection have different types")),
+        }
     }
-    if some && !all && !value.items().is_empty() {
-        return Err(Fault::panic("the elements of a collection have different types"));
-    }
-    Ok(some)
+    Ok(found)
 }

@@ -4,7 +4,7 @@
 //! Upstream: `Provider.Configure` in sdk `helper/schema/provider.go`.
 
 use super::applied::{self, Order};
-use super::data::zero_scalar;
+use super::data::{Data, zero_scalar};
 use super::{as_state, diff, intake, validate, write};
 use crate::case::{CallKind, RESOURCE_ID};
 use crate::provider::{Fault, ProviderModel};
@@ -21,9 +21,15 @@ pub enum EmptyBlocks {
 
 pub fn look_up(provider: &mut ProviderModel, config: &Value, empty_blocks: EmptyBlocks) -> Result<Value, Fault> {
     let root = &provider.schema.root;
-    let (stored, wanted) =
+    let (stored, mut wanted) =
         (intake::from_state(root, &Value::Null)?, intake::from_arguments(root, config, empty_blocks)?);
-    let change = diff::between(root, &stored, &wanted, config, true, Phase::Preview);
+    // What a state function makes of a value is stored only at the top level.
+    for (field, data) in root.fields.iter().zip(&mut wanted) {
+        if let (Some(function), Data::Scalar(Value::String(text))) = (field.behaviours.state_func, data) {
+            *text = function.apply(text);
+        }
+    }
+    let change = diff::between(root, &stored, &wanted, config, true, Phase::Apply);
     let mut id = Value::String(RESOURCE_ID.into());
     // The raw config travels in the diff, if there is one.
     let has_diff = !change.is_empty() || root.declared().any(|field| field.name == ID);

@@ -4,4 +4,5 @@ pub mod bisection;
 pub mod calibration;
 pub mod detection;
 pub mod quirks;
+pub mod score;
 pub mod speed;

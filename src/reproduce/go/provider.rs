@@ -13,6 +13,9 @@ pub fn declaration(schema: &Schema, role: Role, pins: &Pins) -> Expr {
         Sdk::Framework => framework::schema(schema),
     };
     let opts_in = schema.sdk == Sdk::Sdkv2 && schema.flags.plan_resource_change;
+    let output_defaults = schema.root.fields.iter().filter_map(|field| {
+        Some((field.name.as_str(), typed(Sdk::Sdkv2, &field.ty, field.bridged.output_default.as_ref()?)))
+    });
     record(
         "testProvider",
         [
@@ -21,6 +24,8 @@ pub fn declaration(schema: &Schema, role: Role, pins: &Pins) -> Expr {
             ("code", own_code(schema)),
             ("fields", overrides(schema.sdk, &schema.root)),
             ("idFrom", schema.root.fields.iter().find(|field| field.bridged.is_id).map(|field| string(&field.name))),
+            ("outputDefaults", map("provider.Object", output_defaults).unless_empty()),
+            ("rawStateDelta", flag(schema.flags.raw_state_delta)),
             ("deleteBeforeReplace", flag(schema.flags.delete_before_replace)),
             ("typed", flag(schema.flags.typed)),
             (

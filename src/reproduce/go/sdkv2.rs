@@ -31,8 +31,8 @@ fn field(field: &Field) -> Expr {
         "",
         [
             ("Type", Some(value_type(&field.ty))),
-            ("Required", flag(field.is_required())),
-            ("Optional", flag(field.presence.is_optional())),
+            ("Required", flag(field.is_declared_required())),
+            ("Optional", flag(field.presence.is_optional() && !field.is_declared_required())),
             ("Computed", flag(field.is_computed())),
             ("ForceNew", flag(field.force_new)),
             ("Sensitive", flag(field.sensitive)),

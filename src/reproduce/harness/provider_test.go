@@ -22,6 +22,8 @@ type testProvider struct {
 	role                                                            provider.Role
 	code                                                            provider.Code
 	fields                                                          overrides
+	outputDefaults                                                  provider.Object
+	rawStateDelta                                                   bool
 	idFrom                                                          string
 	packaging                                                       provider.Packaging
 	accuratePreview, planResourceChange, deleteBeforeReplace, typed bool
@@ -40,6 +42,8 @@ func (p testProvider) bridge(t *testing.T, served *provider.Served, log *provide
 		AccuratePreview:     p.accuratePreview,
 		PlanResourceChange:  p.planResourceChange,
 		DeleteBeforeReplace: p.deleteBeforeReplace,
+		OutputDefaults:      p.outputDefaults,
+		RawStateDelta:       p.rawStateDelta,
 		IDFrom:              p.idFrom,
 		Typed:               p.typed,
 		Packaging:           p.packaging,

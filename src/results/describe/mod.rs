@@ -17,7 +17,7 @@ pub use site::{Basis, Site};
 pub use words::{Sentence, Span, harm_words, suffering};
 
 use crate::campaign::{self, Campaign, Candidate, Group, Harvest, Limit, Minimal, Standing};
-use crate::cause::is_known;
+use crate::cause::{PanicSite, is_known};
 use crate::engine::{Mishap, interrupt};
 use crate::reproduce::{self, Subject};
 use crate::results::record::{LeadRecord, LeftOut};
@@ -62,6 +62,7 @@ pub fn describe(campaign: &Campaign, plan: &Plan, harvest: Harvest) -> Record {
             seconds: harvest.elapsed.as_secs_f64(),
             counts: harvest.counts,
             incidents: harvest.mishaps.into_iter().map(incident).collect(),
+            coverage: campaign.guide.map(|guide| guide.ground().into()),
         },
         leads: harvest.leads.into_iter().map(lead).collect(),
     }
@@ -86,6 +87,7 @@ fn settings(campaign: &Campaign, plan: &Plan) -> Settings {
         focus: source.settings.focus,
         features: source.settings.features.iter().collect(),
         dynamic_bridge: source.settings.dynamic_bridge,
+        guided: campaign.guide.is_some(),
         resources: source.resources().iter().map(|resource| resource.name.to_string()).collect(),
         left_out: source.audit.iter().flat_map(|audit| &audit.left_out).map(left_out).collect(),
         audit: source.audit.as_ref().map(|audit| AuditFacts {
@@ -114,7 +116,7 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
     let lineup = &setup.lineup;
     let Minimal { case, traces, explained } = &candidate.minimal;
     let divergence = &explained.divergence;
-    let id = identify(group, &candidate.minimal);
+    let [id, former_id] = [explained.panic, None].map(|panic| identify(group, &candidate.minimal, panic));
     let [bridge, searched] = [lineup, &campaign.setup.lineup].map(|lineup| {
         lineup.against.as_ref().filter(|_| group.standing == Standing::Fixed).unwrap_or(&lineup.pair.bridge)
     });
@@ -134,6 +136,7 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
     let named = |file: reproduce::File| (file.name.try_into().expect("reproducers have plain names"), file.text);
     Finding {
         reproducers: reproduce::files(&subject).into_iter().map(named).collect(),
+        former_id: Some(former_id).filter(|former| *former != id),
         id,
         standing: group.standing,
         oracle: divergence.oracle(),
@@ -171,12 +174,13 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
     }
 }
 
-/// Without a cause, the oracle and the shrunk case's shape say which divergences are one.
-fn identify(group: Group, minimal: &Minimal) -> FindingId {
+/// Without a cause, the oracle, the shrunk case's shape and the place of any panic say which divergences are one.
+fn identify(group: Group, minimal: &Minimal, panic: Option<PanicSite>) -> FindingId {
     let Some(quirk) = group.quirk() else {
         let from = if group.standing == Standing::OldState { "old state " } else { "" };
         let mut hasher = fnv::FnvHasher::default();
-        let described = format!("{from}{} {}", minimal.explained.divergence.oracle(), shape(&minimal.case));
+        let at = panic.map(|site| format!(" at {site}")).unwrap_or_default();
+        let described = format!("{from}{} {}{at}", minimal.explained.divergence.oracle(), shape(&minimal.case));
         std::hash::Hasher::write(&mut hasher, described.as_bytes());
         return FindingId::unexplained(std::hash::Hasher::finish(&hasher) as u32, group.severity);
     };

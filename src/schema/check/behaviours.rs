@@ -52,6 +52,11 @@ pub fn field_rule(schema: &Schema, field: &Field, around: Surroundings) -> Optio
             "`default_func` needs a value with no null in it",
         ),
         (
+            own.is_declared_required
+                && !(own.default_is_func && field.ty.is_scalar() && field.presence == Presence::Optional),
+            "a required field has a `default_func` only if it is a scalar",
+        ),
+        (
             own.diff_suppress.is_some() && !suppressible,
             "`diff_suppress` is for strings, and `removed` for top-level blocks too",
         ),
@@ -120,6 +125,17 @@ fn override_rule(field: &Field, around: Surroundings, sdkv2: bool) -> Option<&'s
     let is_compared =
         around.in_set || around.in_defaulted || field.write_only || field.behaviours != Default::default();
     first_broken([
+        (
+            bridged.output_default.is_some()
+                && !(sdkv2 && field.ty.is_scalar() && !around.nested && !around.is_id(field)),
+            "`output_default` is for SDKv2's top-level scalars, other than `id`",
+        ),
+        (
+            bridged.output_default.as_ref().is_some_and(|value| {
+                *value == Literal::Null || field.sensitive || field.write_only || bridged.pulumi_type.is_some()
+            }),
+            "`output_default` needs a value, and a field that is not sensitive or write-only and has no Pulumi type",
+        ),
         (bridged.from_env && bridged.default.is_none(), "`from_env` needs a `default`, which the variable holds"),
         (
             bridged.pulumi_type == Some(PulumiType::String) && field.ty != Type::Int,

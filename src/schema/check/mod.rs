@@ -45,7 +45,7 @@ impl Schema {
         if let Some(rule) = broken.or_else(|| behaviours::field_rule(self, field, around)) {
             return Err(Problem::new(path, rule));
         }
-        for default in field.default.iter().chain(&field.bridged.default) {
+        for default in field.default.iter().chain(&field.bridged.default).chain(&field.bridged.output_default) {
             path.within("default", |path| fit(&field.ty, default, path))?;
         }
         for reference in field.rules.references() {
@@ -82,7 +82,7 @@ impl Schema {
         spelling.push(Segment::from(&target.name));
         first_broken([
             (spelling != reference.segments() || target.implicit, "names no field"),
-            (target.is_required(), "names a required field"),
+            (target.is_declared_required(), "names a required field"),
             (std::ptr::eq(*target, from) && from.rules.conflicts_with.contains(reference), "conflicts with itself"),
         ])
     }
@@ -115,7 +115,10 @@ fn common_rule(field: &Field, around: Surroundings) -> Option<&'static str> {
         (name == "dynamic" && field.is_block(), "Terraform reserves this name for dynamic blocks"),
         (!around.nested && name == ID && field.ty != Type::String, "`id` must be a string"),
         (field.is_required() && field.default.is_some(), "a required field has no default"),
-        (!field.default.iter().chain(&bridged.default).all(is_plain_data), "a default is never unknown or secret"),
+        (
+            !field.default.iter().chain(&bridged.default).chain(&bridged.output_default).all(is_plain_data),
+            "a default is never unknown or secret",
+        ),
         (field.max_items.is_some_and(|max| max < field.min_items), "`min_items` is above `max_items`"),
         (field.rules.non_empty && field.ty != Type::String, "only strings can be validated as `non_empty`"),
         (field.write_only && field.is_computed(), "a write-only field cannot be computed"),
@@ -147,7 +150,7 @@ fn sdkv2_rule(field: &Field, around: Surroundings) -> Option<&'static str> {
         ),
         (field.default.is_some() && field.is_computed(), "in SDKv2 a computed field has no default"),
         (sized && !field.ty.is_sequence(), "in SDKv2 only lists and sets have size limits"),
-        (field.is_required() && related, "a required field has no `conflicts_with` or `exactly_one_of`"),
+        (field.is_declared_required() && related, "a required field has no `conflicts_with` or `exactly_one_of`"),
         (
             field.presence == Presence::Computed && (sized || related || field.rules.non_empty),
             "a computed-only field has no size limits or validation",

@@ -126,6 +126,8 @@ struct BridgeJson {
     #[serde(skip_serializing_if = "is_default")]
     plan_resource_change: bool,
     #[serde(skip_serializing_if = "is_default")]
+    raw_state_delta: bool,
+    #[serde(skip_serializing_if = "is_default")]
     accurate_preview: bool,
     #[serde(skip_serializing_if = "is_default")]
     delete_before_replace: bool,
@@ -154,6 +156,8 @@ struct OverrideJson {
     pulumi_type: Option<PulumiType>,
     #[serde(skip_serializing_if = "is_default")]
     is_id: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    output_default: Option<Literal>,
     #[serde(skip_serializing_if = "is_default")]
     fields: SortedMap<Text, OverrideJson>,
 }

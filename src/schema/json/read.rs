@@ -16,6 +16,7 @@ impl SchemaJson {
         (schema.private_state, schema.timeouts) = (self.private_state, self.timeouts);
         schema.flags = BridgeFlags {
             plan_resource_change: self.bridge.plan_resource_change,
+            raw_state_delta: self.bridge.raw_state_delta,
             accurate_preview: self.bridge.accurate_preview,
             delete_before_replace: self.bridge.delete_before_replace,
             typed: self.bridge.typed,
@@ -36,6 +37,7 @@ fn read_block(fields: SortedMap<Text, FieldJson>, sdk: Sdk, path: &Path) -> Resu
 
 fn read_field(name: Text, json: FieldJson, sdk: Sdk, path: &Path) -> Result<Field, Problem> {
     let presence = match (json.required, json.optional, json.computed) {
+        (true, false, false) if json.default_func.is_some() => Presence::Optional,
         (true, false, false) => Presence::Required,
         (false, true, false) => Presence::Optional,
         (false, true, true) => Presence::OptionalComputed,
@@ -61,6 +63,7 @@ fn read_field(name: Text, json: FieldJson, sdk: Sdk, path: &Path) -> Result<Fiel
         write_only: json.write_only,
         behaviours: Behaviours {
             default_is_func: json.default_func.is_some(),
+            is_declared_required: json.required && json.default_func.is_some(),
             diff_suppress: json.diff_suppress,
             state_func: json.state_func,
             in_hash: json.in_hash,
@@ -120,6 +123,7 @@ fn read_overrides(block: &mut Block, overrides: SortedMap<Text, OverrideJson>, p
             auto_name: json.auto_name,
             pulumi_type: json.pulumi_type,
             is_id: json.is_id,
+            output_default: json.output_default,
         };
         read_overrides(field.ty.innermost_block_mut().unwrap_or(&mut Block::default()), json.fields, &path)?;
     }

@@ -16,6 +16,7 @@ impl From<&Schema> for SchemaJson {
             fields: write_block(&schema.root),
             bridge: BridgeJson {
                 plan_resource_change: schema.flags.plan_resource_change,
+                raw_state_delta: schema.flags.raw_state_delta,
                 accurate_preview: schema.flags.accurate_preview,
                 delete_before_replace: schema.flags.delete_before_replace,
                 typed: schema.flags.typed,
@@ -57,8 +58,8 @@ fn write_field(field: &Field) -> FieldJson {
         name,
         elem,
         mode: fields.is_some().then_some(field.mode),
-        required: field.is_required(),
-        optional: field.presence.is_optional(),
+        required: field.is_declared_required(),
+        optional: field.presence.is_optional() && !field.is_declared_required(),
         computed: field.is_computed(),
         force_new: field.force_new,
         sensitive: field.sensitive,
@@ -92,6 +93,7 @@ fn write_overrides(block: &Block) -> SortedMap<Text, OverrideJson> {
             auto_name: field.bridged.auto_name,
             pulumi_type: field.bridged.pulumi_type,
             is_id: field.bridged.is_id,
+            output_default: field.bridged.output_default.clone(),
             fields: field.ty.innermost_block().map(write_overrides).unwrap_or_default(),
         };
         (field.name.clone(), json)
