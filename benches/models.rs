@@ -1,10 +1,11 @@
 //! The models' stages on each shape and size, and a campaign's generated cases.
 //!
-//! Names are `STAGE/SHAPE-SDK/SIZE`, and `cargo bench -- REGEX` chooses among them.
+//! Names are `STAGE/SHAPE-SDK/SIZE`, and `cargo bench -- REGEX` chooses among them. If `BRIDGEFUZZ_BRIDGE` names a real
+//! bridge, each is followed by `STAGE/SHAPE-SDK-real/SIZE`.
 
 use std::time::Duration;
 
-use bridgefuzz::harness::bench::{self, Stage, Workload};
+use bridgefuzz::harness::bench::{self, RealBridge, Stage, Workload};
 use criterion::{BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 
 /// As in the command.
@@ -14,6 +15,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Throughput is in fields, levels or elements, so that it stays level where cost is linear.
 fn stages(criterion: &mut Criterion) {
     let workloads: Vec<_> = Workload::all().collect();
+    let real =
+        std::env::var("BRIDGEFUZZ_BRIDGE").ok().map(|bridge| RealBridge::start(&bridge).expect("BRIDGEFUZZ_BRIDGE"));
     for &stage in Stage::all() {
         let mut group = criterion.benchmark_group(stage.to_string());
         group.sampling_mode(SamplingMode::Flat);
@@ -22,6 +25,11 @@ fn stages(criterion: &mut Criterion) {
             group.bench_function(BenchmarkId::new(&workload.name, workload.size), |bencher| {
                 bencher.iter_batched(|| workload.prepare(stage), |run| run(), BatchSize::PerIteration)
             });
+            if let Some(real) = &real {
+                group.bench_function(BenchmarkId::new(format!("{}-real", workload.name), workload.size), |bencher| {
+                    bencher.iter_batched(|| real.prepare(workload, stage), |run| run(), BatchSize::PerIteration)
+                });
+            }
         }
         group.finish();
     }

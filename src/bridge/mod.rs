@@ -19,6 +19,7 @@ mod release;
 mod sdkv2;
 mod stateless;
 mod translator;
+mod type_check;
 mod withheld;
 
 use std::cell::Cell;
@@ -68,7 +69,7 @@ struct Bridge<'case> {
     checked: Option<Properties>,
     /// Of the state that was read, which a real bridge has no way to say.
     has_no_valid_inputs: Cell<bool>,
-    has_warned_of_types: bool,
+    type_warning: Option<String>,
 }
 
 /// A planned change, with all that applying it needs.
@@ -90,7 +91,7 @@ impl<'case> Bridge<'case> {
             foreseen: None,
             checked: None,
             has_no_valid_inputs: Cell::new(false),
-            has_warned_of_types: false,
+            type_warning: None,
         }
     }
 

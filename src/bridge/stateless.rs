@@ -6,7 +6,7 @@
 //! Upstream: `ConfigEncoding.UnfoldProperties` in bridge `pkg/tfbridge/config_encoding.go`.
 
 use super::outputs::{Origin, outputs};
-use super::{Bridge, declared, framework, sdkv2};
+use super::{Bridge, framework, sdkv2, type_check};
 use crate::provider::Fault;
 use crate::provider::sdkv2::EmptyBlocks;
 use crate::pulumi::{Failure, Reply};
@@ -63,8 +63,8 @@ fn read_back(ty: &Type, value: &Value) -> Value {
 /// The settings come back as they were sent, and are read again by [`configure`].
 pub fn check_config(bridge: &mut Bridge, settings: &Properties) -> Reply<Properties> {
     let read = unfolded(bridge, settings)?;
+    bridge.type_warning = type_check::warning(bridge, &read);
     with_defaults(bridge, &read)?;
-    bridge.has_warned_of_types = declared::warns_of(bridge, &read);
     // The framework bridge writes back as JSON only what is not a string, so a string is taken for JSON twice.
     Ok(settings.map(|name, sent| match read.get(name) {
         text @ Property::String(_) if bridge.schema().bridged_as() == Sdk::Framework => {

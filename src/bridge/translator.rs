@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::framework::Source;
 use super::outputs::Origin;
 use super::release::Release;
-use super::{Bridge, Bridged, Kept, declared, framework, names, naming, reading, sdkv2, stateless};
+use super::{Bridge, Bridged, Kept, declared, framework, names, naming, reading, sdkv2, stateless, type_check};
 use crate::case::Script;
 use crate::case::{CallKind, Fail};
 use crate::provider::{Memory, ProviderModel};
@@ -63,7 +63,7 @@ impl<'case> Provider<'case> for Translator<'case> {
     fn check(&mut self, old_inputs: Option<&Properties>, new_inputs: &Properties) -> Reply<Properties> {
         let bridge = self.bridge();
         bridge.checked = Some(new_inputs.clone());
-        bridge.has_warned_of_types |= declared::warns_of(bridge, new_inputs);
+        bridge.type_warning = bridge.type_warning.take().or_else(|| type_check::warning(bridge, new_inputs));
         bridge.check(old_inputs, new_inputs)
     }
 
@@ -156,6 +156,7 @@ impl<'case> Provider<'case> for Translator<'case> {
         let bridge = self.bridge();
         Record {
             misdeclared: declared::misdeclared(bridge),
+            messages: bridge.type_warning.take().into_iter().collect(),
             calls: std::mem::take(&mut bridge.provider.calls),
             ..Record::default()
         }

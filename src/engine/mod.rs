@@ -20,7 +20,7 @@ pub use code_map::{CodeBlock, CodeMap, Reached};
 pub use mishap::{Mishap, RealEngine};
 #[cfg(test)]
 pub(crate) use probe::bridge_sources;
-pub(crate) use probe::{BridgeSource, MODULE, probe_sources, write_property_path};
+pub(crate) use probe::{BridgeSource, MODULE, Probe, probe_sources, write_property_path};
 pub use setup::Setup;
 pub(crate) use terraform::tofu::hcl;
 

@@ -128,6 +128,12 @@ impl Setup {
         (release, pins)
     }
 
+    /// For calls to the real bridge one at a time.
+    pub(crate) fn probe(&self) -> Result<Probe, EngineError> {
+        let built = self.built(&self.lineup.pair.bridge).ok_or_else(|| EngineError("the bridge is a model".into()))?;
+        Probe::start(&built.binary)
+    }
+
     pub fn start(&self) -> Result<Engines, EngineError> {
         let Lineup { pair, against, state_from } = &self.lineup;
         let own = |older: Option<_>| {

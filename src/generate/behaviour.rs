@@ -3,7 +3,7 @@
 use super::around::Around;
 use super::dice::Dice;
 use super::pick::{is_accepted, pick};
-use super::{Feature, name, repair};
+use super::{Feature, fresh, name, repair};
 use crate::schema::{
     Condition, Field, Mode, Packaging, PlanEffect, PlanModifier, PlanRule, Presence, PulumiType, ReadHabit, Sameness,
     Schema, Sdk, StateFunc, Type,
@@ -12,6 +12,8 @@ use crate::value::Path;
 
 /// It need not look far: the schema's own check has the last word.
 type Addition = fn(&mut Dice, &mut Schema) -> Option<()>;
+
+const TRIES: usize = 5;
 
 const ADDITIONS: [(Feature, Option<Sdk>, Addition); 13] = [
     (Feature::DiffSuppress, Some(Sdk::Sdkv2), suppress_diff),
@@ -71,10 +73,11 @@ pub fn add(dice: &mut Dice, schema: &mut Schema) {
         schema.flags.packaging = Packaging::Muxed;
     }
     for (feature, _, addition) in ADDITIONS.into_iter().filter(|(_, only, _)| only.is_none_or(|only| only == sdk)) {
-        for _ in 0..if dice.uses_rare(feature) { 2 } else { 0 } {
-            let mut changed = schema.clone();
+        let mut wanted = if dice.uses_rare(feature) { 2 } else { 0 };
+        for _ in 0..TRIES {
+            let Some(mut changed) = (wanted > 0).then(|| schema.clone()) else { break };
             if addition(dice, &mut changed).is_some() && is_accepted(&changed) {
-                *schema = changed;
+                (*schema, wanted) = (changed, wanted - 1);
             }
         }
     }
@@ -106,13 +109,17 @@ fn default_func(dice: &mut Dice, schema: &mut Schema) -> Option<()> {
     let is_plain = |field: &Field| {
         !field.is_required() && !field.is_computed() && field.min_items == 0 && field.bridged == Default::default()
     };
-    let (block, index, around) = pick(dice, schema, |field, _| {
+    let (block, index, around) = pick(dice, schema, |field, around| {
         field.default.is_some()
-            || (!has_relations && !field.ty.is_scalar() && !field.any(&|inner| !is_plain(inner) || inner.write_only))
+            || (!has_relations
+                && (!field.ty.is_scalar() || around.depth == 0)
+                && !field.any(&|inner| !is_plain(inner) || inner.write_only))
     })?;
     let field = &mut block.fields[index];
     if field.default.is_none() {
-        field.default = Some(repair::new_value(dice, field, around));
+        // Such a function mostly reads a variable, and falls back on a zero.
+        let is_zero = field.ty.is_scalar() && !field.rules.non_empty && dice.percent(40);
+        field.default = Some(if is_zero { fresh::empty(&field.ty) } else { repair::new_value(dice, field, around) });
     }
     field.behaviours.default_is_func = true;
     field.behaviours.is_declared_required = field.ty.is_scalar() && !has_relations && dice.percent(50);

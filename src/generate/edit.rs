@@ -37,8 +37,11 @@ pub fn config(dice: &mut Dice, schema: &Schema, config: &mut Literals) {
         if dice.has(Feature::Default) && dice.aims(35) && return_to_default(dice, schema, config).is_some() {
             continue;
         }
-        let has_behaviour = |field: &Field| field.behaviours != Default::default();
-        let is_aimed = schema.root.any(&|field| has_behaviour(field) && field.presence.is_settable()) && dice.aims(50);
+        if dice.aims(20) && shift_set(dice, schema, config).is_some() {
+            continue;
+        }
+        let has_behaviour = Field::is_treated_specially;
+        let is_aimed = schema.root.any(&|field| has_behaviour(field) && field.presence.is_settable()) && dice.aims(65);
         if let Some(slot) = Slot::pick(dice, schema, config, |field, _| {
             field.presence.is_settable() && (!is_aimed || has_behaviour(field))
         }) {
@@ -57,6 +60,18 @@ fn fill_empty_object(dice: &mut Dice, schema: &Schema, config: &mut Literals) ->
     let field = dice.rotated(&block.fields).find(|field| inside.may_configure(field))?;
     let empty = children_mut(slot.value()?).find(|item| is_empty_collection(item))?;
     *empty.bare_mut() = Literal::Map([(field.name.clone(), fresh::for_field(dice, field, inside))].into());
+    Some(())
+}
+
+/// A bridge has to find each block of a set again when the others move.
+fn shift_set(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
+    let mut slot = Slot::pick(dice, schema, config, |field, value| {
+        let length = value.map_or(0, |value| items(value).len());
+        matches!(field.ty, Type::Set(_)) && field.ty.nested().is_some() && (1..capacity(field)).contains(&length)
+    })?;
+    let added = fresh::element(dice, slot.field.ty.element()?, slot.inside());
+    let Literal::List(blocks) = slot.value()?.bare_mut() else { return None };
+    blocks.insert(0, added);
     Some(())
 }
 

@@ -205,8 +205,9 @@ fn choose_limits(dice: &mut Dice, field: &mut Field) {
 }
 
 fn choose_planning(dice: &mut Dice, field: &mut Field, around: Around) {
-    // Whether a set has changed is the hardest thing to tell, so sets get a second chance.
-    let chosen = dice.uses(Feature::ForceNew) || matches!(field.ty, Type::Set(_)) && dice.uses(Feature::ForceNew);
+    // Whether these have changed is the hardest thing to tell, so they get a second chance.
+    let is_hard = matches!(field.ty, Type::Set(_)) || field.presence == Presence::OptionalComputed;
+    let chosen = dice.uses(Feature::ForceNew) || is_hard && dice.uses(Feature::ForceNew);
     let replaces = chosen && field.presence.is_settable() && !field.write_only;
     if !around.is_framework() {
         field.force_new = replaces;

@@ -16,7 +16,13 @@ const MAX_BRANCHING_DEPTH: usize = 3;
 pub fn object(dice: &mut Dice, block: &Block, around: Around) -> Literals {
     let mut object = Literals::new();
     for field in block.fields.iter().filter(|field| around.may_configure(field)) {
-        if dice.percent(dice.weights().set_in_config) {
+        // Programs mostly leave to the provider what it can work out, and give it what it has code of its own for.
+        let chance = match dice.weights().set_in_config {
+            usual if field.is_computed() || field.behaviours.default_is_func => usual * 2 / 3,
+            _ if field.is_treated_specially() => 90,
+            usual => usual,
+        };
+        if dice.percent(chance) {
             object.insert(field.name.clone(), for_field(dice, field, around));
         } else if !field.is_block() && dice.uses(Feature::ExplicitNull) {
             object.insert(field.name.clone(), Literal::Null);

@@ -33,7 +33,11 @@ fn extend(dice: &mut Dice, ty: &Type, value: Option<&Literal>, segments: &mut Ve
     let (inner, (value, segment)) = match ty {
         Type::List(element) => {
             let is_later = dice.uses_rare(Feature::LaterIndexIgnored);
-            let index = if is_later { 2 + dice.below(items.len().max(2) - 1) } else { usize::from(dice.percent(20)) };
+            let index = match is_later {
+                true => 2 + dice.below(items.len().max(2) - 1),
+                // The last of a short list is often one that the state does not have yet.
+                false => usize::from(dice.percent(if items.len() == 2 { 70 } else { 20 })),
+            };
             (
                 &**element,
                 (

@@ -109,6 +109,10 @@ impl Mix {
         if mix.rate(Feature::InvalidConfig) > 0 && mix.rate(Feature::MaxItemsOverride) > 0 {
             mix.weights.list += 10;
         }
+        // An old default is hardest to find again in a set of blocks.
+        if mix.rate(Feature::ChangedDefault) > 0 {
+            (mix.weights.set, mix.weights.nested) = (mix.weights.set + 6, mix.weights.nested.max(40));
+        }
         // A number that turns into a string shows how each side spells it.
         if mix.rate(Feature::ChangedType) > 0 && mix.rate(Feature::Fraction) > 0 {
             mix.weights.number += 3;
@@ -173,18 +177,21 @@ fn usual_share_and_rate(feature: Feature) -> (u32, u32) {
         NullEmptySwap | ZeroForUnset | ReorderedSet | VanishingBlock => (45, 65),
         DeclaredId | Timeouts => (35, 50),
         LongCollection => (40, 50),
-        OverlappingRelations | LaterIndexIgnored | SecretOnImport | CollidingNames => (15, 100),
+        OverlappingRelations | SecretOnImport | CollidingNames => (15, 100),
+        LaterIndexIgnored => (25, 100),
         TooManyItems => (20, 60),
         InvalidConfig | ChangedDefault | ChangedFields | VersionUp => (36, 100),
         SecondRelease | ChangedMaxItems | ChangedType | SdkMove => (20, 100),
         SdkPanic | NullId | LeftoverUnknown | BrokenPlan => (8, 100),
         VersionDown | NewerProgram => (4, 100),
-        DiffSuppress | PlanRule | Lookup | Configure | Typed => (45, 100),
+        DiffSuppress | PlanRule | Lookup | Configure => (45, 100),
+        // Every real provider is typed, but generating its schema takes time.
+        Typed => (250, 100),
         StateFunc | PartialHash | DefaultFunc | SemanticEquality | ReadHabit | Upgrader | PrivateState => (25, 100),
         ReplaceIfConfigured | EnvDefault | Wildcard => (20, 70),
         Fail | WithoutRawState | Destroy | AutomaticRefresh => (40, 45),
-        DeleteBeforeReplace | JsonEncoded | Muxed | TypeOverride | ComputeId | Asset | CustomTimeouts => (15, 100),
-        OutputDefault => (15, 100),
+        DeleteBeforeReplace | JsonEncoded | Muxed | ComputeId | CustomTimeouts => (15, 100),
+        TypeOverride | Asset | OutputDefault => (30, 100),
         RawStateOptIn => (120, 100),
         StoredState => (8, 100),
     }
@@ -222,7 +229,8 @@ fn companions(feature: Feature) -> &'static [Feature] {
         WithoutRawState => &[Upgrader],
         PrivateState => &[Destroy, Refresh],
         DeleteBeforeReplace => &[Fail, ForceNew],
-        Lookup => &[Writes, Sensitive],
+        Lookup => &[Writes, Sensitive, Fail],
+        UseStateForUnknown => &[Writes],
         // Real providers take most of their settings from the environment.
         Configure => &[DefaultFunc, EnvDefault],
         OutputDefault => &[Import],

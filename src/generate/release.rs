@@ -71,8 +71,10 @@ fn attempt(dice: &mut Dice, before: &Release, change: Revision) -> Option<Releas
 
 fn change_default(dice: &mut Dice, release: &mut Release) -> Option<()> {
     let adds = !release.schema.root.any(&|field| field.default.is_some()) || dice.percent(30);
+    let in_set_only = dice.aims(60);
     let (block, index, around) = pick(dice, &mut release.schema, |field, around| {
-        field.bridged.default.is_some() || field::may_default(field, around) && field.default.is_none() == adds
+        (around.in_set || !in_set_only)
+            && (field.bridged.default.is_some() || field::may_default(field, around) && field.default.is_none() == adds)
     })?;
     let field = &mut block.fields[index];
     let value = repair::new_value(dice, field, around);

@@ -112,8 +112,7 @@ pub fn without_resource(dice: &mut Dice, schema: Schema, role: Role) -> Generate
         }
         let may_be_silent =
             op == Op::Lookup && schema.sdk == Sdk::Framework && schema.flags.packaging != Packaging::Muxed;
-        step.fail = dice
-            .uses_rare(Fail)
+        step.fail = (is_last && dice.uses_rare(Fail))
             .then(|| if may_be_silent && dice.percent(50) { case::Fail::Silently } else { case::Fail::Early });
         steps.push(step);
     }

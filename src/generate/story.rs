@@ -77,7 +77,8 @@ impl Story {
         }
         self.begin(dice, aim);
         dice.next_part();
-        let count = dice.pick(&MIDDLE_STEPS).max(releases.into());
+        let count =
+            dice.pick(&MIDDLE_STEPS).max((releases || self.schema().root.any(&Field::is_treated_specially)).into());
         let release_at = releases.then(|| dice.below(count));
         for index in 0..count {
             dice.next_part();
@@ -170,7 +171,7 @@ impl Story {
             }
         }
         // What a release or a drift does to an unchanged program is worth seeing by itself.
-        let edits = !just_released && self.changed.is_empty() || dice.percent(40);
+        let edits = !just_released && self.changed.is_empty() || dice.percent(50);
         if edits {
             let mut config = self.config.clone();
             edit::config(dice, self.schema(), &mut config);

@@ -366,7 +366,7 @@ impl Pairing<'_> {
         // The provider's author has asked for these.
         let terraform =
             terraform.map_children(|index, _, value| match &self.root.block.fields[index].bridged.output_default {
-                Some(default) if value.is_null() => untyped(default, Phase::Apply).normalized(),
+                Some(default) if value.is_null() => untyped(default, Phase::Apply),
                 _ => value.clone(),
             });
         for (path, terraform, pulumi) in difference::between(&terraform, &pulumi) {

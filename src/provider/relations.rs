@@ -3,7 +3,7 @@
 //! Upstream: none (counterfactual choice of defaults that would break a relation).
 
 use crate::schema::{Block, Field, Type};
-use crate::sorted::SortedSet;
+use crate::sorted::SortedMap;
 use crate::value::{Path, Segment, Value};
 
 /// The value that a config gives the field at a path, if any.
@@ -19,18 +19,28 @@ pub fn withheld_defaults<'a>(root: &'a Block, config: &Value) -> Vec<&'a Field> 
     }
     let mut nameable = Vec::new();
     collect_nameable(root, &root.with_null_blocks(config), &Path::default(), &mut nameable);
-    let named: SortedSet<_> = nameable.iter().flat_map(|nameable| nameable.field.rules.references()).collect();
-    nameable.retain(|Nameable { path, field, .. }| named.contains(&path) || field.rules.references().next().is_some());
+    // For each path, the fields whose relations it can make or break.
+    let mut concerned = SortedMap::<&Path, Vec<usize>>::new();
+    for (index, Nameable { path, field, .. }) in nameable.iter().enumerate() {
+        field
+            .rules
+            .references()
+            .filter(|other| *other != path)
+            .for_each(|other| concerned.get_or_default(other).push(index));
+        concerned.get_or_default(path).push(index);
+    }
+    let mut is_present: SortedMap<_, _> = nameable.iter().map(|nameable| (&nameable.path, nameable.present)).collect();
     let mut withheld = Vec::new();
-    for index in 0..nameable.len() {
-        let Nameable { field, present, .. } = nameable[index];
-        if !present && field.bridged.supplies_value() {
-            let before = broken(&nameable);
-            nameable[index].present = true;
-            if broken(&nameable) > before {
-                nameable[index].present = false;
-                withheld.push(field);
-            }
+    for Nameable { path, field, .. } in nameable.iter().filter(|it| !it.present && it.field.bridged.supplies_value()) {
+        let mut concerned = concerned.get(&path).cloned().unwrap_or_default();
+        concerned.dedup();
+        let all_broken =
+            |is_present: &_| concerned.iter().map(|&index| broken(&nameable[index], is_present)).sum::<usize>();
+        let before = all_broken(&is_present);
+        is_present.insert(path, true);
+        if all_broken(&is_present) > before {
+            is_present.insert(path, false);
+            withheld.push(*field);
         }
     }
     withheld
@@ -56,17 +66,15 @@ fn collect_nameable<'a>(block: &'a Block, object: &Value, path: &Path, found: &m
     }
 }
 
-fn broken(fields: &[Nameable]) -> usize {
-    let is_present = |path: &Path| fields.iter().any(|other| other.present && other.path == *path);
-    let broken_by = |Nameable { path, field, present }: &Nameable| {
-        let rules = &field.rules;
-        let chosen = rules.exactly_one_of.iter().filter(|other| *other != path && is_present(other)).count();
-        let mut count = if rules.exactly_one_of.is_empty() { 0 } else { (chosen + usize::from(*present)).abs_diff(1) };
-        if *present {
-            count += rules.conflicts_with.iter().filter(|other| is_present(other)).count();
-            count += rules.required_with.iter().filter(|other| !is_present(other)).count();
-        }
-        count
-    };
-    fields.iter().map(broken_by).sum()
+/// How many of a field's relations are broken.
+fn broken(Nameable { path, field, .. }: &Nameable, is_present: &SortedMap<&Path, bool>) -> usize {
+    let (is_present, rules) = (|path: &Path| is_present.get(&path) == Some(&true), &field.rules);
+    let chosen = rules.exactly_one_of.iter().filter(|other| *other != path && is_present(other)).count();
+    let mut count =
+        if rules.exactly_one_of.is_empty() { 0 } else { (chosen + usize::from(is_present(path))).abs_diff(1) };
+    if is_present(path) {
+        count += rules.conflicts_with.iter().filter(|other| is_present(other)).count();
+        count += rules.required_with.iter().filter(|other| !is_present(other)).count();
+    }
+    count
 }

@@ -119,6 +119,11 @@ pub enum StateChange {
 }
 
 impl Field {
+    /// Whether the provider has code of its own for it, or the bridge gives it another type.
+    pub fn is_treated_specially(&self) -> bool {
+        self.behaviours != Behaviours::default() || self.bridged.pulumi_type.is_some()
+    }
+
     /// Its behaviours and its rarer overrides, each as its key in a case with any value that is not a name.
     pub fn rare_traits(&self) -> Vec<String> {
         let (own, bridged) = (&self.behaviours, &self.bridged);

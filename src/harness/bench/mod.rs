@@ -1,5 +1,6 @@
 //! What `benches/` measures.
 
+mod real;
 mod shapes;
 
 use std::hint::black_box;
@@ -17,6 +18,7 @@ use crate::quirk::{Profile, Switches};
 use crate::schema::{Named, Sdk};
 use crate::terraform;
 use crate::value::{Phase, Properties, Value};
+pub use real::RealBridge;
 use shapes::Shape;
 
 #[derive(Clone, Copy, strum::Display, strum::VariantArray)]
