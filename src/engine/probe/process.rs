@@ -23,8 +23,10 @@ const BYTES_PER_PATIENCE: f64 = 4096.0;
 /// Ends a probe that prints without end.
 const MAX_RESPONSE: u64 = 256 << 20;
 
-/// One probe to a core is fastest, and it allocates far more than it keeps.
-const GO_SETTINGS: [(&str, &str); 3] = [("GOMAXPROCS", "1"), ("GOGC", "800"), ("GOMEMLIMIT", "768MiB")];
+/// One probe to a core is fastest, it allocates far more than it keeps, and the signals that interrupt a busy goroutine
+/// cost it a tenth of its time.
+const GO_SETTINGS: [(&str, &str); 4] =
+    [("GOMAXPROCS", "1"), ("GODEBUG", "asyncpreemptoff=1"), ("GOGC", "800"), ("GOMEMLIMIT", "768MiB")];
 const SDK_LOGS: [&str; 4] = ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_HELPER_SCHEMA", "TF_LOG_SDK_FRAMEWORK"];
 
 #[derive(Serialize)]
