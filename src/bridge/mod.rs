@@ -33,6 +33,7 @@ pub use translator::Translator;
 use crate::case::Change;
 use crate::proposal::is_compatible;
 use crate::provider::framework::values::normalized;
+use crate::provider::sdkv2::can_update;
 use crate::provider::{Applied, Fault, Plan, ProviderModel, Stored};
 use crate::pulumi::{Failure, Reply, Resource, UpdateRequest, Verdict};
 use crate::quirk::{Quirk, Switches};
@@ -196,7 +197,11 @@ impl<'case> Bridge<'case> {
         }
         // The provider only echoes a spurious element that was in its plan.
         let origin = if flattened::overflows(self.root(), &planned.plan.state) { Origin::Plan } else { Origin::State };
-        let resource = self.resource(self.provider.applied(state, planned.prior.is_null()), inputs, origin)?;
+        let mut resource = self.resource(self.provider.applied(state, planned.prior.is_null()), inputs, origin)?;
+        let is_refused = self.schema().version > 0 && !planned.prior.is_null() && !can_update(&self.schema().root);
+        if is_refused && self.switches.fires(Quirk::RefusedUpdateForgetsVersion) {
+            resource.private.version = None;
+        }
         Ok(Resource { init_error: failure.map(Fault::into_message), ..resource })
     }
 

@@ -42,19 +42,52 @@ fn pair_by_likeness<'a>(these: &[Property], those: &'a [Property]) -> Vec<Option
     let (mut partners, mut free) = (vec![None; these.len()], SortedSet::from_iter(0..those.len()));
     while let Some((hope, Reverse(this))) = queue.pop() {
         let score = |that: usize| likeness(&these[this], &those[that]);
-        let fulfils = |that: &&usize| free.contains(that) && score(**that) == hope;
-        let found = match hopes[this] {
-            (first_hope, Some(likely)) if first_hope == hope => likely.iter().find(fulfils),
-            _ => free.iter().find(fulfils),
-        };
-        if let Some(&that) = found {
+        let fulfils = |that: &usize| free.contains(that) && score(*that) == hope;
+        let (first_hope, agreeing) = &hopes[this];
+        let is_first_try = *first_hope == hope && !agreeing.is_empty();
+        let found =
+            if is_first_try { Positions::in_all(agreeing).find(fulfils) } else { free.iter().copied().find(fulfils) };
+        if let Some(that) = found {
             free.remove(&that);
             partners[this] = Some(&those[that]);
+        } else if is_first_try {
+            // By its next turn the perfect pairs are gone, and there are few left to score.
+            queue.push((hope - 1, Reverse(this)));
         } else {
             queue.extend(free.iter().map(|&that| score(that)).max().map(|best| (best, Reverse(this))));
         }
     }
     partners
+}
+
+/// Positions as the words of a bit set that are not zero, each with its index. A boolean agrees in half of all objects.
+#[derive(Default)]
+struct Positions(Vec<(usize, u64)>);
+
+impl Positions {
+    const WORD: usize = u64::BITS as usize;
+
+    /// In rising order.
+    fn push(&mut self, position: usize) {
+        let (index, bit) = (position / Self::WORD, 1 << (position % Self::WORD));
+        match self.0.last_mut().filter(|(last, _)| *last == index) {
+            Some((_, word)) => *word |= bit,
+            None => self.0.push((index, bit)),
+        }
+    }
+
+    fn in_all<'a>(sets: &'a [&Self]) -> impl Iterator<Item = usize> + 'a {
+        let word_of = |set: &Self, index| {
+            set.0.binary_search_by_key(&index, |(index, _)| *index).map_or(0, |found| set.0[found].1)
+        };
+        let indexes =
+            sets.iter().min_by_key(|set| set.0.len()).into_iter().flat_map(|set| &set.0).map(|(index, _)| *index);
+        let words =
+            indexes.map(move |index| (index, sets.iter().fold(u64::MAX, |word, set| word & word_of(set, index))));
+        words.filter(|(_, word)| *word != 0).flat_map(|(index, word)| {
+            (0..Self::WORD).filter(move |bit| word >> bit & 1 == 1).map(move |bit| index * Self::WORD + bit)
+        })
+    }
 }
 
 /// Takes the likest pair that is left, and of equals any.
@@ -84,7 +117,7 @@ fn take_in_turn<'a>(
 }
 
 /// For each key and value, the positions of the objects that have them.
-struct Index<'a>(SortedMap<&'a Text, SortedMap<Property, Vec<usize>>>);
+struct Index<'a>(SortedMap<&'a Text, SortedMap<Property, Positions>>);
 
 impl<'a> Index<'a> {
     fn of(objects: &'a [Property]) -> Self {
@@ -97,12 +130,12 @@ impl<'a> Index<'a> {
         index
     }
 
-    /// The greatest likeness that an object could have, and the only ones with which it could.
-    fn hope(&self, object: &Property) -> (usize, Option<&[usize]>) {
+    /// The greatest likeness that an object could have, and for each of its values the objects that agree.
+    fn hope(&self, object: &Property) -> (usize, Vec<&Positions>) {
         let shared = entries(object).filter_map(|(key, value)| Some(self.0.get(key)?.get(&without_nulls(value))));
         let agreeing: Vec<_> = shared.collect();
         let hope = agreeing.iter().map(|agreeing| weight(agreeing.is_some())).sum();
-        (hope, agreeing.into_iter().flatten().map(Vec::as_slice).min_by_key(|positions| positions.len()))
+        (hope, agreeing.into_iter().flatten().collect())
     }
 }
 

@@ -123,10 +123,11 @@ impl Proposer {
 
     /// Whether a prior set element differs from a configured one only in what was computed.
     fn could_follow(&self, block: &Block, prior: &Value, config: &Value) -> bool {
-        if !matches!(config, Value::Object(_)) {
+        if !matches!(config, Value::Object(_) | Value::Unknown) {
             return prior.is_null();
         }
-        block.fields.iter().zip(prior.children()).zip(config.children()).all(|((field, prior), config)| {
+        block.fields.iter().zip(prior.children()).enumerate().all(|(index, (field, prior))| {
+            let config = if config.is_unknown() { config } else { config.field(index) };
             match (self.nested(field), &field.ty) {
                 _ if prior == config => true,
                 (_, Type::Set(_)) => false,
@@ -135,6 +136,7 @@ impl Proposer {
                 // Only the prior value's elements are looked at, so the config may have more.
                 (Some(block), _) => {
                     let counterpart = |index: usize| match prior {
+                        _ if config.is_unknown() => Some(config),
                         Value::Map(entries) => config.find(&entries[index].0),
                         _ => config.items().get(index),
                     };

@@ -107,6 +107,7 @@ pub enum Quirk {
     CollectionDefaultApplied,
     StateRebuiltFromOutputs,
     UnversionedStateSkipsUpgraders,
+    RefusedUpdateForgetsVersion,
     PartialStateDropped,
     DeleteLosesPrivateState,
     ReplacementShownElsewhere,

@@ -38,7 +38,8 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     if state.holds(Content::NullElement) {
         state = bridge.switches.choose(Quirk::NullMapEntryDropped, state.rewrite(&without_null_entries), state);
     }
-    if stored.schema.version < bridge.schema().version {
+    let version = kept.version.map_or(0, |_| stored.schema.version);
+    if version < bridge.schema().version {
         let whole = as_json(&state.rounded());
         // The delta spells out a null that the outputs do not show.
         let is_spelt =
@@ -47,6 +48,9 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
         let sparse = Value::Object(entries.map(|(name, value)| (name.clone(), without_null_fields(value))).collect());
         let given = bridge.switches.choose(Quirk::UpgraderLosesNulls, sparse, whole);
         bridge.provider.calls.record(CallKind::Upgrade, &Value::Null, &Value::Null, &given);
+    }
+    if version < stored.schema.version {
+        return Ok(upgrade_json(&mut bridge.provider, version, &as_json(&state))?);
     }
     Ok(bridge.provider.upgrade(&Stored { state, ..*stored })?)
 }

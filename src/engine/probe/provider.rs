@@ -18,7 +18,7 @@ use crate::engine::{CodeBlock, EngineError, Reached};
 use crate::pulumi::{
     Declaration, Diff, Failure, Provider, Reading, Record, Reply, Resource, UpdateRequest, Verdict, misdeclared,
 };
-use crate::schema::{Block, FieldNaming, ID, Named, Naming, Packaging, Schema};
+use crate::schema::{Block, BridgeFlags, FieldNaming, ID, Named, Naming, Packaging, Schema};
 use crate::value::{Phase, Properties, RAW_STATE_KEY, Text};
 
 const TYPE_WARNING: &str = "Type checking failed";
@@ -127,6 +127,14 @@ impl Probe {
         let dynamic_bridge =
             (schema.flags.packaging == Packaging::Dynamic).then(|| self.binary.dynamic_bridge()).transpose()?.flatten();
         let built = self.exchange::<Built>(Request::Build { schema: schema.into(), role, dynamic_bridge })?;
+        // The generator panics at two settings of one name. No such provider ships, and their names are the finding.
+        if schema.flags.typed && matches!(built, Err(Fault { kind: FaultKind::Panic, .. })) {
+            let untyped = Schema { flags: BridgeFlags { typed: false, ..schema.flags }, ..schema.clone() };
+            if let Some(naming) = self.build(&untyped, role)?.ok().filter(|naming| naming.has_namesakes) {
+                self.stack.clear();
+                return Ok(Ok(naming));
+            }
+        }
         Ok(built.map(|Built { names, declared }| {
             let naming = Arc::new(naming(&schema.root, &names));
             let root = Named { block: &schema.root, naming: &naming };

@@ -71,6 +71,11 @@ pub(super) fn plan(provider: &mut ProviderModel, request: &PlanRequest) -> Resul
     Ok(Plan { state: root.without_write_only(&state), replace: change.replacing_paths(root) })
 }
 
+/// The SDK refuses an Update function in a resource that has nothing to update.
+pub fn can_update(root: &Block) -> bool {
+    root.declared().any(|field| field.presence.is_settable() && !field.force_new)
+}
+
 pub(super) fn apply(
     provider: &mut ProviderModel,
     prior: &Value,
@@ -92,7 +97,7 @@ pub(super) fn apply(
         let unchanged = applied::state(root, &stored, &change::FieldDiff::default(), Order::Forward)?;
         Ok(leave(root, &unchanged, prior.get(ID), planned, Phase::Apply))
     };
-    if !creating && !root.declared().any(|field| field.presence.is_settable() && !field.force_new) {
+    if !creating && !can_update(root) {
         return provider
             .script
             .fail

@@ -135,7 +135,11 @@ impl Overlay {
             _ => return self.scalar(old.scalar(), change),
         };
         let size = match change.to() {
-            Some(To::Unknown) => return Some(Value::Unknown),
+            Some(To::Unknown) => {
+                // A map that becomes unknown has its old entries removed all the same.
+                self.lost_some |= !change.inner.is_empty();
+                return Some(Value::Unknown);
+            }
             Some(To::Size(size)) => Some(*size),
             _ => old.size(),
         };
