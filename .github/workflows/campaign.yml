@@ -36,6 +36,10 @@ on:
         description: The path of an accept list in the calling repository
         type: string
         default: ""
+      guided:
+        description: Whether to steer by the bridge's coverage, and carry the cases that reach the most to the next run
+        type: boolean
+        default: true
       arguments:
         description: More arguments for `bridgefuzz run`, one to a line
         type: string
@@ -56,7 +60,9 @@ env:
   BRIDGE: ${{ inputs.bridge }}
   SHARDS: ${{ inputs.shards }}
   ACCEPT: ${{ inputs.accept }}
+  GUIDED: ${{ inputs.guided }}
   ARGUMENTS: ${{ inputs.arguments }}
+  KEPT: .bridgefuzz-kept.jsonl
 
 jobs:
   prepare:
@@ -66,6 +72,7 @@ jobs:
       seed: ${{ steps.plan.outputs.seed }}
       shards: ${{ steps.plan.outputs.shards }}
       commit: ${{ steps.bridgefuzz.outputs.commit }}
+      kept: ${{ steps.kept.outputs.cache-matched-key }}
     steps:
       - uses: actions/checkout@v6
         with:
@@ -86,6 +93,15 @@ jobs:
         with:
           bridge: ${{ inputs.bridge }}
       - run: .bridgefuzz/actions/scripts/prepare
+      # Shards must start from the same cases, so the newest are chosen once.
+      - id: kept
+        if: inputs.guided
+        uses: actions/cache/restore@v5
+        with:
+          path: ${{ env.KEPT }}
+          key: ${{ inputs.name }}-kept-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: ${{ inputs.name }}-kept-
+          lookup-only: true
 
   shard:
     needs: prepare
@@ -108,6 +124,12 @@ jobs:
       - uses: ./.bridgefuzz/actions/setup
         with:
           bridge: ${{ inputs.bridge }}
+      - if: needs.prepare.outputs.kept != ''
+        uses: actions/cache/restore@v5
+        with:
+          path: ${{ env.KEPT }}
+          key: ${{ needs.prepare.outputs.kept }}
+          fail-on-cache-miss: true
       - env:
           SHARD: ${{ matrix.shard }}
           SEED: ${{ needs.prepare.outputs.seed }}
@@ -147,6 +169,13 @@ jobs:
           FROM: ${{ runner.temp }}/shards
           OUT: ${{ runner.temp }}/report
         run: .bridgefuzz/actions/scripts/merge
+      - if: ${{ !cancelled() }}
+        run: '[ ! -f "$RUNNER_TEMP/report/kept.jsonl" ] || cp "$RUNNER_TEMP/report/kept.jsonl" "$KEPT"'
+      - if: ${{ !cancelled() && hashFiles(env.KEPT) != '' }}
+        uses: actions/cache/save@v5
+        with:
+          path: ${{ env.KEPT }}
+          key: ${{ inputs.name }}-kept-${{ github.run_id }}-${{ github.run_attempt }}
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6
         with:

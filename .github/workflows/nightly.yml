@@ -20,6 +20,19 @@ jobs:
       ref: ${{ github.sha }}
       seed: ${{ inputs.seed || '' }}
 
+  fixes:
+    runs-on: ubuntu-latest
+    timeout-minutes: 240
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+          cache: false
+      - run: cargo test --locked --lib -- --ignored nightly
+
   fuzz:
     runs-on: ubuntu-latest
     timeout-minutes: 120

@@ -23,6 +23,9 @@ inputs:
   confirm:
     description: Set to false to leave findings unproven on OpenTofu
     default: "true"
+  guided:
+    description: Set to false to generate cases blind, and to learn nothing of which changed lines ran
+    default: "true"
   arguments:
     description: More arguments for `bridgefuzz run`, one to a line
     default: ""
@@ -48,6 +51,7 @@ runs:
         CORPUS: ${{ inputs.corpus }}
         ACCEPT: ${{ inputs.accept }}
         CONFIRM: ${{ inputs.confirm }}
+        GUIDED: ${{ inputs.guided }}
         ARGUMENTS: ${{ inputs.arguments }}
         OUT: ${{ runner.temp }}/bridgefuzz-report
       run: '"$GITHUB_ACTION_PATH/../scripts/compare"'

@@ -16,7 +16,7 @@ fail() {
 # Sets an output of the step. The value must be one line.
 output() { echo "$1=$2" >>"${GITHUB_OUTPUT:-/dev/stdout}"; }
 
-# Fills the array `flags` from $BRIDGE, $ACCEPT, $CONFIRM and $ARGUMENTS, which has one argument to a line.
+# Fills the array `flags` from $BRIDGE, $ACCEPT, $CONFIRM, $GUIDED and $ARGUMENTS, which has one argument to a line.
 campaign_flags() {
   local line
   flags=("--bridge=${BRIDGE:?}" --canary)
@@ -25,6 +25,10 @@ campaign_flags() {
   while IFS= read -r line; do
     [ -z "$line" ] || flags+=("$line")
   done <<<"${ARGUMENTS:-}"
+  # Only a real bridge that is linked into the probe can guide, and an audit chooses its own cases.
+  if [[ ${GUIDED:-false} != false && ! $BRIDGE =~ ^model($|[@+]) && ! " ${flags[*]}" =~ \ --(guided|schema|mapping|dynamic-bridge) ]]; then
+    flags+=(--guided)
+  fi
 }
 
 # Runs a command of bridgefuzz's that writes to $OUT, adds the step summary, and ends as the command did.

@@ -14,6 +14,7 @@ pub const RUN: &str = "\
 Examples:
   bridgefuzz run --bridge v3.137.0 --confirm --time 20m        what is broken now?
   bridgefuzz run --bridge ../bridge --against v3.137.0         did my change break something?
+  bridgefuzz run --bridge v3.137.0 --guided --time 10m         which of its lines are reached?
   bridgefuzz run --bridge v3.137.0 --state-from v3.105.0       is the upgrade safe for existing stacks?
   bridgefuzz run --seed 7 --cases 1000000 --shard 2/4 --out s2 a quarter of a campaign
   tofu providers schema -json | bridgefuzz run --schema -      a real provider's resources";

@@ -132,12 +132,12 @@ mod tests {
     use crate::case::read_cases;
     use crate::measure::fixes::{Fix, Scope};
 
-    /// It builds a probe for each release in `BRIDGEFUZZ_RELEASES`, so the nightly workflow runs it and CI does not.
+    /// `BRIDGEFUZZ_RELEASES` stands for `--releases`.
     #[test]
-    #[ignore = "needs Go"]
-    fn an_example_is_credited_to_its_own_fix_and_to_no_other() {
-        let among = std::env::var("BRIDGEFUZZ_RELEASES").unwrap_or_else(|_| Release::newest().into());
-        let among = Vec::from_iter(among.split(',').map(|release| release.parse().unwrap()));
+    #[ignore = "needs Go, and builds some twenty releases"]
+    fn nightly_an_example_is_credited_to_its_own_fix_and_to_no_other() {
+        let among = std::env::var("BRIDGEFUZZ_RELEASES").unwrap_or_default();
+        let among = Vec::from_iter(among.split_terminator(',').map(|release| release.parse().unwrap()));
         let shown = Fix::all().iter().filter_map(|fix| match &fix.scope {
             Scope::Shows(signs) => Some((fix.pull_request, signs, fix.releases(&among)?)),
             _ => None,
@@ -153,6 +153,7 @@ mod tests {
             credits.push((number, Vec::from_iter(rivals.map(|(rival, ..)| rival))));
             expected.push((number, vec![number]));
         }
+        assert!(!credits.is_empty());
         assert_eq!(credits, expected);
     }
 }

@@ -142,4 +142,48 @@ fn a_checkout_says_what_it_fixes_and_is_bisected_by_commit() {
     assert_eq!(bisect("sensitive-id-panics.crash", path, &format!("{path}@{first}"))["fixed_in"], fix);
     let run = Reports::of(home.path(), &["run", "--cases=1", "--seed=1", "--bridge", path], "out");
     assert!(run.printed.contains("This bridge fixes 1 bug that v3.137.0 has: sensitive-id-panics"), "{}", run.printed);
+
+    says_which_changed_lines_never_ran(home.path(), path);
+    tells_two_panics_of_one_function_apart(home.path(), &checkout);
+}
+
+/// These two share the checkout, which is slow to build.
+fn says_which_changed_lines_never_ran(home: &Path, checkout: &str) {
+    let guided = |case: &str| {
+        let case = case_file(case);
+        let flags = ["--bridge", MODELLED_RELEASE, "--against", checkout, "--corpus", case.to_str().unwrap()];
+        Reports::of(home, &[&["run", "--guided", "--cases=0"][..], &flags].concat(), "guided")
+    };
+    let elsewhere = guided("changed-default");
+    let summary = elsewhere.read("report.md");
+    assert!(summary.lines().next().unwrap().ends_with("never ran"), "{summary}");
+    assert!(summary.contains("## Changed lines that never ran\n\n- `pkg/pf/tfbridge/ids.go:"), "{summary}");
+    assert_eq!(read_json(&elsewhere.folder.join("summary.json"))["coverage"]["changed_reached"], 0);
+    assert_ne!(read_json(&guided("null-id").folder.join("summary.json"))["coverage"]["changed_reached"], 0);
+}
+
+fn tells_two_panics_of_one_function_apart(home: &Path, checkout: &Path) {
+    let file = checkout.join("pkg/pf/tfbridge/ids.go");
+    let panics =
+        "\nif state[\"id\"].IsNull() { panic(\"no ID\") }\nif state[\"id\"].IsComputed() { panic(\"unknown ID\") }\n";
+    fs::write(
+        &file,
+        fs::read_to_string(&file).unwrap().replace("return plainID(", &format!("{panics}return plainID(")),
+    )
+    .unwrap();
+    let case = |id| json!({"format": 1, "sdk": "framework", "schemas": [{"fields": {}}], "steps": [{"op": "up", "config": {}, "writes": {"id": id}}]});
+    fs::write(home.join("two.json"), format!("{}\n{}", case(Value::Null), case(json!({"$unknown": true})))).unwrap();
+    let run = |accepted: &str| {
+        fs::write(home.join("accept.toml"), format!("[[accept]]\nid = '{accepted}'\nreason = 'r'\nlink = 'l'"))
+            .unwrap();
+        let flags =
+            ["run", "--cases=0", "--corpus=two.json", "--accept=accept.toml", "--bridge", checkout.to_str().unwrap()];
+        let findings = read_json(&Reports::of(home, &flags, "two").folder.join("summary.json"))["findings"].take();
+        let unexplained = findings.as_array().unwrap().iter().filter(|finding| finding["causes"] == json!([]));
+        Vec::from_iter(unexplained.map(|finding| (finding["id"].as_str().unwrap().to_owned(), finding["new"] == true)))
+    };
+    // This is the ID that both had in format 1.
+    let both = run("unexplained-ee134b78.crash");
+    assert!(both.len() == 2 && both.iter().all(|(_, is_new)| !is_new), "{both:?}");
+    assert_eq!(run(&both[0].0), [(both[0].0.clone(), false), (both[1].0.clone(), true)]);
 }

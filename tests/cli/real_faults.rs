@@ -140,6 +140,20 @@ fn real_probe() -> PathBuf {
 
 #[test]
 #[ignore = "needs Go"]
+fn generating_many_schemas_does_not_use_up_the_open_files() {
+    let case = r#"{"format": 1, "sdk": "sdkv2", "schemas": [{"fields": {}, "bridge": {"typed": true}}], "steps": [{"op": "up", "config": {}}]}"#;
+    let cases = String::from_iter(
+        (0..150).map(|version| case.replace(r#"{"fields""#, &format!(r#"{{"version": {version}, "fields""#))),
+    );
+    let replay = ["replay", "-", "--bridge", MODELLED_RELEASE];
+    bridgefuzz().args(replay).write_stdin(case).assert().code(0);
+    let mut limited = assert_cmd::Command::new("sh");
+    limited.args(["-c", r#"ulimit -n 1024 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_bridgefuzz")]).args(replay);
+    limited.write_stdin(cases).assert().code(0);
+}
+
+#[test]
+#[ignore = "needs Go"]
 fn a_probe_that_dies_hangs_or_prints_rubbish_costs_one_case() {
     let faults = [
         ("echo 'fatal error: stack overflow' >&2; kill -9 0", "fatal error: stack overflow", "30s"),

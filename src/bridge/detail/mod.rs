@@ -6,6 +6,7 @@ mod lists;
 mod replacement;
 mod sets;
 
+use super::assets;
 use super::outputs::{Origin, outputs};
 use super::{Bridge, pairing};
 use crate::case::{Change, ChangeKind};
@@ -15,15 +16,16 @@ use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, Sdk, Type};
 use crate::value::{Path, Properties, Property, Value};
 
+/// The stored outputs and the new inputs are where each side's assets come from.
 pub fn changes(
     bridge: &Bridge,
     prior: &Value,
     plan: &Plan,
-    inputs: &Properties,
+    [stored, inputs]: [&Properties; 2],
     verdict: Verdict,
 ) -> Reply<Vec<Change>> {
-    let old = outputs(bridge, prior, Origin::State)?.without_secrets();
-    let new = outputs(bridge, &plan.state, Origin::Plan)?.without_secrets();
+    let old = assets::restore(bridge, outputs(bridge, prior, Origin::State)?, stored).without_secrets();
+    let new = assets::restore(bridge, outputs(bridge, &plan.state, Origin::Plan)?, inputs).without_secrets();
     let inputs = Property::Object(inputs.clone());
     let mut differ =
         Differ { switches: bridge.switches, sdk: bridge.schema().bridged_as(), inputs: &inputs, found: Vec::new() };

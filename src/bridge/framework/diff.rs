@@ -28,7 +28,7 @@ pub fn judge(bridge: &Bridge, inputs: &Properties, Planned { prior, plan, .. }: 
     if !bridge.schema().flags.accurate_preview {
         return Ok((verdict, None));
     }
-    let changes = detail::changes(bridge, prior, plan, inputs, verdict)?;
+    let changes = detail::changes(bridge, prior, plan, [&Properties::default(), inputs], verdict)?;
     Ok((verdict, (verdict == Verdict::Replace || !changes.is_empty()).then_some(changes)))
 }
 

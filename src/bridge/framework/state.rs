@@ -96,7 +96,12 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
         let is_rounded = |number: &Number| number.rounded() != *number && switches.fires(Quirk::NumbersAsDoubles);
         let spelt = with_exponents(&bridge.schema().root, &json, &is_rounded);
         let [json, spelt] = [json, spelt].map(|json| {
-            map_long_numbers(&json, |number| if is_rounded(number) { number.rounded() } else { number.clone() })
+            let is_text = |name: &str| schema.root.find(name).is_some_and(|field| field.bridged.pulumi_type.is_some());
+            json.map_children(|_, name, value| {
+                map_long_numbers(value, |number| {
+                    if !is_text(name) && is_rounded(number) { number.rounded() } else { number.clone() }
+                })
+            })
         });
         let respelt = respelt(&bridge.provider, schema.version, &spelt);
         let spelt = switches.choose(Quirk::StoredNumberKeepsSpelling, spelt, respelt);

@@ -91,7 +91,7 @@ pub fn judge(bridge: &Bridge, change: &UpdateRequest<Kept>, Planned { prior, pla
         Err(fault) => return Err(fault.into()),
     };
     let verdict = if replace { Verdict::Replace } else { Verdict::Update };
-    Ok((verdict, Some(detail::changes(bridge, prior, plan, change.new_inputs, verdict)?)))
+    Ok((verdict, Some(detail::changes(bridge, prior, plan, [old_outputs, change.new_inputs], verdict)?)))
 }
 
 /// An output as the bridge hands it to the SDK for hashing.

@@ -21,6 +21,8 @@ use crate::pulumi::{
 use crate::schema::{Block, BridgeFlags, FieldNaming, ID, Named, Naming, Packaging, Schema};
 use crate::value::{Phase, Properties, RAW_STATE_KEY, Text};
 
+/// The bridge's generator leaves a dozen sockets open each time, and a process may be allowed only 1,024.
+const SCHEMAS_PER_PROCESS: usize = 64;
 const TYPE_WARNING: &str = "Type checking failed";
 
 pub(crate) struct Probe {
@@ -40,6 +42,8 @@ pub(crate) struct Probe {
     messages: Vec<String>,
     /// Of the step's latest panic.
     stack: Vec<Frame>,
+    /// By this process.
+    schemas_generated: usize,
     checks: Answers<Properties>,
     diffs: Answers<Diff>,
 }
@@ -89,6 +93,7 @@ impl Probe {
             calls,
             messages: Vec::new(),
             stack: Vec::new(),
+            schemas_generated: 0,
             checks: Answers::default(),
             diffs: Answers::default(),
         })
@@ -97,6 +102,14 @@ impl Probe {
     pub(crate) fn restart_if_broken(&mut self) -> Result<bool, EngineError> {
         self.naming = None;
         self.process.restart_if_broken()
+    }
+
+    /// Only between cases.
+    pub(crate) fn restart_if_worn(&mut self) -> Result<(), EngineError> {
+        if self.schemas_generated >= SCHEMAS_PER_PROCESS {
+            *self = Self::start(&self.binary)?;
+        }
+        Ok(())
     }
 
     /// Asks ahead of a case, since within one a refused schema can only be [`Failure::Lost`].
@@ -124,6 +137,7 @@ impl Probe {
             return Ok(Ok(naming.clone()));
         }
         (self.schema, self.naming, self.script) = (Some((schema.clone(), role)), None, None);
+        self.schemas_generated += usize::from(schema.flags.typed);
         let dynamic_bridge =
             (schema.flags.packaging == Packaging::Dynamic).then(|| self.binary.dynamic_bridge()).transpose()?.flatten();
         let built = self.exchange::<Built>(Request::Build { schema: schema.into(), role, dynamic_bridge })?;

@@ -72,6 +72,7 @@ impl OnProbe {
 
     /// A loss without a broken probe is no accident, and so is an error.
     fn attempt_and_recover(&mut self, case: &Case) -> Result<Result<Result<PulumiTrace, Skipped>, Lost>, EngineError> {
+        [&mut self.probe].into_iter().chain(&mut self.older).try_for_each(Probe::restart_if_worn)?;
         let attempt = self.attempt(case);
         if let Err(Lost(cause)) = &attempt {
             if interrupt::requested() {

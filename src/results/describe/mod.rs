@@ -179,7 +179,9 @@ fn identify(group: Group, minimal: &Minimal, panic: Option<PanicSite>) -> Findin
     let Some(quirk) = group.quirk() else {
         let from = if group.standing == Standing::OldState { "old state " } else { "" };
         let mut hasher = fnv::FnvHasher::default();
-        let at = panic.map(|site| format!(" at {site}")).unwrap_or_default();
+        let message =
+            minimal.traces.pulumi.steps[minimal.explained.divergence.step].error.as_deref().unwrap_or_default();
+        let at = panic.map(|site| format!(" at {}", site.lasting_name(message))).unwrap_or_default();
         let described = format!("{from}{} {}{at}", minimal.explained.divergence.oracle(), shape(&minimal.case));
         std::hash::Hasher::write(&mut hasher, described.as_bytes());
         return FindingId::unexplained(std::hash::Hasher::finish(&hasher) as u32, group.severity);
