@@ -76,11 +76,12 @@ func (r SDKv2) resource(served *Served) *schema.Resource {
 			Version: version,
 			Type:    built.CoreConfigSchema().ImpliedType(),
 			Upgrade: func(_ context.Context, state map[string]any, _ any) (map[string]any, error) {
+				shown := withFilesRead(state).(map[string]any)
 				if served.Code.Timeouts {
 					// The SDK's own block is no field of the case.
-					delete(state, schema.TimeoutsConfigKey)
+					delete(shown, schema.TimeoutsConfigKey)
 				}
-				encoded, err := json.Marshal(withFilesRead(state))
+				encoded, err := json.Marshal(shown)
 				served.Script.recordUpgrade(encoded)
 				if err == nil && isLast {
 					err = served.Code.migrate(state, func(_ string, value any) any { return value })

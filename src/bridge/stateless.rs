@@ -22,12 +22,6 @@ pub fn invoke(bridge: &mut Bridge, arguments: &Properties) -> Reply<Properties> 
         false => EmptyBlocks::Unset,
     };
     let result = bridge.provider.look_up(&config, empty_blocks).map_err(|fault| bridge.relay(fault))?;
-    if result.is_null()
-        && bridge.schema().bridged_as() == Sdk::Sdkv2
-        && bridge.switches.fires(Quirk::LookupResultReadBack)
-    {
-        return Ok(Properties::default());
-    }
     if result.is_null() || !result.is_wholly_known() {
         return Err(Failure::Error("the data source returned no object, or an unknown".into()));
     }

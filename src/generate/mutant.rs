@@ -44,7 +44,9 @@ pub fn mutant(parent: &Case, random: &mut fastrand::Rng, settings: &Settings) ->
         _ => role::without_resource(dice, schema, role),
     };
     let is_plain = features.is_disjoint(enum_set!(Feature::InvalidConfig | Feature::NewerProgram));
-    let made = match dice.pick(&[Mutation::Redraw, Mutation::Retell, Mutation::Graft, Mutation::Continue]) {
+    let mutation = dice.pick(&[Mutation::Redraw, Mutation::Retell, Mutation::Graft, Mutation::Continue]);
+    // A stack's entry can be spelt only for the fields that were drawn for it.
+    let made = match if features.contains(Feature::StoredState) { Mutation::Redraw } else { mutation } {
         Mutation::Continue if role == Role::Resource && is_plain => {
             let kept = 1 + dice.below(parent.steps.len().min(MOST_STEPS_KEPT));
             Story::after(parent, kept).go_on(dice)

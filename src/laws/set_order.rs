@@ -2,6 +2,7 @@
 
 use super::{assert_broken, assert_holds, only};
 use crate::case::Case;
+use crate::cause::witnesses;
 use crate::engine::model;
 use crate::generate::{Feature, features_of};
 use crate::harness::fuzz::Law;
@@ -89,5 +90,7 @@ fn it_holds_for_the_ideal_bridge() {
 
 #[test]
 fn it_fails_if_the_bridge_keeps_the_order() {
-    assert_broken(|case| under_pulumi(case, only(Quirk::SetOrderKept)));
+    // Too few generated cases show it.
+    let mut cases = witnesses(Quirk::SetOrderKept).map(|witness| witness.case());
+    assert!(cases.any(|case| under_pulumi(&case, only(Quirk::SetOrderKept)).is_err()));
 }

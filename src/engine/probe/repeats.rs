@@ -21,7 +21,7 @@ impl<T: Clone + PartialEq> Answers<T> {
         let mut hasher = fnv::FnvHasher::default();
         let known = self.earlier(request).filter(|_| !HAS_DIFFERED.load(Ordering::Relaxed))?;
         hasher.write(request);
-        (!(hasher.finish() >> 32).is_multiple_of(SAMPLED_ONE_IN)).then(|| known.clone())
+        (fastrand::Rng::with_seed(hasher.finish()).u64(..SAMPLED_ONE_IN) != 0).then(|| known.clone())
     }
 
     pub(super) fn learn(&mut self, request: Vec<u8>, reply: &Reply<T>) {

@@ -1,7 +1,7 @@
 //! The engine's steps on a real bridge, which may die at any of them.
 
-use std::fs;
 use std::path::Path;
+use std::{env, fs};
 
 use super::{Nature, OnTranslator, PulumiSide};
 use crate::case::{Case, NotCompared, PulumiTrace, Role, Script};
@@ -113,7 +113,8 @@ impl OnProbe {
 /// Terraform is given an asset's text in place of a path, so the file that the bridge made of one stands for its text.
 fn with_files_read(value: &Property) -> Property {
     let is_asset_file = |path: &&Path| {
-        path.is_absolute() && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("pulumi-asset-"))
+        path.starts_with(env::temp_dir())
+            && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("pulumi-asset-"))
     };
     let file = value.as_text().map(|text| Path::new(text.as_str())).filter(is_asset_file);
     match file.and_then(|file| fs::read_to_string(file).ok()) {

@@ -26,7 +26,7 @@ pub enum Shape {
     NestedSet,
     /// Numbers that no double holds, which the provider writes.
     WrittenFloatSet,
-    /// Fields that each have a Pulumi-side default, and conflict with a neighbour.
+    /// Fields that each have a Pulumi-side default, and require a neighbour.
     RelatedDefaults,
 }
 
@@ -88,7 +88,7 @@ impl Shape {
             Self::NestedSet => set_of(strings("list")),
             Self::WrittenFloatSet => json!({"items": {"type": "set", "optional": true, "elem": {"type": "float"}}}),
             Self::RelatedDefaults => {
-                let field = |index: usize| json!({"type": "string", "optional": true, "conflicts_with": [format!("field_{}", index ^ 1)]});
+                let field = |index: usize| json!({"type": "string", "optional": true, "required_with": [format!("field_{}", index ^ 1)]});
                 (0..size).map(|index| (format!("field_{index}"), field(index))).collect()
             }
         }

@@ -38,7 +38,8 @@ pub fn look_up(provider: &mut ProviderModel, config: &Value, empty_blocks: Empty
     let mut fields = applied::state(root, &stored, &change, Order::Forward)?;
     let is_stored = write(provider, &mut fields, &mut id)?;
     let state = as_state(&provider.schema.root, &fields, &id);
-    Ok(if is_stored && intake::has_id(&state) { state } else { Value::Null })
+    // No state is read as an object in which nothing is set.
+    Ok(if is_stored && intake::has_id(&state) { state } else { provider.schema.root.object(|_, _| Value::Null) })
 }
 
 /// The scalar settings as the provider's code reads them, with their defaults and zeros.
