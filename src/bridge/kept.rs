@@ -43,7 +43,7 @@ impl<'case> Kept<'case> {
         let state = bridge.config(&outputs.without_secrets()).unwrap_or_else(|_| bridge.provider.import(&id));
         let has_private = meta.as_ref().is_some_and(|meta| !meta.private_state.is_empty());
         let private = Self {
-            stored: Stored { state, schema, has_private, timeout: None },
+            stored: Stored { state, schema, has_private },
             has_delta: given.find(RAW_STATE_KEY).is_some(),
             version: meta.map(|meta| meta.schema_version.parse().unwrap_or(0)),
         };

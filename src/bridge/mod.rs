@@ -49,7 +49,7 @@ type Bridged<'case> = Resource<Kept<'case>>;
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         match fault {
-            Fault::Error(message) | Fault::Quoting { message, .. } => Self::Error(message),
+            Fault::Error(message) | Fault::Rejection(message) | Fault::Quoting { message, .. } => Self::Error(message),
             Fault::Panic(message) => Self::Panic(message),
         }
     }
@@ -134,7 +134,6 @@ impl<'case> Bridge<'case> {
     /// The stored state, as this release of the provider reads it.
     fn prior(&mut self, resource: &Bridged) -> Reply<Value> {
         self.provider.has_private = resource.private.stored.has_private;
-        self.provider.stored_timeout = resource.private.stored.timeout;
         if resource.private.version.is_some_and(|version| version > self.schema().version) {
             return Err(Failure::Error("a newer release of the provider wrote this state".into()));
         }

@@ -1,12 +1,11 @@
 //! The order in which a config writes a set is irrelevant to the provider and to the state.
 
-use super::{assert_broken, assert_holds, only};
+use super::{assert_broken, assert_holds};
 use crate::case::Case;
-use crate::cause::witnesses;
 use crate::engine::model;
 use crate::generate::{Feature, features_of};
 use crate::harness::fuzz::Law;
-use crate::quirk::{Profile, Quirk, QuirkSet};
+use crate::quirk::{Profile, QuirkSet};
 use crate::schema::{Block, Type};
 use crate::terraform;
 use crate::value::{Literal, Literals};
@@ -89,8 +88,6 @@ fn it_holds_for_the_ideal_bridge() {
 }
 
 #[test]
-fn it_fails_if_the_bridge_keeps_the_order() {
-    // Too few generated cases show it.
-    let mut cases = witnesses(Quirk::SetOrderKept).map(|witness| witness.case());
-    assert!(cases.any(|case| under_pulumi(&case, only(Quirk::SetOrderKept)).is_err()));
+fn it_fails_for_the_released_bridge() {
+    assert_broken(|case| under_pulumi(case, Profile::default().quirks()));
 }

@@ -40,11 +40,13 @@ pub struct Hunt {
     pub caught: Option<Json>,
 }
 
+type Save<'a> = dyn Fn(&Hunt) -> Result<(), EngineError> + 'a;
+
 /// One fix that is being hunted.
 pub struct Quarry<'a> {
     pub signs: &'a Signs,
     pub hunt: Hunt,
-    pub save: Box<dyn Fn(&Hunt) -> Result<(), EngineError> + 'a>,
+    pub save: Box<Save<'a>>,
 }
 
 impl Terms {

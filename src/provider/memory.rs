@@ -33,7 +33,6 @@ pub(super) struct Setting {
     fail: Option<Fail>,
     timeout: Option<u32>,
     has_private: bool,
-    stored_timeout: Option<u32>,
     precision: Precision,
     null_state: NullState,
 }
@@ -46,13 +45,11 @@ impl ProviderModel<'_> {
         work: impl FnOnce(&mut Self, &Request) -> Result<Reply, Fault>,
     ) -> Result<Reply, Fault> {
         // Without `..`, so that a new field cannot be left out of the setting unnoticed.
-        let Self { schema, script, has_private, stored_timeout, precision, null_state, calls: _, ref memory } = *self;
+        let Self { schema, script, has_private, precision, null_state, calls: _, ref memory } = *self;
         let Script { writes, fail, timeout, role: _, json_encoded: _ } = script;
         let writes = (!writes.is_empty()).then_some(std::ptr::from_ref(writes));
-        let (memory, setting) = (
-            Rc::clone(memory),
-            Setting { schema, writes, fail, timeout, has_private, stored_timeout, precision, null_state },
-        );
+        let (memory, setting) =
+            (Rc::clone(memory), Setting { schema, writes, fail, timeout, has_private, precision, null_state });
         let (reply, calls) = replies(&memory).recall((setting, request), |(_, request)| {
             let earlier = mem::take(&mut self.calls);
             let reply = work(self, request);

@@ -23,6 +23,8 @@ use crate::value::{Path, Value};
 #[derive(Clone, Debug)]
 pub enum Fault {
     Error(String),
+    /// The resource's own code refuses a plan.
+    Rejection(String),
     /// An error whose real text spells out a value.
     Quoting {
         message: String,
@@ -41,14 +43,15 @@ impl Fault {
     }
 
     pub fn into_message(self) -> String {
-        let (Self::Error(message) | Self::Quoting { message, .. } | Self::Panic(message)) = self;
+        let (Self::Error(message) | Self::Rejection(message) | Self::Quoting { message, .. } | Self::Panic(message)) =
+            self;
         message
     }
 
     /// The error, spelling out this value in place of any that it holds.
     pub fn quoting(self, value: &impl serde::Serialize) -> Self {
         match self {
-            Self::Error(message) | Self::Quoting { message, .. } => {
+            Self::Error(message) | Self::Rejection(message) | Self::Quoting { message, .. } => {
                 Self::Quoting { message, quoted: serde_json::to_string(value).expect("values are JSON") }
             }
             panic => panic,
@@ -69,15 +72,11 @@ pub struct Stored<'case> {
     pub schema: &'case Schema,
     /// The provider has kept a note beside it.
     pub has_private: bool,
-    /// SDKv2 keeps beside it the timeout of the last create or update.
-    pub timeout: Option<u32>,
 }
 
 impl PartialEq for Stored<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.schema, other.schema)
-            && (self.has_private, self.timeout) == (other.has_private, other.timeout)
-            && self.state == other.state
+        std::ptr::eq(self.schema, other.schema) && self.has_private == other.has_private && self.state == other.state
     }
 }
 
@@ -110,7 +109,6 @@ pub struct ProviderModel<'case> {
     pub script: Script<'case>,
     /// Whether the caller passes on the note that the provider once kept in its private state.
     pub has_private: bool,
-    pub stored_timeout: Option<u32>,
     pub calls: Calls,
     pub precision: framework::Precision,
     pub null_state: framework::NullState,
@@ -127,7 +125,6 @@ impl<'case> ProviderModel<'case> {
             schema,
             script,
             has_private: false,
-            stored_timeout: None,
             calls: Calls::default(),
             precision: Default::default(),
             null_state: Default::default(),
@@ -229,17 +226,12 @@ impl<'case> ProviderModel<'case> {
     /// A state that this release has just returned from a create or an update.
     pub fn applied(&self, state: Value, was_created: bool) -> Stored<'case> {
         let keeps_note = self.schema.private_state && self.script.fail != Some(Fail::Early);
-        Stored {
-            state,
-            schema: self.schema,
-            has_private: keeps_note || (self.has_private && !was_created),
-            timeout: self.script.timeout,
-        }
+        Stored { state, schema: self.schema, has_private: keeps_note || (self.has_private && !was_created) }
     }
 
     /// Likewise from any other call, which leaves the private state as it is.
     pub fn stored(&self, state: Value) -> Stored<'case> {
-        Stored { state, schema: self.schema, has_private: self.has_private, timeout: self.stored_timeout }
+        Stored { state, schema: self.schema, has_private: self.has_private }
     }
 
     fn fail_as_told(&self) -> Result<(), Fault> {

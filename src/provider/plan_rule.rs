@@ -30,5 +30,5 @@ pub fn applies(rule: &PlanRule, old: Option<&Value>, new: &Value) -> bool {
 }
 
 pub fn rejection(field: &Field) -> Fault {
-    Fault::Error(format!("the provider rejects this change to {}", field.name))
+    Fault::Rejection(format!("the provider rejects this change to {}", field.name))
 }

@@ -49,7 +49,9 @@ pub fn run_with_memory(case: &Case, memory: &Rc<Memory>) -> TerraformTrace {
             Ok(action) => TerraformStep::ok(action, view, run.provider.calls),
             Err(fault) => {
                 let (outcome, error) = match fault {
-                    Fault::Error(error) | Fault::Quoting { message: error, .. } => (run.failure, error),
+                    Fault::Error(error) | Fault::Rejection(error) | Fault::Quoting { message: error, .. } => {
+                        (run.failure, error)
+                    }
                     Fault::Panic(error) => (Outcome::Crash, error),
                 };
                 let view = if step.survives(outcome) { view } else { TerraformView::default() };

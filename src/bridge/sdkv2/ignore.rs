@@ -24,7 +24,7 @@ pub fn plan(bridge: &mut Bridge, request: PlanRequest, change: &UpdateRequest<Ke
         let dropped = found.filter_map(|path| root.terraform_path(path)).collect();
         let plan = bridge.provider.plan(PlanRequest { dropped, ..request });
         // The SDK asks for the ignored keys right after its call to the provider's own code, unless that refuses.
-        if panics && bridge.provider.calls.get(CallKind::Plan).is_some() && !matches!(plan, Err(Fault::Error(_))) {
+        if panics && bridge.provider.calls.get(CallKind::Plan).is_some() && !matches!(plan, Err(Fault::Rejection(_))) {
             return Err(Failure::Panic("an element of a set cannot be hashed".into()));
         }
         return Ok(plan?);

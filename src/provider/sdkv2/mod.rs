@@ -35,6 +35,7 @@ pub use validate::{Complaints, MISSING, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, Fail, Notes, RESOURCE_ID};
+use crate::proposal::proposed_state;
 use crate::schema::{Block, ID, ReadHabit, Type, untyped};
 
 use crate::value::{Phase, Value};
@@ -103,8 +104,12 @@ pub(super) fn apply(
             .fail
             .map_or(Err(Fault::error("the resource has no update function")), |_| fail_untouched());
     }
-    // The timeout travels in the diff, which an update that changes nothing lacks.
-    let asked = if planned == prior { provider.stored_timeout } else { provider.script.timeout };
+    // The timeout travels in the diff of the plan, which an update that changes nothing may lack.
+    let has_diff = || {
+        let wanted = intake::from_config(root, &proposed_state(provider.schema, prior, config), Phase::Preview);
+        wanted.is_ok_and(|wanted| !diff::between(root, &stored, &wanted, config, creating, Phase::Preview).is_empty())
+    };
+    let asked = provider.script.timeout.filter(|_| planned != prior || has_diff());
     let timeout = provider.schema.timeouts.then(|| asked.unwrap_or(DEFAULT_TIMEOUT));
     let kind = if creating { CallKind::Create } else { CallKind::Update };
     provider.calls.record_with(kind, [config, planned, prior], Notes { timeout, ..Notes::default() });

@@ -50,10 +50,12 @@ func (r *result) declared(a aspect, names ...any) observation {
 		s, info = inner, nil
 	}
 	hasDefault := info != nil && info.HasDefault()
+	// A framework attribute has no such default, and says so with an error.
+	ownDefault, _ := schemas.Get(name).DefaultValue()
 	agrees := map[aspect]bool{
 		declaredMissing:  isDeclared,
 		declaredShape:    input.IsArray == ((s.Type() == shim.TypeList || s.Type() == shim.TypeSet) && !tfbridge.IsMaxItemsOne(s, info)),
-		declaredRequired: !input.Required || schemas.Get(name).Required() && !hasDefault,
+		declaredRequired: !input.Required || schemas.Get(name).Required() && !hasDefault && ownDefault == nil,
 		declaredDefault:  input.Default == nil || hasDefault && equal(input.Default, info.Default.Value),
 	}
 	return r.seen(fmt.Sprintf("the Pulumi schema, %s", a), names, either(agrees[a], asAtRunTime, otherwise), fmt.Sprintf("It has %+v", input))

@@ -174,7 +174,7 @@ mod tests {
         let of_today = handlers.chain(in_headers).map(|location| (Release::newest(), location));
         let locations: Vec<_> = known.chain(of_today).collect();
         for release in &SortedSet::from_iter(locations.iter().map(|(release, _)| *release)) {
-            let sources = bridge_sources(&BridgeSource::Release((&release.to_string()).to_string())).unwrap();
+            let sources = bridge_sources(&BridgeSource::Release(release.to_string())).unwrap();
             for (_, Location { file, function }) in locations.iter().filter(|(its, _)| its == release) {
                 let source = std::fs::read_to_string(sources.join(file)).unwrap_or_default();
                 assert!(declares(&source, function), "{release} has no {function} in {file}");

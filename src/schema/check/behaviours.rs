@@ -127,7 +127,7 @@ fn override_rule(field: &Field, around: Surroundings, sdkv2: bool) -> Option<&'s
     first_broken([
         (
             bridged.output_default.is_some()
-                && !(sdkv2 && field.ty.is_scalar() && !around.nested && !around.is_id(field)),
+                && (!sdkv2 || !field.ty.is_scalar() || around.nested || around.is_id(field)),
             "`output_default` is for SDKv2's top-level scalars, other than `id`",
         ),
         (
