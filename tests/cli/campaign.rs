@@ -70,9 +70,10 @@ fn two_jobs_give_the_results_of_one() {
 #[test]
 #[ignore = "needs many cases"]
 fn the_summary_counts_what_was_exercised() {
-    let summary = Campaign::run(&["--cases", "3000", "--seed", "3"]).summary;
+    // With fewer cases, chance alone moves the shares by more than their margin.
+    let summary = Campaign::run(&["--cases", "20000", "--seed", "3"]).summary;
     let number = |key: &str| summary[key].as_f64().unwrap();
-    assert_eq!((number("format"), number("seed"), number("cases")), (1.0, 3.0, 3000.0));
+    assert_eq!((number("format"), number("seed"), number("cases")), (1.0, 3.0, 20000.0));
     assert!(number("mean_fields") >= 6.0 && number("mean_steps") >= 3.0, "{summary}");
     assert!(number("compared_to_last_step") >= 0.9 * number("meant_valid"), "{summary}");
     assert!(summary["features"]["refresh"].as_u64() > Some(100));

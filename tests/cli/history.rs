@@ -129,6 +129,8 @@ fn a_checkout_says_what_it_fixes_and_is_bisected_by_commit() {
     // The panic on a sensitive ID goes once the secret marks are taken off before the ID is read.
     let file = checkout.join("pkg/pf/tfbridge/ids.go");
     let source = fs::read_to_string(&file).unwrap().replacen("func extractID(", "func plainID(", 1);
+    // A harmless change to a statement that the release has too, for its coverage to be asked about.
+    let source = source.replacen("errSuffix := ", "var errSuffix = ", 1);
     let signature =
         &source[source.find("func plainID(").unwrap()..].split_once(" {\n").unwrap().0.replace("plainID", "extractID");
     let body =

@@ -60,7 +60,8 @@ fn the_catalogue_has_the_real_messages_and_the_places_of_the_panics() {
             let last_step = |line: Value| line["pulumi"]["steps"].as_array().unwrap().last().unwrap().clone();
             let steps: Vec<_> = replay(&files, &["--bridge", release]).into_iter().map(last_step).collect();
             let says = |step: &Value, message: &Value| {
-                step["error"].as_str().is_some_and(|error| error.contains(message.as_str().unwrap()))
+                let mut texts = step["messages"].as_array().into_iter().flatten().chain([&step["error"]]);
+                texts.any(|text| text.as_str().is_some_and(|text| text.contains(message.as_str().unwrap())))
             };
             let messages = quirk["messages"].as_array().unwrap();
             for message in messages {
