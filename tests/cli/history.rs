@@ -167,14 +167,14 @@ fn says_which_changed_lines_never_ran(home: &Path, checkout: &str) {
 fn tells_two_panics_of_one_function_apart(home: &Path, checkout: &Path) {
     let file = checkout.join("pkg/pf/tfbridge/ids.go");
     let panics =
-        "\nif state[\"id\"].IsNull() { panic(\"no ID\") }\nif state[\"id\"].IsComputed() { panic(\"unknown ID\") }\n";
+        "\nif state[\"id\"].IsNull() { panic(\"no ID\") }\nif state[\"id\"].V == \"\" { panic(\"empty ID\") }\n";
     fs::write(
         &file,
         fs::read_to_string(&file).unwrap().replace("return plainID(", &format!("{panics}return plainID(")),
     )
     .unwrap();
     let case = |id| json!({"format": 1, "sdk": "framework", "schemas": [{"fields": {}}], "steps": [{"op": "up", "config": {}, "writes": {"id": id}}]});
-    fs::write(home.join("two.json"), format!("{}\n{}", case(Value::Null), case(json!({"$unknown": true})))).unwrap();
+    fs::write(home.join("two.json"), format!("{}\n{}", case(Value::Null), case(json!("")))).unwrap();
     let run = |accepted: &str| {
         fs::write(home.join("accept.toml"), format!("[[accept]]\nid = '{accepted}'\nreason = 'r'\nlink = 'l'"))
             .unwrap();
