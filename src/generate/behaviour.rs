@@ -48,7 +48,10 @@ const ADDITIONS: [(Feature, Option<Sdk>, Addition); 13] = [
         )
     }),
     (Feature::ComputeId, Some(Sdk::Framework), |dice, schema| {
-        let suits = |field: &Field, around: Around| is_text(field, around) && around.depth == 0;
+        // A config that breaks a relation is mended by leaving its field out, which a required one forbids.
+        let suits = |field: &Field, around: Around| {
+            is_text(field, around) && around.depth == 0 && field.rules.required_with.is_empty()
+        };
         set(dice, schema, suits, |field| (field.bridged.is_id, field.presence) = (true, Presence::Required))
     }),
     (Feature::Asset, Some(Sdk::Sdkv2), |dice, schema| {
