@@ -35,7 +35,6 @@ pub use validate::{Complaints, MISSING, validate};
 
 use super::{Fault, Plan, PlanRequest, ProviderModel};
 use crate::case::{CallKind, Fail, Notes, RESOURCE_ID};
-use crate::proposal::proposed_state;
 use crate::schema::{Block, ID, ReadHabit, Type, untyped};
 
 use crate::value::{Phase, Value};
@@ -106,7 +105,7 @@ pub(super) fn apply(
     }
     // The timeout travels in the diff of the plan, which an update that changes nothing may lack.
     let has_diff = || {
-        let wanted = intake::from_config(root, &proposed_state(provider.schema, prior, config), Phase::Preview);
+        let wanted = intake::from_config(root, config, Phase::Preview);
         wanted.is_ok_and(|wanted| !diff::between(root, &stored, &wanted, config, creating, Phase::Preview).is_empty())
     };
     let asked = provider.script.timeout.filter(|_| planned != prior || has_diff());
