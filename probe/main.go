@@ -1,5 +1,5 @@
 // Probe builds Terraform providers from the schemas of bridgefuzz cases, and either bridges them and
-// forwards Pulumi's calls or serves them to OpenTofu. It judges nothing.
+// forwards Pulumi's calls, or serves them to OpenTofu or the Pulumi CLI. It judges nothing.
 //
 // It answers each line of JSON on standard input with one on standard output, until the input ends.
 //
@@ -23,6 +23,7 @@ import (
 	"bridgefuzz/probe/bridged"
 	"bridgefuzz/probe/coverage"
 	"bridgefuzz/probe/failure"
+	"bridgefuzz/probe/plugins"
 	"bridgefuzz/probe/protocol"
 )
 
@@ -60,9 +61,10 @@ func serve(in io.Reader, out io.Writer) error {
 }
 
 type probe struct {
-	bridge bridged.Provider
-	batch  batch.Batch
-	meter  coverage.Meter
+	bridge  bridged.Provider
+	batch   batch.Batch
+	plugins plugins.Plugins
+	meter   coverage.Meter
 }
 
 func (p *probe) answer(req protocol.Request) protocol.Reply {
@@ -91,6 +93,10 @@ func (p *probe) dispatch(req protocol.Request) (any, error) {
 		return p.batch.Serve(req.Resources)
 	case protocol.OpCollect:
 		return p.batch.Collect(), nil
+	case protocol.OpPlug:
+		return p.plugins.Plug(req.Plugins), nil
+	case protocol.OpCollectPlugins:
+		return p.plugins.Collect(), nil
 	case protocol.OpBlocks:
 		return p.meter.Blocks()
 	case protocol.OpReached:

@@ -9,6 +9,7 @@ mod case;
 mod cause;
 mod cli;
 mod engine;
+mod explain;
 mod generate;
 #[doc(hidden)]
 pub mod harness;

@@ -36,6 +36,10 @@ const (
 	OpServe   Op = "serve"
 	OpCollect Op = "collect"
 
+	// One run of the Pulumi CLI, on many cases.
+	OpPlug           Op = "plug"
+	OpCollectPlugins Op = "collect_plugins"
+
 	// What there is to reach in a probe that counts its coverage, and what has been reached since the last asking.
 	OpBlocks  Op = "blocks"
 	OpReached Op = "reached"
@@ -49,6 +53,7 @@ type Request struct {
 	Script        *provider.Orders // the first of Pulumi's calls in a step, and no other
 	Request       PulumiRequest    // Pulumi's calls
 	Resources     []Resource       // serve
+	Plugins       []Plugin         // plug
 }
 
 // Resource is one case's part in a run of Terraform.
@@ -58,6 +63,15 @@ type Resource struct {
 	Role   provider.Role   `json:"role"`
 	Script provider.Orders `json:"script"`
 	Import bool            `json:"import"`
+}
+
+// Plugin is one case's part in a run of the Pulumi CLI.
+type Plugin struct {
+	Name          provider.Name   `json:"name"`
+	Schema        json.RawMessage `json:"schema"`
+	Role          provider.Role   `json:"role"`
+	Script        provider.Orders `json:"script"`
+	DynamicBridge string          `json:"dynamic_bridge"`
 }
 
 // ReadRequest goes through a line once, with the JSON library that the bridge links anyway.
@@ -79,6 +93,8 @@ func ReadRequest(line []byte) (req Request, err error) {
 			req.Request = readFields(in)
 		case "resources":
 			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Resources)
+		case "plugins":
+			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Plugins)
 		default:
 			err = fmt.Errorf("a request has no %q", key)
 		}

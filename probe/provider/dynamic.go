@@ -121,6 +121,14 @@ func forward[Request, Response any](
 	return response, err
 }
 
+func (f forwarder) Attach(ctx context.Context, req *pulumirpc.PluginAttach) (*emptypb.Empty, error) {
+	return forward(ctx, f, f.client.Attach, req)
+}
+
+func (f forwarder) GetPluginInfo(ctx context.Context, req *emptypb.Empty) (*pulumirpc.PluginInfo, error) {
+	return forward(ctx, f, f.client.GetPluginInfo, req)
+}
+
 func (f forwarder) CheckConfig(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	return forward(ctx, f, f.client.CheckConfig, req)
 }

@@ -78,7 +78,11 @@ type Bridging struct {
 	// IDFrom names the field whose value is the ID, if that is not `id`.
 	IDFrom string
 	// Typed gives the bridge the Pulumi schema that its own generator makes.
-	Typed     bool
+	Typed bool
+	// Generated is that schema, if it has been made already.
+	Generated []byte
+	// ForCLI leaves configuring the provider to the Pulumi CLI.
+	ForCLI    bool
 	Packaging Packaging
 	// DynamicBridge is the path of the dynamic bridge's binary.
 	DynamicBridge string
@@ -115,7 +119,7 @@ func Bridge(name Name, r *Served, b Bridging, log *UserLog) (built Bridged, err 
 		info := describe(name, r.Role, r.Fields.shim(name, r, b), b, &built)
 		built.Server, err = r.Fields.newBridge(log.host, info, nil)
 	}
-	if err == nil && r.Role != ProviderConfig {
+	if err == nil && r.Role != ProviderConfig && !b.ForCLI {
 		_, err = built.Server.Configure(context.Background(), &pulumirpc.ConfigureRequest{Args: &structpb.Struct{}, AcceptSecrets: true})
 	}
 	return built, err

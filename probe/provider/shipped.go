@@ -20,7 +20,7 @@ import (
 )
 
 func init() {
-	shipped = bridgeAsShipped
+	shipped, generated = bridgeAsShipped, generateSchema
 	delegateID = func(info *tfbridge.ResourceInfo, name Name, field string) {
 		info.ComputeID = tfbridge.DelegateIDField(presource.PropertyKey(field), string(name), "https://example.invalid")
 	}
@@ -30,23 +30,60 @@ func bridgeAsShipped(name Name, r *Served, b Bridging, log *UserLog) (built Brid
 	if b.Packaging == Dynamic {
 		return startDynamic(name, r, b, log)
 	}
-	p := r.Fields.shim(name, r, b)
-	if b.Packaging == Muxed {
-		p = withOtherHalf(name, r, p)
-	}
+	p := shimAsShipped(name, r, b)
 	info := describe(name, r.Role, p, b, &built)
 	if b.Typed {
-		// The generator may add to the overrides, and a provider that ships runs without those additions.
-		if built.PulumiSchema, err = generateSchema(describe(name, r.Role, p, b, &Bridged{})); err != nil {
+		if built.PulumiSchema = b.Generated; b.Generated == nil {
+			built.PulumiSchema, err = generateSchema(name, r, b)
+		}
+		if err == nil && r.Role != ProviderConfig {
+			err = keepShapesByHistory(&info, describe(name, r.Role, p, b, &Bridged{}))
+			built.Fields = overridesOf(name, info)
+		}
+		if err != nil {
 			return built, err
 		}
 	}
 	if b.Packaging == Muxed {
-		built.Server, err = newMuxer(log.host, info, built.PulumiSchema)
+		host := log.host
+		// The muxer closes its client when the CLI attaches, so it cannot have the shared one.
+		if b.ForCLI {
+			if host, err = newHostClient(log.address); err != nil {
+				return built, err
+			}
+		}
+		built.Server, err = newMuxer(host, info, built.PulumiSchema)
 	} else {
 		built.Server, err = r.Fields.newBridge(log.host, info, built.PulumiSchema)
 	}
 	return built, err
+}
+
+func shimAsShipped(name Name, r *Served, b Bridging) shim.Provider {
+	if b.Packaging == Muxed {
+		return withOtherHalf(name, r, r.Fields.shim(name, r, b))
+	}
+	return r.Fields.shim(name, r, b)
+}
+
+// keepShapesByHistory flattens lists as real providers do: by the record that automatic aliasing keeps of an earlier
+// release, and not by overrides.
+func keepShapesByHistory(info *tfbridge.ProviderInfo, earlier tfbridge.ProviderInfo) error {
+	if err := tfbridge.ApplyAutoAliases(&earlier); err != nil {
+		return err
+	}
+	info.MetadataInfo = earlier.MetadataInfo
+	for _, field := range overridesOf(Name(info.Name), *info) {
+		field.MaxItemsOne = nil
+	}
+	return tfbridge.ApplyAutoAliases(info)
+}
+
+func overridesOf(name Name, info tfbridge.ProviderInfo) Overrides {
+	if source, ok := info.DataSources[name.Type()]; ok {
+		return source.Fields
+	}
+	return info.Resources[name.Type()].Fields
 }
 
 // forgetOuterFields leaves a single object's overrides under Elem alone, as the generator demands.
@@ -59,7 +96,9 @@ func forgetOuterFields(infos map[string]*tfbridge.SchemaInfo) {
 	}
 }
 
-func generateSchema(info tfbridge.ProviderInfo) ([]byte, error) {
+func generateSchema(name Name, r *Served, b Bridging) ([]byte, error) {
+	// The generator may add to the overrides, and a provider that ships runs without those additions.
+	info := describe(name, r.Role, shimAsShipped(name, r, b), b, &Bridged{})
 	forgetOuterFields(info.Config)
 	for _, resource := range info.Resources {
 		forgetOuterFields(resource.Fields)

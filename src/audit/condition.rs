@@ -122,10 +122,7 @@ impl Condition {
     pub fn withdrawn_from(&self, case: &Case) -> Option<Case> {
         let Self::Assumed(names, assumed) = self else { return None };
         let mut case = case.clone();
-        case.schemas
-            .iter_mut()
-            .filter_map(|schema| field_mut(&mut schema.root, names))
-            .for_each(|field| assumed.take(field));
+        case.schemas.iter_mut().filter_map(|schema| schema.root.field_mut(names)).for_each(|field| assumed.take(field));
         case.check().is_ok().then_some(case)
     }
 }
@@ -139,7 +136,9 @@ impl Resource {
             let (Some(names), Some(assumed)) = (rng.choice(&all), rng.choice(Trait::VARIANTS)) else { return };
             let mut changed = releases.clone();
             for schema in &mut changed {
-                field_mut(&mut schema.root, names)
+                schema
+                    .root
+                    .field_mut(names)
                     .into_iter()
                     .for_each(|field| assumed.give(field, schema.sdk, self.is_mapped));
                 schema.resolve();
@@ -212,11 +211,4 @@ pub fn walk(block: &Block, names: &mut Vec<Text>, visit: &mut impl FnMut(&[Text]
         field.ty.innermost_block().into_iter().for_each(|inner| walk(inner, names, visit));
         names.pop();
     }
-}
-
-fn field_mut<'b>(block: &'b mut Block, names: &[Text]) -> Option<&'b mut Field> {
-    let (name, rest) = names.split_first()?;
-    let position = block.position(name)?;
-    let field = &mut block.fields[position];
-    if rest.is_empty() { Some(field) } else { field_mut(field.ty.innermost_block_mut()?, rest) }
 }

@@ -2,11 +2,13 @@
 
 use fastrand::Rng;
 
+use super::Resource;
 use crate::bridge::plural;
+use crate::case::Step;
 use crate::generate::is_needed;
 use crate::schema::{Block, Field, ID, Schema, Sdk, Type};
 use crate::sorted::{Sort, SortedMap};
-use crate::value::Text;
+use crate::value::{Literal, Literals, Text};
 
 /// How many fields of a nested block come along when the block is picked at random.
 const FIELDS_INSIDE: usize = 3;
@@ -20,6 +22,21 @@ impl Pick {
     /// Picks a field and those around it, and returns the pick of what is inside it.
     pub(super) fn add(&mut self, names: &[Text]) -> &mut Self {
         names.iter().fold(self, |pick, name| pick.0.get_or_default(name.clone()))
+    }
+
+    /// Picks each field that a config or a state has.
+    fn add_written(&mut self, block: &Block, object: &Literals) {
+        fn inside(pick: &mut Pick, ty: &Type, value: &Literal) {
+            match (ty, ty.element(), value.bare()) {
+                (Type::Object(block), _, Literal::Map(object)) => pick.add_written(block, object),
+                (_, Some(element), Literal::List(items)) => items.iter().for_each(|item| inside(pick, element, item)),
+                (_, Some(element), Literal::Map(map)) => map.values().for_each(|item| inside(pick, element, item)),
+                _ => {}
+            }
+        }
+        for (field, value) in object.iter().filter_map(|(name, value)| Some((block.find(name)?, value))) {
+            inside(self.0.get_or_default(field.name.clone()), &field.ty, value);
+        }
     }
 
     pub(super) fn add_some(&mut self, block: &Block, count: usize, rng: &mut Rng) {
@@ -77,6 +94,30 @@ impl Pick {
             Type::Object(block) => Type::Object(self.cut_block(block, sdk)),
             leaf => leaf.clone(),
         }
+    }
+}
+
+impl Resource {
+    /// Of each of its last few releases, the part that has these fields and all that the steps mention.
+    pub fn parts_for<'a>(
+        &self,
+        releases: usize,
+        steps: &[Step],
+        fields: impl Iterator<Item = &'a Vec<Text>>,
+    ) -> Vec<Schema> {
+        let (wholes, mut pick) = (Vec::from_iter(self.older.iter().chain([&self.schema])), Pick::default());
+        let wholes = &wholes[wholes.len() - releases..];
+        for names in fields {
+            pick.add(names);
+        }
+        for step in steps {
+            let root = &wholes[step.schema].root;
+            [&step.config, &step.writes].into_iter().for_each(|object| pick.add_written(root, object));
+            for path in &step.ignore_changes {
+                pick.add(&Vec::from_iter(root.fields_along(path).iter().map(|field| field.name.clone())));
+            }
+        }
+        wholes.iter().map(|whole| pick.cut(whole)).collect()
     }
 }
 

@@ -63,6 +63,14 @@ pub fn restore(bridge: &Bridge, outputs: Properties, inputs: &Properties) -> Pro
     bridge.switches.choose(Quirk::AssetCopiedToSiblings, real, correct)
 }
 
+/// With each asset's file in its place, as the provider sees it.
+pub fn as_files(outputs: &Properties) -> Properties {
+    fn file(output: &Property) -> Property {
+        if let Property::Asset(text) = output { Property::String(text.clone()) } else { output.map_children(file) }
+    }
+    outputs.map(|_, output| file(output))
+}
+
 fn with_assets(
     named: Named,
     outputs: &Properties,

@@ -33,8 +33,7 @@ pub use translator::Translator;
 use crate::case::Change;
 use crate::proposal::is_compatible;
 use crate::provider::framework::values::normalized;
-use crate::provider::sdkv2::can_update;
-use crate::provider::{Applied, Fault, Plan, ProviderModel, Stored};
+use crate::provider::{Fault, Plan, ProviderModel, Stored};
 use crate::pulumi::{Failure, Reply, Resource, UpdateRequest, Verdict};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Block, ID, Named, NamedField, Schema, Sdk};
@@ -183,25 +182,10 @@ impl<'case> Bridge<'case> {
             self.previewed = Some(planned);
             return self.resource(self.provider.stored(state), inputs, Origin::Plan);
         }
-        if self.schema().bridged_as() == Sdk::Framework {
-            return framework::apply(self, &planned);
+        match self.schema().bridged_as() {
+            Sdk::Sdkv2 => sdkv2::apply(self, &planned, inputs),
+            Sdk::Framework => framework::apply(self, &planned),
         }
-        self.keep_to_preview(&planned.prior, &planned.plan.state)?;
-        let applied = self.provider.apply(&planned.prior, &planned.plan.state, &planned.config);
-        let Applied { state, failure } = applied.map_err(|fault| sdkv2::unless_refused(self, fault.into()))?;
-        if state.is_null() {
-            return Err(
-                failure.map_or(Failure::Error("the provider returned no object after the apply".into()), Failure::from)
-            );
-        }
-        // The provider only echoes a spurious element that was in its plan.
-        let origin = if flattened::overflows(self.root(), &planned.plan.state) { Origin::Plan } else { Origin::State };
-        let mut resource = self.resource(self.provider.applied(state, planned.prior.is_null()), inputs, origin)?;
-        let is_refused = self.schema().version > 0 && !planned.prior.is_null() && !can_update(&self.schema().root);
-        if is_refused && self.switches.fires(Quirk::RefusedUpdateForgetsVersion) {
-            resource.private.version = None;
-        }
-        Ok(Resource { init_error: failure.map(Fault::into_message), ..resource })
     }
 
     /// A name that the program gives in place of an auto-name cannot be held by two resources at once.

@@ -72,7 +72,7 @@ impl<'case> Provider<'case> for Translator<'case> {
         let planned = bridge.plan_change(change)?;
         let (verdict, changes) = match bridge.schema().bridged_as() {
             Sdk::Sdkv2 => sdkv2::judge(bridge, change, &planned)?,
-            Sdk::Framework => framework::judge(bridge, change.new_inputs, &planned)?,
+            Sdk::Framework => framework::judge(bridge, change, &planned)?,
         };
         // No Update follows, so this is the only place to notice that the plan has changed since the preview.
         if verdict == Verdict::Same {

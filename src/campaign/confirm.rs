@@ -31,9 +31,11 @@ impl Campaign<'_> {
         let (Ok(judgement), false) = (judged, candidate.target.is_left_open_by(judged)) else { return Ok(()) };
         let is_confirmed = candidate.adopt(judgement);
         let is_real = self.setup.lineup.pair.bridge.is_real();
-        // Only a real bridge can give another answer to the same question. Its finding stands unless Terraform differs.
+        // Only a real bridge can give another answer to the same question. Its finding stands unless Terraform, or
+        // the Pulumi engine, differs.
         let same_terraform = || judgement.own.terraform.silent() == candidate.minimal.traces.terraform.silent();
-        let may_vary = is_real && (self.referee().is_none() || same_terraform());
+        let same_engine = self.setup.lineup.cli().is_some() || !real.uses_cli();
+        let may_vary = is_real && same_engine && (self.referee().is_none() || same_terraform());
         candidate.confirmed = (is_confirmed || !may_vary).then_some(is_confirmed);
 
         // Shrinking against the Terraform model may have slid into one of its mistakes, or never begun.

@@ -47,6 +47,8 @@ pub(super) struct Numbered<'a> {
     pub resource: Option<(usize, &'a Resource)>,
     pub meant_valid: bool,
     pub features: FeatureSet,
+    /// What diverges before this step is not asked about.
+    pub first_step: usize,
 }
 
 impl Counts {

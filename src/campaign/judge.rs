@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::case::{Case, NotCompared};
 use crate::cause::{Examined, Explained, analyse, examine};
-use crate::engine::{EngineError, Engines, Skipped, Traces};
+use crate::engine::{EngineError, Engines, PulumiRan, Skipped, Traces};
 use crate::oracle::{self, Comparison};
 use crate::quirk::QuirkSet;
 
@@ -53,26 +53,28 @@ pub fn judge(
     engines: &mut Engines,
     others: Others,
 ) -> Result<Vec<Result<Judgement, Skipped>>, EngineError> {
-    let judged = cases.iter().zip(examine(engines, cases)?).map(|(case, examined)| {
-        let mut judgement = match examined {
-            Ok(examined) => Judgement::alone(examined),
-            Err(skipped) => return Ok(Err(skipped)),
-        };
-        if others == Others::Run {
-            match engines.against(case, &judgement.own)? {
-                Some((Ok(traces), quirks)) => judgement.weigh_against(case, traces, quirks),
-                Some((Err(skipped), _)) => judgement.baseline_skipped = Some(skipped),
-                None => {}
-            }
-            match engines.upgraded(case, &judgement.own)? {
-                Some(Ok(traces)) => judgement.weigh_upgrade(case, traces),
-                Some(Err(skipped)) => judgement.baseline_skipped = Some(skipped),
-                None => {}
+    let mut judged: Vec<_> =
+        examine(engines, cases)?.into_iter().map(|examined| examined.map(Judgement::alone)).collect();
+    if others == Others::Skip {
+        return Ok(judged);
+    }
+    let ran = cases.iter().zip(&mut judged).filter_map(|(case, judgement)| Some((case, judgement.as_mut().ok()?)));
+    let (cases, mut judgements): (Vec<_>, Vec<_>) = ran.unzip();
+    let mut weigh = |others: Vec<PulumiRan>, weigh: &dyn Fn(&mut Judgement, &Case, Traces)| {
+        for ((case, judgement), other) in cases.iter().zip(&mut judgements).zip(others) {
+            match other {
+                Ok(pulumi) => weigh(judgement, case, Traces { terraform: judgement.own.terraform.clone(), pulumi }),
+                Err(skipped) => judgement.baseline_skipped = Some(skipped),
             }
         }
-        Ok(Ok(judgement))
-    });
-    judged.collect()
+    };
+    if let Some((others, quirks)) = engines.against(&cases)? {
+        weigh(others, &|judgement, case, traces| judgement.weigh_against(case, traces, quirks));
+    }
+    if let Some(others) = engines.upgraded(&cases)? {
+        weigh(others, &Judgement::weigh_upgrade);
+    }
+    Ok(judged)
 }
 
 fn compare(case: &Case, traces: &Traces) -> Comparison {

@@ -6,6 +6,7 @@ use crate::case::{Case, Class};
 use crate::cause::{Explained, PanicSite};
 use crate::engine::{EngineError, Engines, Skipped, Traces, interrupt};
 use crate::oracle::{Oracle, Severity};
+use crate::pulumi::written::needs_untyped_program;
 use crate::quirk::{Quirk, QuirkSet};
 use crate::shrink::{Cuts, shrink_within};
 
@@ -44,6 +45,13 @@ pub struct Minimal {
     pub case: Case,
     pub traces: Traces,
     pub explained: Explained,
+}
+
+impl Minimal {
+    /// Whether a language with types would refuse a program on the way to the divergence.
+    pub fn is_untyped(&self) -> bool {
+        needs_untyped_program(&self.case, &self.traces.pulumi, self.explained.divergence.step)
+    }
 }
 
 impl Target {
@@ -199,6 +207,14 @@ pub(super) fn minimize_for(
     if matches!(target.origin, Origin::Caused { .. })
         && target.may_keep(case, &mut models)?
         && let shown @ Seen::Shown(_) = target.rerun(&target.shrunk_on(case, resource, &mut models)?, 1, engines)?
+    {
+        return Ok(shown);
+    }
+    // Likewise the engine model, since the CLI takes ten times as long.
+    if engines.uses_cli()
+        && let Seen::Shown((minimal, _)) =
+            engines.with_engine_model(|engines| minimize_for(case, resource, target, engines))?
+        && let shown @ Seen::Shown(_) = target.rerun(&minimal.case, RERUNS, engines)?
     {
         return Ok(shown);
     }

@@ -114,7 +114,17 @@ impl Numbers {
     }
 
     pub fn take(&self, engines: &Engines) -> Option<StepBy<Range<u64>>> {
-        let size = if engines.are_models() { 64 } else { 3 * engines.batch_size() as u64 }.min(self.max_chunk);
+        let batch = engines.batch_size() as u64;
+        let size = match self.deadline {
+            _ if engines.are_models() => 64,
+            // A whole batch takes the CLI a minute.
+            Some(deadline) if engines.uses_cli() => {
+                deadline.saturating_duration_since(Instant::now()).as_secs().clamp(8, batch)
+            }
+            None if engines.uses_cli() => batch,
+            _ => 3 * batch,
+        };
+        let size = size.min(self.max_chunk);
         let start = self.next.fetch_add(size, Ordering::Relaxed);
         let end = self.end.load(Ordering::Relaxed).min(start.saturating_add(size));
         let in_time = start < self.assured || self.deadline.is_none_or(|deadline| Instant::now() < deadline);

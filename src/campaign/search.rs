@@ -108,8 +108,9 @@ impl<'a> Search<'a> {
     }
 
     fn count(&mut self, number: u64, case: &Case, meant_valid: bool, judged: Result<&Judgement, NotCompared>) {
-        let resource = self.source.resource_of(number);
-        self.tally.add(&Numbered { number, case, resource, meant_valid, features: features_of(case) }, judged);
+        let (resource, first_step) = (self.source.resource_of(number), self.source.from_state.contains(&number).into());
+        self.tally
+            .add(&Numbered { number, case, resource, meant_valid, features: features_of(case), first_step }, judged);
     }
 
     fn note_mishaps(&mut self, engines: &mut Engines) {

@@ -3,6 +3,7 @@
 use crate::audit::{Audit, Resource};
 use crate::case::Case;
 use crate::generate::{self, Generated, Settings};
+use crate::sorted::SortedSet;
 
 /// Case number *i* depends on nothing but this and *i*.
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Source {
     pub audit: Option<Audit>,
     /// Cases from files, which come before the generated ones.
     pub stored: Vec<Case>,
+    /// The numbers of those whose first step only brings about the state that a user had.
+    pub from_state: SortedSet<u64>,
 }
 
 impl Source {

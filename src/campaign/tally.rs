@@ -10,8 +10,10 @@ use super::counts::{Counts, Numbered};
 use super::{Blame, Judgement, Minimal, Sighting, Standing, Target};
 use crate::case::{Case, Class, NotCompared};
 use crate::cause::{Explained, PanicSite};
+use crate::engine::Traces;
 use crate::generate::{Feature, FeatureSet, features_of};
 use crate::oracle::{Oracle, Severity};
+use crate::pulumi::written::needs_untyped_program;
 use crate::quirk::Quirk;
 use crate::schema::{Mode, Sdk, Type};
 use crate::shrink::{Size, size};
@@ -72,6 +74,8 @@ pub struct Rank {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Plainness {
     conditional: bool,
+    #[serde(default)]
+    untyped: bool,
     cause_count: usize,
     terraform_fails: bool,
     nests_collections: bool,
@@ -98,17 +102,20 @@ pub(super) struct Tally {
 }
 
 impl Rank {
-    pub fn of(Minimal { case, explained, .. }: &Minimal, conditional: bool) -> Self {
-        Self { plainness: Plainness::of(features_of(case), explained, conditional), size: size(case) }
+    pub fn of(Minimal { case, traces, explained }: &Minimal, conditional: bool) -> Self {
+        Self { plainness: Plainness::of((case, traces), features_of(case), explained, conditional), size: size(case) }
     }
 }
 
 impl Plainness {
-    fn of(features: FeatureSet, explained: &Explained, conditional: bool) -> Self {
+    fn of((case, traces): (&Case, &Traces), features: FeatureSet, explained: &Explained, conditional: bool) -> Self {
+        let divergence = &explained.divergence;
         Self {
             conditional,
+            // What Terraform accepts nearly always has the right types, and to ask takes time.
+            untyped: divergence.terraform_fails() && needs_untyped_program(case, &traces.pulumi, divergence.step),
             cause_count: explained.causes.len(),
-            terraform_fails: explained.divergence.terraform_fails(),
+            terraform_fails: divergence.terraform_fails(),
             nests_collections: features.contains(Feature::NestedCollection),
             feature_count: features.iter().count(),
         }
@@ -118,7 +125,7 @@ impl Plainness {
 impl Tally {
     pub(super) fn add(&mut self, numbered: &Numbered, judged: Result<&Judgement, NotCompared>) {
         self.counts.add(numbered, judged);
-        let (&Numbered { number, case, resource, features, .. }, Ok(judgement)) = (numbered, judged) else {
+        let (&Numbered { number, case, resource, features, first_step, .. }, Ok(judgement)) = (numbered, judged) else {
             return;
         };
         let (size, mut hit) = (LazyCell::new(|| size(case)), Vec::new());
@@ -128,10 +135,12 @@ impl Tally {
         for sighting @ Sighting { standing, explained } in &judgement.sightings {
             let step = &case.steps[explained.divergence.step];
             // What the release before an upgrade suffers is not the upgrade's doing.
-            if resource.is_some_and(|(_, resource)| resource.is_older(case, step.schema)) {
+            if explained.divergence.step < first_step
+                || resource.is_some_and(|(_, resource)| resource.is_older(case, step.schema))
+            {
                 continue;
             }
-            let plainness = Plainness::of(features, explained, *conditional);
+            let plainness = Plainness::of((case, judgement.traces(*standing)), features, explained, *conditional);
             for group in groups(case, sighting) {
                 let bucket = self.buckets.entry(group).or_default();
                 let target = Target::of(explained, group.quirk()).with_standing(*standing);

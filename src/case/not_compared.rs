@@ -25,6 +25,8 @@ pub enum NotCompared {
     BaselineLost,
     #[strum(to_string = "Terraform broke twice")]
     TerraformLost,
+    #[strum(to_string = "the Pulumi CLI broke twice, or could not load the program")]
+    PulumiLost,
     /// Only in shards from before the reasons were counted.
     #[strum(to_string = "the shard does not say why")]
     Unrecorded,
@@ -33,6 +35,6 @@ pub enum NotCompared {
 impl NotCompared {
     /// Whether an engine died, hung or printed rubbish.
     pub fn is_loss(self) -> bool {
-        matches!(self, Self::BridgeLost | Self::BaselineLost | Self::TerraformLost)
+        matches!(self, Self::BridgeLost | Self::BaselineLost | Self::TerraformLost | Self::PulumiLost)
     }
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::schema::Naming;
-use crate::value::{Path, Properties, Text, Value};
+use crate::sorted::{Sort, SortedSet};
+use crate::value::{Path, Properties, Segment, Text, Value};
 
 pub type TerraformTrace = Trace<TerraformView>;
 pub type TerraformStep = StepTrace<TerraformView>;
@@ -99,6 +100,9 @@ pub struct PulumiView {
     /// Where a real bridge panicked, innermost call first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stack: Vec<Frame>,
+    /// All that the real CLI printed in a step that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
     #[serde(skip)]
     pub naming: Arc<Naming>,
     /// Only in a step that another bridge took.
@@ -116,6 +120,12 @@ pub struct Misdeclared {
 impl Misdeclared {
     pub fn warning() -> Self {
         Self { field: Path::default(), fault: Misdeclaration::Warning }
+    }
+
+    /// A schema's faults, after the warning of a real bridge's type checker if that is among its messages.
+    pub fn with_warning(faults: &[Self], messages: &[String]) -> Vec<Self> {
+        let warned = messages.iter().any(|message| message.contains("Type checking failed"));
+        warned.then(Self::warning).into_iter().chain(faults.iter().cloned()).collect()
     }
 }
 
@@ -163,6 +173,18 @@ pub struct Preview {
     /// The whole detailed diff, sorted by path.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<Change>,
+}
+
+impl Preview {
+    pub fn new(action: Action, outputs: Properties, detailed: Option<Vec<Change>>) -> Self {
+        let cut = |change: &Change| {
+            change.path.segments().iter().take_while(|segment| matches!(segment, Segment::Key(_))).cloned().collect()
+        };
+        let changes = detailed.as_ref().map(|all| all.iter().map(cut).collect::<SortedSet<_>>().into_iter().collect());
+        let mut diff = detailed.unwrap_or_default();
+        diff.order();
+        Self { action, outputs, changes, diff }
+    }
 }
 
 /// An entry of a detailed diff.
@@ -296,7 +318,7 @@ impl PulumiTrace {
     pub fn silent(&self) -> Self {
         let silent = |step: PulumiStep| StepTrace {
             error: None,
-            view: PulumiView { messages: Vec::new(), stack: Vec::new(), ..step.view },
+            view: PulumiView { messages: Vec::new(), stack: Vec::new(), printed: None, ..step.view },
             ..step
         };
         Self { steps: self.steps.iter().cloned().map(silent).collect() }

@@ -10,7 +10,7 @@ use super::examples;
 use super::glob::Glob;
 use crate::campaign::Shard;
 use crate::case::Class;
-use crate::engine::{Lineup, Pair, TerraformChoice};
+use crate::engine::{EngineChoice, Lineup, Pair, TerraformChoice};
 use crate::generate::Feature;
 use crate::measure::bisection::BridgeAt;
 use crate::measure::calibration::Side;
@@ -28,6 +28,9 @@ pub enum Command {
     /// Print one bug of a campaign in full
     #[command(after_help = examples::SHOW)]
     Show(Show),
+    /// Name the known bugs behind an error's text, a gRPC log or a stack's export
+    #[command(after_help = examples::EXPLAIN)]
+    Explain(Box<Explain>),
     /// Run the cases in files on both sides, and show every divergence
     #[command(after_help = examples::REPLAY)]
     Replay(Replay),
@@ -139,7 +142,7 @@ pub struct Run {
     /// Stop searching after this long, such as 90s or 10m [default: 9s; on the models, an audit takes the cases that it needs]
     #[arg(long, value_parser = humantime::parse_duration)]
     pub time: Option<Duration>,
-    /// Prove each finding on the real bridge and OpenTofu
+    /// Prove each finding on the real bridge and OpenTofu, and on the Pulumi CLI if it is installed
     #[arg(long)]
     pub confirm: bool,
     /// A TOML list of findings to live with, each with a reason and a link
@@ -181,6 +184,24 @@ pub struct Show {
     /// Print its issue text, in Markdown
     #[arg(long)]
     pub issue: bool,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// What the Pulumi CLI printed, a log of PULUMI_DEBUG_GRPC, or the output of `pulumi stack export`; - is standard input
+    pub file: PathBuf,
+    /// Print the bugs' IDs as JSON, the likeliest first
+    #[arg(long)]
+    pub json: bool,
+    /// The folder for the findings of a log or an export
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub lineup: Lineup,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub provider: Provider,
 }
 
 #[derive(Args)]
@@ -263,6 +284,9 @@ pub struct Calibrate {
     pub out: PathBuf,
     #[command(flatten)]
     pub pair: Pair,
+    /// Also compare the engine model with this Pulumi CLI: pulumi, or its path [default: pulumi, for --side engine]
+    #[arg(long)]
+    pub engine: Option<EngineChoice>,
     #[command(flatten)]
     pub jobs: Jobs,
     #[command(flatten)]

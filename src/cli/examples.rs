@@ -5,6 +5,7 @@ Examples:
   bridgefuzz run                      a campaign on the models; needs nothing else
   bridgefuzz run --confirm            and prove each finding on the real bridge and OpenTofu
   bridgefuzz show BUG                 one of its bugs in full
+  bridgefuzz explain error.txt        the known bugs that fit a user's error
   bridgefuzz replay case.json         show what each side does with a case
 
 Exit status: 0 nothing new; 1 a new finding, a replayed divergence or a calibration mismatch; 2 bad usage or input; \
@@ -23,6 +24,14 @@ pub const SHOW: &str = "\
 Examples:
   bridgefuzz show replace-without-change
   bridgefuzz show old-default-kept.replace --in reports/nightly --issue";
+
+pub const EXPLAIN: &str = "\
+Examples:
+  pulumi up 2>&1 | bridgefuzz explain -                  which known bug says this?
+  bridgefuzz explain grpc.json --schema dump.json        what did the logged steps run into?
+  bridgefuzz explain stack.json --schema dump.json       would a refresh or an unchanged update do harm?
+  bridgefuzz explain stack.json --schema dump.json --bridge v3.137.0 --state-from v3.120.0
+                                                         would an upgrade of the bridge?";
 
 pub const REPLAY: &str = "\
 Examples:

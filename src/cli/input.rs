@@ -157,6 +157,6 @@ pub fn source(arguments: &Cases) -> Result<Source, Error> {
             dynamic_bridge: arguments.dynamic_bridge,
         },
         audit: super::provider::audit(&arguments.provider, arguments.sdk)?,
-        stored: Vec::new(),
+        ..Source::default()
     })
 }

@@ -66,6 +66,7 @@ fn execute(command: Command) -> Result<Verdict, Error> {
     match command {
         Command::Run(arguments) => commands::run(*arguments),
         Command::Show(arguments) => commands::show(arguments),
+        Command::Explain(arguments) => commands::explain(*arguments),
         Command::Replay(arguments) => commands::replay(arguments),
         Command::Shrink(arguments) => commands::shrink(arguments),
         Command::Bisect(arguments) => commands::bisect(arguments),

@@ -7,9 +7,11 @@ use std::str::FromStr;
 
 use super::Repository;
 use super::probe::BridgeSource;
+use super::pulumi::PulumiBinary;
 use crate::quirk::{Profile, Quirk, QuirkSet, Release};
 
 const MODEL: &str = "model";
+const CLI: &str = "pulumi";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BridgeChoice {
@@ -28,6 +30,14 @@ pub enum TerraformChoice {
     Binary(PathBuf),
 }
 
+/// What takes Pulumi's steps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EngineChoice {
+    Model,
+    /// A path, or a name to look for on `PATH`.
+    Cli(PathBuf),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, clap::Args)]
 pub struct Pair {
     /// The Pulumi side: model, model@RELEASE, model@ideal, model+QUIRK, a release such as v3.137.0, or a checkout's directory
@@ -43,6 +53,9 @@ pub struct Pair {
 pub struct Lineup {
     #[command(flatten)]
     pub pair: Pair,
+    /// The Pulumi engine: model, pulumi, or the path of the CLI, which takes a real bridge [default: model; to confirm, pulumi if it is on PATH]
+    #[arg(long)]
+    pub engine: Option<EngineChoice>,
     /// Call new only what this other bridge does not show, and list what has been fixed since
     #[arg(long, value_name = "BRIDGE")]
     pub against: Option<BridgeChoice>,
@@ -124,6 +137,12 @@ impl BridgeChoice {
     }
 }
 
+impl EngineChoice {
+    pub fn installed() -> Self {
+        Self::Cli(CLI.into())
+    }
+}
+
 impl Pair {
     /// The pair with each model replaced by its real counterpart.
     pub fn real(&self) -> Self {
@@ -147,8 +166,19 @@ impl Lineup {
         Self {
             against: self.against.as_ref().map(other),
             state_from: self.state_from.as_ref().map(BridgeChoice::real),
+            engine: self.engine.clone(),
             pair,
         }
+    }
+
+    /// The engines that confirm its findings: [`Self::real`], with the CLI too if none was chosen and it is installed.
+    pub fn confirming(&self) -> Self {
+        let installed = || PulumiBinary::is_installed(CLI.as_ref()).then(EngineChoice::installed);
+        Self { engine: self.engine.clone().or_else(installed), ..self.real() }
+    }
+
+    pub fn cli(&self) -> Option<&Path> {
+        if let Some(EngineChoice::Cli(binary)) = &self.engine { Some(binary) } else { None }
     }
 
     pub fn is_real(&self) -> bool {
@@ -171,21 +201,28 @@ impl Lineup {
         }
     }
 
-    /// The translator keeps its state in a form of its own.
-    pub fn check(&self) -> Result<(), String> {
+    /// As it can run. The CLI cannot call the translator, and the translator keeps its state in a form of its own.
+    pub fn checked(mut self) -> Result<Self, String> {
+        if self.cli().is_some() {
+            if let Some(model) = self.bridges().find(|bridge| !bridge.has_real_twin()) {
+                return Err(format!("the Pulumi CLI needs a real bridge, and none stands for {model}"));
+            }
+            let bridges = [&mut self.pair.bridge].into_iter().chain(&mut self.against).chain(&mut self.state_from);
+            bridges.for_each(|bridge| *bridge = bridge.real());
+        }
         match &self.state_from {
             Some(older) if older.is_real() != self.pair.bridge.is_real() => Err(format!(
                 "--bridge {} cannot read the state of --state-from {older}: give two real bridges, or two models",
                 self.pair.bridge
             )),
-            _ => Ok(()),
+            _ => Ok(self),
         }
     }
 }
 
 impl From<Pair> for Lineup {
     fn from(pair: Pair) -> Self {
-        Self { pair, against: None, state_from: None }
+        Self { pair, engine: None, against: None, state_from: None }
     }
 }
 
@@ -209,6 +246,14 @@ impl FromStr for TerraformChoice {
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
         Ok(if text == MODEL { Self::Model } else { Self::Binary(text.into()) })
+    }
+}
+
+impl FromStr for EngineChoice {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(if text == MODEL { Self::Model } else { Self::Cli(text.into()) })
     }
 }
 

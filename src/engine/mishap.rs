@@ -13,6 +13,8 @@ pub enum RealEngine {
     Baseline,
     #[strum(serialize = "Terraform")]
     Terraform,
+    #[strum(serialize = "the Pulumi CLI")]
+    Pulumi,
 }
 
 #[derive(Clone, Debug)]

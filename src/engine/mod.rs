@@ -6,6 +6,7 @@ mod choice;
 mod code_map;
 pub mod go_test;
 pub mod interrupt;
+mod locate;
 mod mishap;
 pub mod model;
 mod probe;
@@ -15,12 +16,13 @@ mod terraform;
 
 pub use checkout::{Repository, ScratchCopy};
 pub use child::check_patience;
-pub use choice::{BridgeChoice, Lineup, Pair, TerraformChoice};
+pub use choice::{BridgeChoice, EngineChoice, Lineup, Pair, TerraformChoice};
 pub use code_map::{CodeBlock, CodeMap, Reached};
 pub use mishap::{Mishap, RealEngine};
 #[cfg(test)]
 pub(crate) use probe::bridge_sources;
-pub(crate) use probe::{BridgeSource, MODULE, Probe, probe_sources, write_property_path};
+pub(crate) use probe::{BridgeSource, MODULE, Probe, Struct, probe_sources, read_property_path, write_property_path};
+pub(crate) use pulumi::{token_of, yaml};
 pub use setup::Setup;
 pub(crate) use terraform::tofu::hcl;
 
@@ -51,6 +53,7 @@ pub struct Skipped {
 }
 
 pub type Ran = Result<Traces, Skipped>;
+pub type PulumiRan = Result<PulumiTrace, Skipped>;
 
 /// One worker's engines.
 pub struct Engines {
@@ -59,6 +62,8 @@ pub struct Engines {
     against: Option<Box<dyn PulumiSide>>,
     /// The bridge again, taking over from that of `--state-from`.
     upgraded: Option<Box<dyn PulumiSide>>,
+    /// Any real CLI is passed over for now.
+    skips_cli: bool,
     mishaps: Vec<Mishap>,
     /// What each case has reached in the bridge, while somebody is [watching](Self::watching).
     reached: Option<Vec<Reached>>,
@@ -73,7 +78,7 @@ impl EngineError {
 impl Engines {
     pub fn models(quirks: QuirkSet) -> Self {
         let (terraform, bridge) = (Box::new(terraform::Model), Box::new(OnTranslator { quirks, older: None }));
-        Self { terraform, bridge, against: None, upgraded: None, mishaps: Vec::new(), reached: None }
+        Self { terraform, bridge, against: None, upgraded: None, skips_cli: false, mishaps: Vec::new(), reached: None }
     }
 
     /// The models that stand for these engines.
@@ -91,13 +96,25 @@ impl Engines {
         result
     }
 
+    /// Does some work with the engine model in place of the real CLI.
+    pub fn with_engine_model<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let skipped = std::mem::replace(&mut self.skips_cli, true);
+        let result = work(self);
+        self.skips_cli = skipped;
+        result
+    }
+
+    pub fn uses_cli(&self) -> bool {
+        !self.skips_cli && self.bridge.batch_size() > 1
+    }
+
     /// The translator's quirks, which also explain a real bridge's divergences.
     pub fn quirks(&self) -> QuirkSet {
         self.bridge.model().quirks
     }
 
     pub fn batch_size(&self) -> usize {
-        self.terraform.batch_size()
+        self.terraform.batch_size().max(if self.skips_cli { 1 } else { self.bridge.batch_size() })
     }
 
     pub fn are_models(&self) -> bool {
@@ -112,7 +129,7 @@ impl Engines {
 
     /// A result for each case, in order.
     pub fn run(&mut self, cases: &[Case]) -> Result<Vec<Ran>, EngineError> {
-        let pulumi = cases.iter().map(|case| self.pulumi(case)).collect::<Result<Vec<_>, _>>()?;
+        let pulumi = self.pulumi(&Vec::from_iter(cases))?;
         let ran: Vec<_> = cases.iter().zip(&pulumi).filter(|(_, ran)| ran.is_ok()).map(|(case, _)| case).collect();
         let mut terraform = self.terraform(&ran)?.into_iter();
         let paired = pulumi.into_iter().map(|pulumi| {
@@ -125,12 +142,15 @@ impl Engines {
         self.terraform.run(cases, &mut self.mishaps)
     }
 
-    pub fn pulumi(&mut self, case: &Case) -> Result<Result<PulumiTrace, Skipped>, EngineError> {
-        let trace = self.bridge.run(case, &mut self.mishaps)?;
-        if let Some(reached) = &mut self.reached {
-            reached.push(self.bridge.take_reached()?);
-        }
-        Ok(trace)
+    pub fn pulumi(&mut self, cases: &[&Case]) -> Result<Vec<PulumiRan>, EngineError> {
+        let bridge = in_use(&mut *self.bridge, self.skips_cli);
+        let Some(reached) = &mut self.reached else { return bridge.run_all(cases, &mut self.mishaps) };
+        let mut watched = |case| {
+            let trace = bridge.run(case, &mut self.mishaps)?;
+            reached.push(bridge.take_reached()?);
+            Ok(trace)
+        };
+        cases.iter().map(|case| watched(case)).collect()
     }
 
     /// Does some work, and tells what each case that it ran has reached in a bridge that counts its coverage.
@@ -139,23 +159,23 @@ impl Engines {
         (work(self), self.reached.take().unwrap_or_default())
     }
 
-    /// The case on the bridge of `--against`, if there is one, with that bridge's quirks.
-    pub fn against(&mut self, case: &Case, own: &Traces) -> Result<Option<(Ran, QuirkSet)>, EngineError> {
+    /// The cases on the bridge of `--against`, if there is one, with that bridge's quirks.
+    pub fn against(&mut self, cases: &[&Case]) -> Result<Option<(Vec<PulumiRan>, QuirkSet)>, EngineError> {
         let Some(against) = &mut self.against else { return Ok(None) };
         let mut mishaps = Vec::new();
-        let ran = against.run(case, &mut mishaps)?.map_err(|Skipped { reason, cause }| Skipped {
+        let as_baseline = |Skipped { reason, cause }| Skipped {
             reason: if reason.is_loss() { NotCompared::BaselineLost } else { NotCompared::BaselineTooOld },
             cause,
-        });
+        };
+        let ran = in_use(&mut **against, self.skips_cli).run_all(cases, &mut mishaps)?;
         self.mishaps.extend(mishaps.into_iter().map(|mishap| Mishap { engine: RealEngine::Baseline, ..mishap }));
-        Ok(Some((ran.map(|pulumi| Traces { terraform: own.terraform.clone(), pulumi }), against.model().quirks)))
+        Ok(Some((ran.into_iter().map(|ran| ran.map_err(as_baseline)).collect(), against.model().quirks)))
     }
 
-    /// The case with its first step on the bridge of `--state-from`, if there is one.
-    pub fn upgraded(&mut self, case: &Case, own: &Traces) -> Result<Option<Ran>, EngineError> {
-        let Some(upgraded) = &mut self.upgraded else { return Ok(None) };
-        let ran = upgraded.run(case, &mut self.mishaps)?;
-        Ok(Some(ran.map(|pulumi| Traces { terraform: own.terraform.clone(), pulumi })))
+    /// The cases with their first step on the bridge of `--state-from`, if there is one.
+    pub fn upgraded(&mut self, cases: &[&Case]) -> Result<Option<Vec<PulumiRan>>, EngineError> {
+        let upgraded = self.upgraded.as_mut().map(|upgraded| in_use(&mut **upgraded, self.skips_cli));
+        upgraded.map(|upgraded| upgraded.run_all(cases, &mut self.mishaps)).transpose()
     }
 
     /// The bridge's names for a schema's fields.
@@ -167,6 +187,10 @@ impl Engines {
     pub fn take_mishaps(&mut self) -> Vec<Mishap> {
         std::mem::take(&mut self.mishaps)
     }
+}
+
+fn in_use(side: &mut dyn PulumiSide, skips_cli: bool) -> &mut dyn PulumiSide {
+    if skips_cli { side.under_engine_model() } else { side }
 }
 
 /// Prints a line to standard error, which nobody need be reading.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::probe::{self, Counting, Probe, ProbeBinary};
-use super::pulumi::{OnProbe, OnTranslator, PulumiSide, Sabotaged};
+use super::pulumi::{OnCli, OnProbe, OnTranslator, PulumiBinary, PulumiSide, Sabotaged};
 use super::terraform::tofu::Tofu;
 use super::terraform::{Model, TerraformBinary};
 use super::{BridgeChoice, BridgeSource, CodeMap, EngineError, Engines, Lineup, TerraformChoice};
@@ -15,6 +15,7 @@ pub struct Setup {
     built: Vec<Built>,
     /// With the probe that serves its providers.
     terraform: Option<(TerraformBinary, ProbeBinary)>,
+    cli: Option<PulumiBinary>,
     /// A probe that counts its coverage, in place of the bridge's own.
     counting: Option<ProbeBinary>,
     loses_updates: bool,
@@ -70,6 +71,7 @@ impl Setup {
 
     fn beside(lineup: Lineup, mut built: Vec<Built>) -> Result<Self, EngineError> {
         let binary = Self::check_terraform(&lineup.pair.terraform)?;
+        let cli = lineup.cli().map(PulumiBinary::find).transpose()?;
         // A checkout is built only once, however many parts it plays.
         let mut probe_for = |bridge: BridgeChoice| match built.iter().find(|built| built.bridge == bridge) {
             Some(built) => Ok(built.binary.clone()),
@@ -81,7 +83,7 @@ impl Setup {
             probe_for(bridge.clone())?;
         }
         let server = binary.is_some().then(|| probe_for(lineup.pair.bridge.real())).transpose()?;
-        Ok(Self { lineup, built, terraform: binary.zip(server), counting: None, loses_updates: false })
+        Ok(Self { lineup, built, terraform: binary.zip(server), cli, counting: None, loses_updates: false })
     }
 
     fn built(&self, bridge: &BridgeChoice) -> Option<&Built> {
@@ -91,6 +93,11 @@ impl Setup {
     /// Such as "OpenTofu 1.11.5".
     pub fn terraform_version(&self) -> Option<String> {
         self.terraform.as_ref().map(|(binary, _)| binary.to_string())
+    }
+
+    /// Such as "Pulumi v3.256.0".
+    pub fn cli_version(&self) -> Option<String> {
+        self.cli.as_ref().map(ToString::to_string)
     }
 
     pub fn is_measured(&self, bridge: &BridgeChoice) -> bool {
@@ -135,7 +142,7 @@ impl Setup {
     }
 
     pub fn start(&self) -> Result<Engines, EngineError> {
-        let Lineup { pair, against, state_from } = &self.lineup;
+        let Lineup { pair, against, state_from, .. } = &self.lineup;
         let own = |older: Option<_>| {
             let side = self.start_side(&pair.bridge, older, self.counting.as_ref().filter(|_| older.is_none()))?;
             Ok::<_, EngineError>(if self.loses_updates { Box::new(Sabotaged(side)) } else { side })
@@ -148,6 +155,7 @@ impl Setup {
                 Some((binary, probe)) => Box::new(Tofu::start(binary, probe)?),
                 None => Box::new(Model),
             },
+            skips_cli: false,
             mishaps: Vec::new(),
             reached: None,
         })
@@ -161,9 +169,10 @@ impl Setup {
     ) -> Result<Box<dyn PulumiSide>, EngineError> {
         let model = OnTranslator { quirks: self.quirks(bridge), older: older.map(|older| self.quirks(older)) };
         let binary = |bridge| self.built(bridge).map(|built| &built.binary);
-        Ok(match counting.or(binary(bridge)) {
-            Some(own) => Box::new(OnProbe::start(own, older.and_then(binary), model)?),
-            None => Box::new(model),
+        Ok(match (counting.or(binary(bridge)), &self.cli) {
+            (Some(own), Some(cli)) => Box::new(OnCli::start(cli, own, older.and_then(binary), model)?),
+            (Some(own), None) => Box::new(OnProbe::start(own, older.and_then(binary), model)?),
+            (None, _) => Box::new(model),
         })
     }
 }

@@ -64,7 +64,7 @@ fn fill_empty_object(dice: &mut Dice, schema: &Schema, config: &mut Literals) ->
 }
 
 /// A bridge has to find each block of a set again when the others move.
-fn shift_set(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
+pub fn shift_set(dice: &mut Dice, schema: &Schema, config: &mut Literals) -> Option<()> {
     let mut slot = Slot::pick(dice, schema, config, |field, value| {
         let length = value.map_or(0, |value| items(value).len());
         matches!(field.ty, Type::Set(_)) && field.ty.nested().is_some() && (1..capacity(field)).contains(&length)
@@ -81,6 +81,16 @@ fn return_to_default(dice: &mut Dice, schema: &Schema, config: &mut Literals) ->
         field.default.as_ref().zip(value).is_some_and(|(default, value)| default != value.bare())
     };
     Slot::pick(dice, schema, config, overrides).map(|mut slot| slot.unset())
+}
+
+/// Writes out the defaults that a config has been getting, as a user does who wants to keep them past a release.
+pub fn pin_defaults(dice: &mut Dice, schema: &Schema, config: &mut Literals) {
+    let default = |field: &Field| field.bridged.default.clone().or(field.default.clone());
+    let is_implied =
+        |field: &Field, value: Option<&Literal>| value.is_none() && field.ty.is_scalar() && default(field).is_some();
+    while let Some(mut slot) = Slot::pick(dice, schema, config, is_implied) {
+        slot.set(default(slot.field).expect("it was picked for having one"));
+    }
 }
 
 fn edit(dice: &mut Dice, mut slot: Slot) {

@@ -18,6 +18,10 @@ pub fn schema(dice: &mut Dice, sdk: Sdk) -> Schema {
     let count = dice.pick(&FIELD_COUNTS);
     let mut fields = block(dice, count, Around::root(sdk)).fields;
     dice.next_part();
+    if sdk == Sdk::Sdkv2 && dice.has(Feature::ChangedDefault) && dice.aims(50) {
+        let name = name::for_field(dice, &fields, Around::root(sdk));
+        fields.extend(name.map(|name| set_of_rules(dice, name)));
+    }
     if dice.uses(Feature::DeclaredId) {
         fields.push(declared_id(dice, sdk));
     }
@@ -34,6 +38,17 @@ pub fn schema(dice: &mut Dice, sdk: Sdk) -> Schema {
     relation::add(dice, &mut schema);
     behaviour::add(dice, &mut schema);
     schema
+}
+
+/// The shape in which real providers have most of their nested defaults, and which chance seldom puts together.
+fn set_of_rules(dice: &mut Dice, name: Text) -> Field {
+    let mut mode = Field::new("mode", scalar_type(dice), Presence::Optional);
+    mode.default = Some(repair::new_value(dice, &mode, Around::root(Sdk::Sdkv2)));
+    let rule = Block { fields: vec![Field::new("key", Type::String, Presence::Required), mode] };
+    Field {
+        mode: Mode::Block,
+        ..Field::new(name, Type::Set(Type::Object(rule).into()), dice.pick(&[Presence::Required, Presence::Optional]))
+    }
 }
 
 fn declared_id(dice: &mut Dice, sdk: Sdk) -> Field {

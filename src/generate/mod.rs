@@ -36,6 +36,7 @@ mod validity;
 
 use arbitrary::Unstructured;
 
+pub use answer::gone;
 pub use feature::{Feature, FeatureSet};
 pub use measure::{answers_otherwise, features_of};
 pub use mutant::mutant;

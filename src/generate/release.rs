@@ -70,7 +70,7 @@ fn attempt(dice: &mut Dice, before: &Release, change: Revision) -> Option<Releas
 }
 
 fn change_default(dice: &mut Dice, release: &mut Release) -> Option<()> {
-    let adds = !release.schema.root.any(&|field| field.default.is_some()) || dice.percent(30);
+    let adds = !release.schema.root.any(&|field| field.default.is_some()) || dice.percent(20);
     let in_set_only = dice.aims(60);
     let (block, index, around) = pick(dice, &mut release.schema, |field, around| {
         (around.in_set || !in_set_only)

@@ -270,12 +270,21 @@ impl Story {
     }
 
     fn release(&mut self, dice: &mut Dice) {
+        let keeps_defaults = dice.has(Feature::ChangedDefault) && dice.aims(50);
+        if keeps_defaults {
+            let latest = self.latest();
+            edit::pin_defaults(dice, &self.schemas[latest], &mut self.config);
+        }
         let next = match self.given_release.take() {
             Some(schema) => release::Release { schema, config: self.config.clone(), reads_old_state: true },
             None => release::next(dice, self.schema(), &self.config),
         };
         self.meant_valid &= next.reads_old_state;
         self.config = next.config;
+        // Only what is added now gets the new defaults.
+        if keeps_defaults {
+            edit::shift_set(dice, &next.schema, &mut self.config);
+        }
         repair::config(dice, &next.schema, &mut self.config);
         self.schemas.push(next.schema);
         self.ignored.clear();

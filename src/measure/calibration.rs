@@ -21,7 +21,10 @@ const SHRINK_BUDGET: usize = 1_500;
 #[strum(serialize_all = "lowercase")]
 pub enum Side {
     Terraform,
+    /// The translator, against the real bridge.
     Pulumi,
+    /// The engine model, against the real Pulumi CLI. The bridge is real under both.
+    Engine,
 }
 
 pub struct Calibration<'a> {
@@ -136,7 +139,14 @@ impl Calibration<'_> {
             }
             Side::Pulumi => {
                 let modelled = |case: &Case| model::pulumi(case, case.steps.len(), self.quirks).0.silent();
-                cases.iter().map(|case| Ok(real.pulumi(case)?.map(|real| real.silent() == modelled(case)))).collect()
+                let ran = cases.iter().zip(real.with_engine_model(|real| real.pulumi(&Vec::from_iter(cases)))?);
+                Ok(ran.map(|(case, real)| Ok(real?.silent() == modelled(case))).collect())
+            }
+            Side::Engine => {
+                let cases = Vec::from_iter(cases);
+                let modelled = real.with_engine_model(|real| real.pulumi(&cases))?;
+                let ran = real.pulumi(&cases)?.into_iter().zip(modelled);
+                Ok(ran.map(|(real, modelled)| Ok(real?.silent() == modelled?.silent())).collect())
             }
         }
     }
@@ -152,7 +162,7 @@ impl Calibration<'_> {
             by_side.flat_map(|side| side.iter_mut().take(self.shrink_limit.unwrap_or(usize::MAX))).collect();
         progress.begin("shrinking", Some(Limit::Cases(chosen.len() as u64)));
         let shrunk = workers.map(&chosen, |real, Mismatch { side, case, .. }| {
-            let batch = if *side == Side::Terraform { real.batch_size() } else { 1 };
+            let batch = if *side == Side::Pulumi { 1 } else { real.batch_size() };
             let first_mismatch = |cases: &[Case]| {
                 Ok(self.agree(*side, cases, real)?.iter().position(|agreed| matches!(agreed, Ok(false))))
             };

@@ -7,8 +7,9 @@ use crate::value::{Path, Properties};
 
 /// `earlier` is the step before, if it ran on the same release of the provider.
 pub fn compare(pairing: &mut Pairing, earlier: Option<(&TerraformStep, &PulumiStep)>) {
+    // An import only warns of it, and a refresh does not look. A later step that fails is a divergence of its own.
     if pairing.pulumi.view.inputs_rejected {
-        pairing.report(Severity::Failure, Class::Other, Path::default(), Evidence::InputsRejected);
+        pairing.report(Severity::Advisory, Class::Other, Path::default(), Evidence::InputsRejected);
     }
     let Some((terraform_before, pulumi_before)) = earlier.filter(|_| pairing.step.op == Op::Refresh) else { return };
     let states = terraform_before.view.state.as_ref().zip(pairing.terraform.view.state.as_ref());

@@ -17,6 +17,14 @@ fn reset_at(old: &Property, new: &Property, path: &[Segment]) -> (Property, bool
     let is_collection = |value: &Property| matches!(value, Property::Object(_) | Property::Array(_));
     match (path, old, new) {
         ([], ..) => (old.clone(), true),
+        (_, _, Property::Secret(new)) => {
+            let (reset, fits) = reset_at(old.bare(), new, path);
+            (Property::secret(reset), fits)
+        }
+        // What is taken out of a secret is one too.
+        (_, Property::Secret(old), _) => {
+            reset_at(&old.map_children(|child| Property::secret(child.clone())), new, path)
+        }
         ([first, rest @ ..], Property::Array(olds), Property::Array(items)) => {
             let mut fits = true;
             let reset = items.iter().enumerate().map(|(index, item)| match olds.get(index) {

@@ -2,9 +2,10 @@
 //!
 //! Upstream: none (stands for the program a user would write).
 
+use crate::case::Step;
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, NamedField, Place, PulumiType, fit, nfc};
-use crate::value::{Literal, Literals, Path, Phase, Properties, Property};
+use crate::value::{Content, Literal, Literals, Path, Phase, Properties, Property};
 
 pub struct Program<'a> {
     pub phase: Phase,
@@ -21,6 +22,16 @@ impl Program<'_> {
             None => (name.clone(), self.value(None, literal)),
         });
         entries.filter(|(_, value)| !value.bare().is_null()).collect()
+    }
+
+    /// The provider's settings, without secret marks.
+    pub fn settings(&self, root: Named, step: &Step) -> Properties {
+        self.object(root, &step.config).without_secrets().map(|name, value| match root.by_pulumi_name(name) {
+            Some(field) if step.json_encoded && !field.is_text() && is_plain(value) => {
+                Property::String(serde_json::json!(value).to_string().into())
+            }
+            _ => value.clone(),
+        })
     }
 
     pub fn field(&self, field: NamedField, literal: &Literal) -> Property {
@@ -58,10 +69,23 @@ impl Program<'_> {
     fn marked(&self, literal: &Literal, translate: impl Fn(&Literal) -> Property) -> Option<Property> {
         match literal {
             Literal::Later(_) if self.phase == Phase::Preview => Some(Property::Unknown),
-            Literal::Later(inner) => Some(translate(inner)),
-            Literal::Secret(inner) => Some(Property::secret(translate(inner))),
+            // An output that holds a secret is secret as a whole.
+            Literal::Later(inner) => {
+                Some(translate(inner)).map(|known| if known.has_secret() { self.secret(known) } else { known })
+            }
+            Literal::Secret(inner) => Some(self.secret(translate(inner))),
             _ => None,
         }
+    }
+
+    pub fn secret(&self, value: Property) -> Property {
+        let plain = value.without_secrets();
+        let is_partly_known = plain != Property::Unknown && plain.holds(Content::Unknown);
+        Property::secret(if is_partly_known && self.switches.fires(Quirk::SecretHidesKnownParts) {
+            Property::Unknown
+        } else {
+            plain
+        })
     }
 
     fn value(&self, place: Option<Place>, literal: &Literal) -> Property {
@@ -92,6 +116,17 @@ impl Program<'_> {
             return path.clone();
         }
         root.pulumi_path(path)
+    }
+}
+
+/// JSON would lose what only a Pulumi without its inherent losses can say.
+fn is_plain(value: &Property) -> bool {
+    match value {
+        Property::Null | Property::TypedNull(_) | Property::Unflattened(_) => false,
+        Property::Number(number) => number.rounded() == *number,
+        Property::Array(items) => items.iter().all(|item| *item == Property::Null || is_plain(item)),
+        Property::Object(entries) => entries.iter().all(|(_, entry)| *entry == Property::Null || is_plain(entry)),
+        _ => true,
     }
 }
 

@@ -13,11 +13,25 @@ pub type Reply<T> = Result<T, Failure>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
-    /// An error reply, or Check's failures.
+    /// Check's failures.
+    Invalid(String),
+    /// An error reply.
     Error(String),
     Panic(String),
     /// No reply at all: the harness broke, which says nothing about the case.
     Lost(String),
+}
+
+impl Failure {
+    /// As Check reports what the provider's validation says.
+    pub fn of_validation(self) -> Self {
+        if let Self::Error(reason) = self { Self::Invalid(reason) } else { self }
+    }
+
+    pub fn into_message(self) -> String {
+        let (Self::Invalid(message) | Self::Error(message) | Self::Panic(message) | Self::Lost(message)) = self;
+        message
+    }
 }
 
 /// A resource as its provider last described it.

@@ -1,10 +1,12 @@
 //! How the engine keeps secrets that it hides from a provider.
 //!
 //! Upstream: `annotateSecrets` in pulumi `pkg/resource/plugin/provider_plugin.go`.
+//! Upstream: `stepExecutor.continueExecuteStep` in pulumi `pkg/resource/deploy/step_executor.go`.
 
 use fnv::FnvHashSet;
 
-use crate::value::{Content, Properties, Property};
+use crate::schema::{ID, Named, NamedField};
+use crate::value::{Content, Properties, Property, Text};
 
 /// The reply with a secret mark wherever the request had one under the same key. It follows
 /// objects inward, and marks an array whole.
@@ -19,6 +21,19 @@ pub fn mark_like(reply: &Properties, request: &Properties) -> Properties {
             _ => value.clone(),
         })
     })
+}
+
+/// The top-level fields that the Pulumi schema calls secret. A language's SDK marks their inputs, and asks the engine to
+/// mark their outputs.
+pub fn declared(root: Named) -> Vec<Text> {
+    let is_secret = |field: &NamedField| (field.field.sensitive || field.field.write_only) && field.name != ID;
+    root.fields().filter(is_secret).map(|field| field.name.clone()).collect()
+}
+
+/// After every step, an output is secret if the program asks for that, or if the input of its name is.
+pub fn mark_outputs(outputs: &Properties, inputs: &Properties, asked: &[Text]) -> Properties {
+    let is_secret = |name: &Text| asked.contains(name) || matches!(inputs.get(name), Property::Secret(_));
+    outputs.map(|name, output| if is_secret(name) { Property::secret(output.clone()) } else { output.clone() })
 }
 
 /// The reply with a secret mark on each entry that still shows a text that was secret before.

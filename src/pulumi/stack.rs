@@ -3,7 +3,8 @@
 //! Upstream: `State` in pulumi `sdk/go/common/resource/resource_state.go`.
 
 use super::Resource;
-use crate::value::{Path, Properties};
+use super::secrets::mark_outputs;
+use crate::value::{Path, Properties, Text};
 
 #[derive(Clone, PartialEq)]
 pub struct Stack<Private> {
@@ -20,6 +21,8 @@ pub(super) struct Entry<Private> {
     pub resource: Resource<Private>,
     pub inputs: Properties,
     pub ignore_changes: Vec<Path>,
+    /// The outputs that the program asked to have marked as secret.
+    pub secret_outputs: Vec<Text>,
     /// The inputs of the last `up`. The real engine forgets them, and their secret marks, on a refresh.
     pub applied: Properties,
     /// Its create failed. The real engine notes only that something did, and only until a refresh.
@@ -40,7 +43,20 @@ impl<Private> Stack<Private> {
 
 impl<Private: Clone> Entry<Private> {
     pub fn new(resource: Resource<Private>, inputs: Properties, ignored: &[Path]) -> Self {
-        Self { resource, applied: inputs.clone(), inputs, ignore_changes: ignored.to_vec(), is_half_created: false }
+        Self {
+            resource,
+            applied: inputs.clone(),
+            inputs,
+            ignore_changes: ignored.to_vec(),
+            secret_outputs: Vec::new(),
+            is_half_created: false,
+        }
+    }
+
+    /// As the engine stores it at the end of a step.
+    pub fn with_outputs_marked(self) -> Self {
+        let outputs = mark_outputs(&self.resource.outputs, &self.inputs, &self.secret_outputs);
+        Self { resource: Resource { outputs, ..self.resource }, ..self }
     }
 
     /// As the provider is shown it.

@@ -24,6 +24,7 @@
 pub enum Quirk {
     EmptyOneItemList,
     UnknownOneItem,
+    SecretHidesKnownParts,
     OverflowReadsAsOneItem,
     NumbersAsDoubles,
     UpDoesNotRefresh,
@@ -73,6 +74,7 @@ pub enum Quirk {
     UnknownListHasOneItem,
     OverflowFails,
     PulumiDefaultSkipsOneItemList,
+    NullInputSkipsDefault,
     AutoNameKeepsOldName,
     IgnoreChangesCopiesOutputs,
     DeleteEncodesOutputs,
@@ -120,6 +122,7 @@ pub enum Quirk {
     LookupResultReadBack,
     SeveralAssetsPanic,
     AssetCopiedToSiblings,
+    AssetDiffersFromItsFile,
     StoredAssetPanics,
     NestedTypesShareName,
     LookupInputsRequired,

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::facts::{bridge_words, counted, engines_of};
 use crate::case::Severity;
 use crate::quirk::{Kind, Lifetime, Location, Quirk, Release};
-use crate::results::{Basis, Bug, Cause, Exposed, Novelty, Prevalence, Results, Site, Spread, Status, harm_words};
+use crate::results::{
+    Basis, Bug, Cause, Exposed, Novelty, Prevalence, Results, Site, Spread, Status, harm_words, is_untyped,
+};
 
 const REPOSITORY: &str = "https://github.com/pulumi/pulumi-terraform-bridge";
 pub const RANK: &str = "Rank";
@@ -111,7 +113,9 @@ pub fn rank_reason(bug: &Bug, results: &Results) -> String {
 
 fn by_catalog(quirk: Quirk) -> String {
     let reason = by_reach(quirk.about().harm, Prevalence::measured().bugs.get(quirk.name()), "real");
-    if quirk.about().upstream.is_some() { reason + "; reported upstream" } else { reason }
+    let remarks =
+        [(quirk.about().upstream.is_some(), "; reported upstream"), (is_untyped(quirk), "; needs an untyped program")];
+    remarks.into_iter().filter(|(applies, _)| *applies).fold(reason, |reason, (_, remark)| reason + remark)
 }
 
 fn by_reach(harm: Severity, spread: Option<&Spread>, which: &str) -> String {

@@ -6,8 +6,9 @@ use strum::VariantArray;
 use super::files::incident_path;
 use crate::campaign::Standing;
 use crate::generate::Feature;
+use crate::oracle::Oracle;
 use crate::quirk::{Profile, Release};
-use crate::results::{Ending, EngineNames, Finding, Results};
+use crate::results::{Ending, EngineNames, Finding, RealAxes, Results};
 use crate::sorted::Sort;
 
 const RAREST_FEATURES_SHOWN: usize = 4;
@@ -20,6 +21,7 @@ pub fn title(results: &Results) -> String {
     let engines @ EngineNames { bridge, against, state_from, .. } = &results.settings.engines;
     let parts = [
         Some(format!("Ran {} and {}", bridge_words(bridge), terraform_words(engines))),
+        engines.pulumi_version.as_ref().map(|version| format!("under {version}")),
         against.as_ref().map(|against| format!("compared with {}", bridge_words(against))),
         state_from.as_ref().map(|older| format!("with state from {}", bridge_words(older))),
         Some(format!("seed {}", results.settings.seed)),
@@ -44,6 +46,23 @@ pub fn terraform_words(engines: &EngineNames) -> &str {
         "tofu" => "OpenTofu",
         binary => binary,
     }
+}
+
+/// Such as "Real: the bridge and Terraform. Modelled: the Pulumi engine and the provider".
+pub fn axes(engines: &EngineNames) -> String {
+    let RealAxes { terraform, bridge, engine, provider } = engines.real_axes();
+    let all =
+        [(bridge, "the bridge"), (terraform, "Terraform"), (engine, "the Pulumi engine"), (provider, "the provider")];
+    let listed = |label, are_real| {
+        let names: Vec<_> = all.iter().filter(|(is_real, _)| *is_real == are_real).map(|(_, name)| *name).collect();
+        let (last, others) = names.split_last()?;
+        Some(if others.is_empty() {
+            format!("{label}: {last}")
+        } else {
+            format!("{label}: {} and {last}", others.join(", "))
+        })
+    };
+    [listed("Real", true), listed("Modelled", false)].into_iter().flatten().collect::<Vec<_>>().join(". ")
 }
 
 /// The whole campaign in one line.
@@ -145,7 +164,7 @@ pub fn warnings(results: &Results) -> Vec<String> {
     let loose = results.findings.iter().filter_map(|finding| {
         let entry = finding.accepted.as_ref().filter(|entry| entry.id != finding.id)?;
         Some(format!(
-            "{} is accepted as {}, an older ID that other crashes can share. Accept it by its own.",
+            "{} is accepted as {}, an older ID that other findings can share. Accept it by its own.",
             finding.id, entry.id
         ))
     });
@@ -171,11 +190,13 @@ pub fn status(finding: &Finding, results: &Results) -> String {
             Standing::Usual => None,
         },
         Some(match finding.confirmed {
-            Some(true) => "confirmed".into(),
+            Some(true) if engines_of(finding, results).pulumi_version.is_some() => "confirmed".into(),
+            Some(true) => "confirmed under the engine model".into(),
             Some(false) => "NOT shown by the real engines".into(),
             None => "unconfirmed".into(),
         }),
         (!finding.conditions.is_empty()).then(|| format!("conditional (only if {})", finding.conditions.join(" and "))),
+        finding.untyped.then(|| "needs an untyped program".into()),
         finding.flaky.map(|repeats| format!("flaky ({repeats})")),
         (!finding.shrunk).then(|| "not shrunk".into()),
         finding.go_test.map(|test| format!("Go test {test}")),
@@ -200,7 +221,16 @@ pub fn circumstances(finding: &Finding, results: &Results) -> Vec<String> {
     let others = others.reduce(|all, one| all + ", " + &one).map(|names| format!("This case also needs {names}."));
     let resource =
         resource_of(finding, results).map(|resource| format!("Resource, whose own code was not run: {resource}"));
-    others.into_iter().chain(resource).collect()
+    let untyped =
+        "A language with types refuses this program, so only one without them, such as JavaScript, gets this far.";
+    let unexported =
+        "The secret is in plain text in the stack or the preview. The CLI prints it if the program exports it.";
+    let notes = [
+        (finding.untyped, untyped),
+        (finding.oracle == Oracle::Secret && !finding.path.segments().is_empty(), unexported),
+    ];
+    let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.into());
+    others.into_iter().chain(notes).chain(resource).collect()
 }
 
 /// Those that a finding's traces come from.

@@ -3,6 +3,7 @@
 mod about;
 mod commands;
 mod coverage;
+mod explanation;
 mod facts;
 mod files;
 mod folder;
@@ -22,6 +23,7 @@ mod summary;
 mod terminal;
 mod verdict;
 
+pub use explanation::{Explanation, Trial};
 pub use files::{ISSUE_FILE, SHARD_FILE, SHEETS_FILE, SUMMARY_FILE, VIEWS, files, pretty, shard_file};
 pub use folder::{Folder, write_json};
 pub use markup::{printable, printable_lines};

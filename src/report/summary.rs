@@ -14,8 +14,8 @@ use crate::generate::Feature;
 use crate::oracle::{Oracle, Severity};
 use crate::quirk::{Location, Quirk, Release};
 use crate::results::{
-    Basis, Bug, Departures, Ending, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut, Results, Row,
-    Spread, accept,
+    Basis, Bug, Departures, Ending, EngineNames, FORMAT, FieldName, Finding, FindingId, GoTest, Incident, LeftOut,
+    RealAxes, Results, Row, Spread, accept,
 };
 use crate::sorted::{SortedMap, SortedSet};
 
@@ -27,6 +27,11 @@ pub struct Summary<'a> {
     terraform: &'a str,
     /// Of the binary that judged or confirmed, if one did.
     terraform_version: Option<&'a str>,
+    /// Of the Pulumi CLI, likewise.
+    pulumi_version: Option<&'a str>,
+    /// In the search, and in the confirmation if there was one.
+    real: RealAxes,
+    confirmed_on: Option<RealAxes>,
     departures: Option<&'a Departures>,
     against: Option<&'a str>,
     state_from: Option<&'a str>,
@@ -116,6 +121,7 @@ struct FindingSummary<'a> {
     new: bool,
     confirmed: Option<bool>,
     shrunk: bool,
+    untyped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     flaky: Option<Repeats>,
     hits: u64,
@@ -161,6 +167,9 @@ impl<'a> Summary<'a> {
             bridge: &settings.engines.bridge,
             terraform: &settings.engines.terraform,
             terraform_version: settings.confirmed_on.as_ref().unwrap_or(&settings.engines).terraform_version.as_deref(),
+            pulumi_version: settings.confirmed_on.as_ref().unwrap_or(&settings.engines).pulumi_version.as_deref(),
+            real: settings.engines.real_axes(),
+            confirmed_on: settings.confirmed_on.as_ref().map(EngineNames::real_axes),
             departures: settings.departures.as_ref(),
             against: settings.engines.against.as_deref(),
             state_from: settings.engines.state_from.as_deref(),
@@ -241,6 +250,7 @@ impl<'a> FindingSummary<'a> {
             new: finding.new,
             confirmed: finding.confirmed,
             shrunk: finding.shrunk,
+            untyped: finding.untyped,
             flaky: finding.flaky,
             hits: finding.reach.hits,
             first_case: finding.reach.first_case,

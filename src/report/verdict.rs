@@ -3,7 +3,7 @@
 use indicatif::HumanCount;
 
 use super::coverage;
-use super::facts::{bridge_words, counted, not_compared, some_names, terraform_words};
+use super::facts::{axes, bridge_words, counted, not_compared, some_names, terraform_words};
 use crate::quirk::Kind;
 use crate::results::{Bug, Departures, Ending, EngineNames, Exposed, Finding, GoTest, Novelty, Results, Status};
 use crate::sorted::SortedMap;
@@ -143,12 +143,14 @@ fn trust(results: &Results) -> Vec<String> {
     let tested = count(&|finding| finding.go_test.is_some());
     let flaky = count(&|finding| finding.flaky.is_some());
     let lines = [
+        Some(axes(engines)),
         match &results.settings.confirmed_on {
             Some(real) => Some(format!(
-                "{} confirmed on bridge {} and {}, of {}",
+                "{} confirmed on bridge {} and {}, under {}, of {}",
                 count(&|finding| finding.confirmed == Some(true)),
                 real.bridge,
                 terraform_words(real),
+                real.pulumi_version.as_deref().unwrap_or("the engine model and not the Pulumi CLI"),
                 counted(all, "finding", "findings"),
             )),
             None if all == 0 => None,
@@ -160,7 +162,7 @@ fn trust(results: &Results) -> Vec<String> {
         results.settings.confirmed_on.as_ref().filter(|real| engines.bridge_is_real && *real != engines).map(|_| {
             let cases = counted(results.course.counts.model_mistakes, "case", "cases");
             let findings = counted(results.refuted, "finding", "findings");
-            format!("Left out as mistakes of the Terraform model: {cases} and {findings}")
+            format!("Left out as mistakes of a model: {cases} and {findings}")
         }),
         not_compared(results),
         (flaky > 0).then(|| format!("Flaky, and saved all the same: {}", counted(flaky, "finding", "findings"))),

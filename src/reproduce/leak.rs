@@ -1,6 +1,6 @@
 //! What leaked. A divergence does not say, so the oracle is shown one suspect at a time.
 
-use super::{Subject, program};
+use super::Subject;
 use crate::case::PulumiStep;
 use crate::oracle::{Evidence, compare};
 use crate::sorted::SortedSet;
@@ -16,7 +16,7 @@ pub enum Leak {
 }
 
 pub fn of(subject: &Subject) -> Leak {
-    let output = program::path(subject, subject.divergence.step, &subject.divergence.path);
+    let output = subject.pulumi_path(subject.divergence.step, &subject.divergence.path);
     let found = match subject.divergence.evidence {
         Evidence::SecretInMessage => in_message(subject),
         _ => in_output(subject, &output),

@@ -2,18 +2,19 @@
 
 mod go;
 mod leak;
-mod program;
+mod pulumi;
 mod terraform;
 #[cfg(test)]
 mod tests;
-mod yaml;
 
 use crate::case::{Case, Handover, Op, Step};
 use crate::engine::Traces;
 pub use crate::engine::go_test::File;
 use crate::oracle::Divergence;
+use crate::pulumi::written;
 use crate::quirk::Pins;
 use crate::schema::{Named, Naming};
+use crate::value::{Literals, Path, quoted};
 
 /// The provider's name, on both sides. The Go harness has the same one.
 const PROVIDER: &str = "repro";
@@ -36,7 +37,7 @@ pub fn files(subject: &Subject) -> Vec<File> {
     for index in 0..=subject.divergence.step {
         let folder = if index == subject.divergence.step { String::new() } else { format!("steps/{index}/") };
         files.push(File { name: format!("{folder}main.tf"), text: terraform::config(subject, index) });
-        files.push(File { name: format!("{folder}Pulumi.yaml"), text: yaml::project(subject, index) });
+        files.push(File { name: format!("{folder}Pulumi.yaml"), text: pulumi::project(subject, index) });
     }
     files
 }
@@ -68,6 +69,14 @@ impl Subject<'_> {
         // A bridge that fails as it starts gives no names.
         let naming: &Naming = if given.fields.is_empty() { &crate::bridge::naming(schema) } else { given };
         read(Named { block: &schema.root, naming })
+    }
+
+    fn inputs(&self, index: usize) -> Literals {
+        self.with_names(index, |root| written::inputs(root, &self.case.steps[index].config))
+    }
+
+    fn pulumi_path(&self, index: usize, path: &Path) -> Path {
+        self.with_names(index, |root| written::path(root, path))
     }
 
     /// The comment on top of a step's file, for a CLI that takes each kind of step with these arguments.
@@ -103,15 +112,4 @@ fn one_line(text: &str) -> String {
         _ => letter.escape_default().to_string(),
     };
     text.chars().map(printable).collect()
-}
-
-/// A string literal that Go and YAML read alike. It is ASCII, so that no editor normalises it.
-fn quoted(text: &str) -> String {
-    let escaped = text.chars().map(|letter| match letter {
-        '"' | '\\' | '\n' | '\t' | '\r' => letter.escape_default().to_string(),
-        ' '..='~' => letter.to_string(),
-        '\0'..='\u{ffff}' => format!("\\u{:04x}", u32::from(letter)),
-        _ => format!("\\U{:08x}", u32::from(letter)),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }

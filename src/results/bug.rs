@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::rank::{known_urgency, urgency};
+use super::rank::{discounted, known_urgency, urgency};
 use super::{Basis, Exposed, Finding, Prevalence, Results, Site, Spread, title};
 use crate::campaign::Standing;
 use crate::case::Severity;
@@ -71,9 +71,9 @@ impl Results {
             let is_new = bug.is_new();
             let urgency = match bug.quirk {
                 // A new bug's reach is mostly unknown, so its harm and then its share of the cases decide.
-                _ if is_new => urgency(bug.harm, Exposed::default()),
+                _ if is_new => discounted(urgency(bug.harm, Exposed::default()), bug.lead().untyped),
                 Some(quirk) if self.settings.audit.is_none() => known_urgency(quirk),
-                _ => urgency(bug.harm, bug.exposed()),
+                _ => discounted(urgency(bug.harm, bug.exposed()), bug.lead().untyped),
             };
             let status = (!is_new).then_some(bug.status);
             let hits = if bug.quirk.is_none() || is_new { bug.lead().reach.hits } else { 0 };

@@ -26,7 +26,8 @@ pub struct FindingId {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Finding {
     pub id: FindingId,
-    /// What a crash without a cause was called before IDs told crashes apart. An accept list may still have it.
+    /// Its ID in the first release, which an accept list may still have. That did not tell crashes apart by their
+    /// place, and called it a failure if stored inputs fail Check.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub former_id: Option<FindingId>,
     pub standing: Standing,
@@ -39,6 +40,9 @@ pub struct Finding {
     pub confirmed: Option<bool>,
     /// False if its case is still as it was generated.
     pub shrunk: bool,
+    /// A language with types would refuse its program.
+    #[serde(default)]
+    pub untyped: bool,
     /// How often its case showed it when it was run again, unless that was every time.
     #[serde(default)]
     pub flaky: Option<Repeats>,

@@ -83,6 +83,9 @@ pub struct EngineNames {
     /// Such as "OpenTofu 1.11.5", unless it is the model.
     #[serde(default)]
     pub terraform_version: Option<String>,
+    /// Such as "Pulumi v3.256.0", unless the engine is the model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pulumi_version: Option<String>,
     pub against: Option<String>,
     pub state_from: Option<String>,
     pub bridge_is_real: bool,
@@ -153,6 +156,7 @@ impl From<&Setup> for EngineNames {
         let lineup = &setup.lineup;
         Self {
             terraform_version: setup.terraform_version(),
+            pulumi_version: setup.cli_version(),
             bridge: lineup.pair.bridge.to_string(),
             terraform: lineup.pair.terraform.to_string(),
             against: lineup.against.as_ref().map(ToString::to_string),
@@ -163,7 +167,25 @@ impl From<&Setup> for EngineNames {
     }
 }
 
+/// Which of a run's four axes were the real software, and not a model.
+#[derive(Clone, Copy, Serialize)]
+pub struct RealAxes {
+    pub terraform: bool,
+    pub bridge: bool,
+    pub engine: bool,
+    pub provider: bool,
+}
+
 impl EngineNames {
+    pub fn real_axes(&self) -> RealAxes {
+        RealAxes {
+            terraform: self.terraform != "model",
+            bridge: self.bridge_is_real,
+            engine: self.pulumi_version.is_some(),
+            provider: false,
+        }
+    }
+
     /// Whether the bridge is held against another, so that only a difference from that is new.
     pub fn has_baseline(&self) -> bool {
         self.against.is_some() || self.state_from.is_some()

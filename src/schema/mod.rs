@@ -143,6 +143,16 @@ impl Schema {
     }
 
     /// The number of declared fields, at any depth.
+    /// Changes a field, unless its SDK would then refuse the schema.
+    pub fn adjust(&mut self, names: &[Text], change: impl FnOnce(&mut Field)) {
+        let mut changed = self.clone();
+        changed.root.field_mut(names).map(change);
+        changed.resolve();
+        if changed.check(&mut Path::default()).is_ok() {
+            *self = changed;
+        }
+    }
+
     pub fn field_count(&self) -> usize {
         let mut count = 0;
         self.root.visit(&mut |field| count += usize::from(!field.implicit));
@@ -168,6 +178,14 @@ impl Block {
 
     pub fn find(&self, name: &str) -> Option<&Field> {
         self.position(name).map(|index| &self.fields[index])
+    }
+
+    /// The field that these names lead to, through any collections.
+    pub fn field_mut(&mut self, names: &[Text]) -> Option<&mut Field> {
+        let (name, rest) = names.split_first()?;
+        let position = self.position(name)?;
+        let field = &mut self.fields[position];
+        if rest.is_empty() { Some(field) } else { field.ty.innermost_block_mut()?.field_mut(rest) }
     }
 
     pub fn declared(&self) -> impl Iterator<Item = &Field> {

@@ -136,6 +136,17 @@ impl<'a> Named<'a> {
         segments.collect()
     }
 
+    /// The Pulumi names of the fields along a Terraform path.
+    pub fn pulumi_names(self, path: &Path) -> Path {
+        let mut object = Some(self);
+        let named = self.block.fields_along(path).into_iter().filter_map(|field| {
+            let field = object?.by_terraform_name(&field.name)?;
+            object = field.place.innermost_object();
+            Some(Segment::from(field.name))
+        });
+        named.collect()
+    }
+
     /// The Terraform path for a Pulumi path, if the schema has it.
     pub fn terraform_path(self, path: &Path) -> Option<Path> {
         let mut segments = Vec::new();

@@ -9,6 +9,7 @@ mod memo;
 mod number;
 mod path;
 mod property;
+mod quoted;
 mod set_order;
 mod shared;
 mod terraform;
@@ -21,6 +22,7 @@ pub use memo::Memo;
 pub use number::Number;
 pub use path::{Path, Segment};
 pub use property::{Properties, Property, RAW_STATE_KEY, is_bridge_key};
+pub use quoted::quoted;
 pub use shared::Shared;
 pub use terraform::Value;
 

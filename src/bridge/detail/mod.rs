@@ -8,29 +8,34 @@ mod sets;
 
 use super::assets;
 use super::outputs::{Origin, outputs};
-use super::{Bridge, pairing};
+use super::{Bridge, Kept, Planned, pairing};
 use crate::case::{Change, ChangeKind};
-use crate::provider::Plan;
-use crate::pulumi::{Reply, Verdict};
+use crate::pulumi::{Reply, UpdateRequest, Verdict};
 use crate::quirk::{Quirk, Switches};
-use crate::schema::{Named, NamedField, Place, Sdk, Type};
-use crate::value::{Path, Properties, Property, Value};
+use crate::schema::{Field, Named, NamedField, Place, Sdk, Type};
+use crate::value::{Path, Properties, Property};
 
-/// The stored outputs and the new inputs are where each side's assets come from.
 pub fn changes(
     bridge: &Bridge,
-    prior: &Value,
-    plan: &Plan,
-    [stored, inputs]: [&Properties; 2],
+    change: &UpdateRequest<Kept>,
+    Planned { prior, plan, .. }: &Planned,
     verdict: Verdict,
 ) -> Reply<Vec<Change>> {
-    let old = assets::restore(bridge, outputs(bridge, prior, Origin::State)?, stored).without_secrets();
-    let new = assets::restore(bridge, outputs(bridge, &plan.state, Origin::Plan)?, inputs).without_secrets();
-    let inputs = Property::Object(inputs.clone());
-    let mut differ =
-        Differ { switches: bridge.switches, sdk: bridge.schema().bridged_as(), inputs: &inputs, found: Vec::new() };
-    differ.object(bridge.root(), false, &old, &new, &mut Path::default())?;
-    Ok(replacement::marked(bridge, differ.found, prior, plan, verdict))
+    let (switches, inputs) = (bridge.switches, Property::Object(change.new_inputs.clone()));
+    let old = assets::restore(bridge, outputs(bridge, prior, Origin::State)?, &change.resource.outputs);
+    let new = assets::restore(bridge, outputs(bridge, &plan.state, Origin::Plan)?, change.new_inputs);
+    let between = |[old, new]: [Properties; 2]| {
+        let mut differ = Differ { switches, sdk: bridge.schema().bridged_as(), inputs: &inputs, found: Vec::new() };
+        differ.object(bridge.root(), false, &old.without_secrets(), &new.without_secrets(), &mut Path::default())?;
+        Ok(differ.found)
+    };
+    let files = bridge.root().block.any(&Field::is_asset).then(|| [&old, &new].map(assets::as_files));
+    let found: Reply<_> = between([old, new]);
+    let found = match files {
+        Some(files) => switches.choose(Quirk::AssetDiffersFromItsFile, found, between(files)),
+        None => found,
+    };
+    Ok(replacement::marked(bridge, found?, prior, plan, verdict))
 }
 
 struct Differ<'a> {

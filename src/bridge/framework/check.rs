@@ -22,7 +22,7 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
             verdict = real;
         }
     }
-    verdict.map_err(|fault| bridge.relay(fault))?;
+    verdict.map_err(|fault| bridge.relay(fault).of_validation())?;
     Ok(inputs)
 }
 
@@ -96,6 +96,12 @@ struct Supplier<'a> {
 
 impl Supplier<'_> {
     fn object(&self, named: Named, old: &Property, new: &Properties, held: Held) -> Properties {
+        let is_void = |name: &str, input: &Property| {
+            input.is_null()
+                && named.by_pulumi_name(name).is_some_and(|field| field.field.bridged.supplies_value())
+                && !self.switches.fires(Quirk::NullInputSkipsDefault)
+        };
+        let new = &new.filter_map(|name, input| (!is_void(name, input)).then(|| input.clone()));
         let given = new.iter().map(|(name, input)| {
             let field = named.by_pulumi_name(name);
             (name.clone(), field.map_or_else(|| input.clone(), |field| self.value(field.place, old.get(name), input)))

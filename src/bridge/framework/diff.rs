@@ -2,16 +2,16 @@
 //!
 //! Upstream: `provider.DiffWithContext` in bridge `pkg/pf/tfbridge/provider_diff.go`.
 
-use crate::bridge::{Bridge, Judgement, Planned, detail};
+use crate::bridge::{Bridge, Judgement, Kept, Planned, detail};
 use crate::provider::Fault;
 use crate::provider::framework::numbers::{Blur, blur};
 use crate::provider::framework::values::{Types, same};
-use crate::pulumi::{Reply, Verdict};
+use crate::pulumi::{Reply, UpdateRequest, Verdict};
 use crate::quirk::{Quirk, Switches};
-use crate::value::{Path, Properties, Value};
+use crate::value::{Path, Value};
 
-pub fn judge(bridge: &Bridge, inputs: &Properties, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
-    let switches = bridge.switches;
+pub fn judge(bridge: &Bridge, change: &UpdateRequest<Kept>, planned: &Planned) -> Reply<Judgement> {
+    let (switches, Planned { prior, plan, .. }) = (bridge.switches, planned);
     if let Some((old, new)) = of_other_kind(prior, &plan.state)
         && switches.fires(Quirk::DynamicTypeChangeFails)
     {
@@ -28,7 +28,7 @@ pub fn judge(bridge: &Bridge, inputs: &Properties, Planned { prior, plan, .. }: 
     if !bridge.schema().flags.accurate_preview {
         return Ok((verdict, None));
     }
-    let changes = detail::changes(bridge, prior, plan, [&Properties::default(), inputs], verdict)?;
+    let changes = detail::changes(bridge, change, planned, verdict)?;
     Ok((verdict, (verdict == Verdict::Replace || !changes.is_empty()).then_some(changes)))
 }
 

@@ -25,7 +25,7 @@ pub fn check(bridge: &Bridge, old_inputs: Option<&Properties>, new_inputs: &Prop
     let pass = |lists| checked(bridge, old_inputs, new_inputs, lists, Nulls::Dropped);
     let (inputs, strays) = pass(Lists::Flattened)?;
     let whole = if in_one_pass { inputs.clone() } else { pass(Lists::Kept)?.0 };
-    examine(bridge, &whole, &strays)?.verdict().map_err(|fault| bridge.relay(fault))?;
+    examine(bridge, &whole, &strays)?.verdict().map_err(|fault| bridge.relay(fault).of_validation())?;
     Ok(assets::restore(bridge, inputs, new_inputs))
 }
 
@@ -108,7 +108,7 @@ fn examine(bridge: &Bridge, inputs: &Properties, strays: &[Text]) -> Reply<Compl
         && (!strays.is_empty() || is_malformed(bridge, inputs))
         && !switches.fires(Quirk::MalformedInputsReachSdk)
     {
-        return Err(Failure::Error("the inputs do not fit the schema".into()));
+        return Err(Failure::Invalid("the inputs do not fit the schema".into()));
     }
     let mut complaints = validated?;
     complaints.0.extend(strays.iter().map(|name| (Path::key(name), "the resource has no such argument")));

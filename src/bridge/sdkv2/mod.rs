@@ -14,11 +14,12 @@ pub use defaults::{DEFAULTS_KEY, is_given};
 pub use stored::{prior, survey_stored_inputs};
 
 use super::outputs::{Origin, outputs};
-use super::{Bridge, Judgement, Kept, Planned, detail, flattened};
+use super::{Bridge, Bridged, Judgement, Kept, Planned, detail, flattened};
 use crate::case::Role;
 use crate::proposal::{forcing_fields, ignore_changes, proposed_state};
-use crate::provider::{Fault, PlanRequest};
-use crate::pulumi::{Reply, UpdateRequest, Verdict};
+use crate::provider::sdkv2::can_update;
+use crate::provider::{Applied, Fault, PlanRequest};
+use crate::pulumi::{Reply, Resource, UpdateRequest, Verdict};
 use crate::quirk::{Quirk, Switches};
 use crate::schema::{Named, Place};
 use crate::value::{Properties, Property, Value};
@@ -71,7 +72,26 @@ pub fn plan_change(bridge: &mut Bridge, change: &UpdateRequest<Kept>) -> Reply<P
     Ok(Planned { prior, config, plan })
 }
 
-pub fn judge(bridge: &Bridge, change: &UpdateRequest<Kept>, Planned { prior, plan, .. }: &Planned) -> Reply<Judgement> {
+pub fn apply<'case>(bridge: &mut Bridge<'case>, planned: &Planned, inputs: &Properties) -> Reply<Bridged<'case>> {
+    let Planned { prior, config, plan } = planned;
+    bridge.keep_to_preview(prior, &plan.state)?;
+    let applied = bridge.provider.apply(prior, &plan.state, config);
+    let Applied { state, failure } = applied.map_err(|fault| unless_refused(bridge, fault.into()))?;
+    if state.is_null() {
+        return Err(failure.unwrap_or(Fault::error("the provider returned no object after the apply")).into());
+    }
+    // The provider only echoes a spurious element that was in its plan.
+    let origin = if flattened::overflows(bridge.root(), &plan.state) { Origin::Plan } else { Origin::State };
+    let mut resource = bridge.resource(bridge.provider.applied(state, prior.is_null()), inputs, origin)?;
+    let is_refused = bridge.schema().version > 0 && !prior.is_null() && !can_update(&bridge.schema().root);
+    if is_refused && bridge.switches.fires(Quirk::RefusedUpdateForgetsVersion) {
+        resource.private.version = None;
+    }
+    Ok(Resource { init_error: failure.map(Fault::into_message), ..resource })
+}
+
+pub fn judge(bridge: &Bridge, change: &UpdateRequest<Kept>, planned: &Planned) -> Reply<Judgement> {
+    let Planned { prior, plan, .. } = planned;
     let (switches, old_outputs) = (bridge.switches, &change.resource.outputs);
     // The real bridge makes its detailed diff from these, which is where it can panic.
     for (state, origin) in [(prior, Origin::State), (&plan.state, Origin::Plan)] {
@@ -91,7 +111,7 @@ pub fn judge(bridge: &Bridge, change: &UpdateRequest<Kept>, Planned { prior, pla
         Err(fault) => return Err(fault.into()),
     };
     let verdict = if replace { Verdict::Replace } else { Verdict::Update };
-    Ok((verdict, Some(detail::changes(bridge, prior, plan, [old_outputs, change.new_inputs], verdict)?)))
+    Ok((verdict, Some(detail::changes(bridge, change, planned, verdict)?)))
 }
 
 /// An output as the bridge hands it to the SDK for hashing.

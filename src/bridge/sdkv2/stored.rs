@@ -40,7 +40,7 @@ pub fn prior(bridge: &mut Bridge, resource: &Bridged) -> Reply<Value> {
     }
     let version = kept.version.map_or(0, |_| stored.schema.version);
     if version < bridge.schema().version {
-        let whole = as_json(&state.rounded());
+        let whole = as_json(&state).rounded();
         // The delta spells out a null that the outputs do not show.
         let is_spelt =
             |name: &str| stored.schema.root.find(name).is_some_and(|field| field.bridged.output_default.is_some());

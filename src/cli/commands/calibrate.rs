@@ -6,28 +6,38 @@ use super::unwritable;
 use crate::cli::arguments::Calibrate;
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, input, print, print_json};
-use crate::engine::{EngineError, Pair, TerraformChoice};
+use crate::engine::{EngineChoice, EngineError, Lineup, TerraformChoice};
 use crate::measure::calibration::{Calibration, Side};
 use crate::measure::quirks::prepare;
 use crate::report::measurements::calibration::CalibrationReport;
 
 pub fn calibrate(arguments: Calibrate) -> Result<Verdict, Error> {
     let source = input::source(&arguments.source)?;
-    let real = arguments.pair.real();
-    let real =
-        if arguments.side == Some(Side::Pulumi) { Pair { terraform: TerraformChoice::Model, ..real } } else { real };
+    let engine = arguments.engine.or_else(|| (arguments.side == Some(Side::Engine)).then(EngineChoice::installed));
+    let mut real = Lineup { engine, ..arguments.pair.real().into() };
+    let is_asked =
+        |side: &Side| arguments.side.map_or(*side != Side::Engine || real.cli().is_some(), |only| only == *side);
+    let sides: Vec<_> = Side::VARIANTS.iter().copied().filter(is_asked).collect();
+    if sides.contains(&Side::Engine) && real.cli().is_none() {
+        return Err(Error::Input(
+            "--side engine compares the engine model with the CLI, so --engine cannot be model".into(),
+        ));
+    }
+    if !sides.contains(&Side::Terraform) {
+        real.pair.terraform = TerraformChoice::Model;
+    }
     let (setup, bridge) = (prepare(real)?, &arguments.pair.bridge);
     let calibration = Calibration {
         source: &source,
         cases: arguments.cases.get(),
         jobs: arguments.jobs.count(),
-        sides: arguments.side.as_ref().map_or(Side::VARIANTS, std::slice::from_ref),
+        sides: &sides,
         setup: &setup,
         quirks: setup.quirks(bridge),
         shrink_limit: arguments.shrink_limit,
     };
     let agreement = calibration.run(&Bar::new())?;
-    let report = CalibrationReport::save(&agreement, source.seed, setup.terraform_version(), &arguments.out);
+    let report = CalibrationReport::save(&agreement, source.seed, &setup, &arguments.out);
     let report = report.map_err(|error| EngineError(unwritable(&arguments.out, error)))?;
     if arguments.json {
         print_json(&report)?

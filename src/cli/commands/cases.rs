@@ -38,8 +38,7 @@ pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
 }
 
 fn start(lineup: Lineup) -> Result<Engines, Error> {
-    lineup.check().map_err(Error::Input)?;
-    Ok(prepare(lineup)?.start()?)
+    Ok(prepare(lineup.checked().map_err(Error::Input)?)?.start()?)
 }
 
 fn judge_all(located: &[Located], engines: &mut Engines) -> Result<Vec<Judgement>, Error> {

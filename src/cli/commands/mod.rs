@@ -3,6 +3,7 @@
 mod calibrate;
 mod canary;
 mod cases;
+mod explain;
 mod history;
 mod prevalence;
 mod quirks;
@@ -13,6 +14,7 @@ mod speed;
 
 pub use calibrate::calibrate;
 pub use cases::{generate, replay, shrink};
+pub use explain::explain;
 pub use history::{bisect, measure};
 pub use prevalence::prevalence;
 pub use quirks::{detect, quirks};

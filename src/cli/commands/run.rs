@@ -18,7 +18,8 @@ use crate::results::{self, Ending, GoTest, Plan, Results, describe};
 const CANARY_FOLDER: &str = "canary";
 const DEFAULT_TIME: Duration = Duration::from_secs(9);
 
-pub fn run(arguments: Run) -> Result<Verdict, Error> {
+pub fn run(mut arguments: Run) -> Result<Verdict, Error> {
+    arguments.lineup = arguments.lineup.checked().map_err(Error::Input)?;
     check(&arguments)?;
     let accept = arguments.accept.as_deref().map(input::accept_list).transpose()?.unwrap_or_default();
     let mut source = Source { stored: input::corpus(&arguments.corpus)?, ..input::source(&arguments.source)? };
@@ -81,7 +82,11 @@ pub fn run(arguments: Run) -> Result<Verdict, Error> {
 }
 
 fn check(arguments: &Run) -> Result<(), Error> {
-    arguments.lineup.check().map_err(Error::Input)?;
+    if arguments.guided && arguments.lineup.cli().is_some() {
+        return Err(Error::Input(
+            "--guided cannot tell what each case reached in a run of the Pulumi CLI, which takes many".into(),
+        ));
+    }
     if arguments.confirm {
         arguments.lineup.check_confirmable().map_err(Error::Input)?;
     }
@@ -106,7 +111,7 @@ fn check(arguments: &Run) -> Result<(), Error> {
 /// The engines that search, and those that confirm. Unless another bridge is chosen, a provider's
 /// checkout has its own confirm what the nearest model finds.
 fn lineups(arguments: &Run, source: &mut Source) -> Result<(Lineup, Lineup), Error> {
-    let (mut lineup, mut real) = (arguments.lineup.clone(), arguments.lineup.real());
+    let (mut lineup, mut real) = (arguments.lineup.clone(), arguments.lineup.confirming());
     let is_default = lineup.pair.bridge == BridgeChoice::model(Profile::default());
     if let Some((repo, audit)) =
         arguments.source.provider.provider_repo.as_ref().zip(source.audit.as_mut()).filter(|_| is_default)

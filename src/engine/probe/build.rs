@@ -60,7 +60,7 @@ impl ProbeBinary {
     }
 
     /// The binary of the same bridge's `terraform-provider` plugin. `None` if that cannot attach to a running provider.
-    pub(super) fn dynamic_bridge(&self) -> Result<Option<PathBuf>, EngineError> {
+    pub(crate) fn dynamic_bridge(&self) -> Result<Option<PathBuf>, EngineError> {
         #[derive(Deserialize)]
         #[serde(rename_all = "PascalCase")]
         struct Module {

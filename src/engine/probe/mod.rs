@@ -4,6 +4,7 @@ mod batch;
 mod build;
 mod go;
 mod module;
+mod plugins;
 mod process;
 mod property_json;
 mod property_path;
@@ -17,7 +18,10 @@ pub(crate) use build::{
     BridgeSource, Counting, MODULE, ProbeBinary, bridge_sources, build, forget, in_module, probe_sources, write_file,
 };
 pub(crate) use go::Go;
+pub(crate) use plugins::{Plugin, PluginObservations};
 pub(crate) use process::Process;
-pub(crate) use property_path::write as write_property_path;
+pub(crate) use property_json::{Struct, as_stored};
+pub(crate) use property_path::{read as read_property_path, write as write_property_path};
 pub(crate) use provider::{Probe, Refusal};
 pub(crate) use recorded::recorded_object;
+pub(crate) use wire::is_bookkeeping;

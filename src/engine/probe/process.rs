@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::recorded::RecordedCalls;
 use super::wire::PulumiRequest;
-use super::{ProbeBinary, Served};
+use super::{Plugin, ProbeBinary, Served};
 use crate::case::{Frame, Role};
 use crate::engine::EngineError;
 use crate::engine::child::{Watched, command_without_settings, tail};
@@ -73,6 +73,10 @@ pub(super) enum Request<'a> {
         resources: &'a [Served<'a>],
     },
     Collect,
+    Plug {
+        plugins: &'a [Plugin<'a>],
+    },
+    CollectPlugins,
     Blocks,
     Reached,
 }
@@ -99,7 +103,7 @@ pub(super) struct Response<T> {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Fault {
+pub(crate) struct Fault {
     pub kind: FaultKind,
     pub text: String,
     #[serde(default)]
@@ -108,7 +112,7 @@ pub(super) struct Fault {
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum FaultKind {
+pub(crate) enum FaultKind {
     Error,
     Panic,
     InvalidSchema,

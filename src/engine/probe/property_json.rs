@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Value as Json, json};
 
 use crate::value::{Number, Properties, Property, Text};
 
@@ -25,12 +26,22 @@ const UNKNOWNS: [&str; 5] = [
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
 /// An object on the wire. Secrets are sent as their plain values.
-#[derive(Default)]
-pub(super) struct Struct(pub Properties);
+#[derive(Clone, Default)]
+pub(crate) struct Struct(pub Properties);
 
 struct Sent<'a>(&'a Property);
 struct Received(Property);
 struct PropertyVisitor;
+
+/// As a stack holds it when it is exported with its secrets shown.
+pub(crate) fn as_stored(value: &Property) -> Json {
+    match value {
+        Property::Secret(inner) => json!({SIGNATURE_KEY: SECRET_SIGNATURE, "plaintext": as_stored(inner).to_string()}),
+        Property::Array(items) => items.iter().map(as_stored).collect(),
+        Property::Object(entries) => entries.iter().map(|(key, entry)| (key.to_string(), as_stored(entry))).collect(),
+        other => json!(Sent(other)),
+    }
+}
 
 impl Serialize for Struct {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -118,8 +129,12 @@ impl<'de> Visitor<'de> for PropertyVisitor {
         let entries = Properties::from(entries);
         match (entries.get(NUMBER_KEY), entries.get(SIGNATURE_KEY)) {
             (Property::String(digits), _) => self.visit_f64(digits.parse().map_err(A::Error::custom)?),
+            // A call has the value, and a stack its JSON. One that is encrypted has neither, and reads as null.
             (_, Property::String(kind)) if kind == SECRET_SIGNATURE => {
-                Ok(Property::secret(entries.get("value").clone()))
+                Ok(Property::secret(match entries.get("plaintext") {
+                    Property::String(text) => serde_json::from_str::<Received>(text).map_err(A::Error::custom)?.0,
+                    _ => entries.get("value").clone(),
+                }))
             }
             (_, Property::String(kind)) if kind == ASSET_SIGNATURE => {
                 Ok(Property::Asset(entries.get("text").as_text().cloned().unwrap_or_default()))
@@ -131,8 +146,6 @@ impl<'de> Visitor<'de> for PropertyVisitor {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[test]

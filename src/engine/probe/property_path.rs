@@ -14,7 +14,7 @@ pub(crate) fn write(path: &Path) -> String {
 }
 
 /// Reads whatever a bridge wrote. What is left of a malformed path becomes its last key.
-pub(super) fn read(text: &str) -> Path {
+pub(crate) fn read(text: &str) -> Path {
     let mut segments = Vec::new();
     let mut rest = text;
     while !rest.is_empty() {

@@ -23,7 +23,6 @@ use crate::value::{Phase, Properties, RAW_STATE_KEY, Text};
 
 /// The bridge's generator leaves a dozen sockets open each time, and a process may be allowed only 1,024.
 const SCHEMAS_PER_PROCESS: usize = 64;
-const TYPE_WARNING: &str = "Type checking failed";
 
 pub(crate) struct Probe {
     process: Process,
@@ -214,7 +213,7 @@ impl<'case> Provider<'case> for Probe {
         self.ask_once(
             Request::Check { request },
             |probe| &mut probe.checks,
-            |reply: CheckReply| reply.into_result().map_err(Failure::Error),
+            |reply: CheckReply| reply.into_result().map_err(Failure::Invalid),
         )
     }
 
@@ -310,9 +309,7 @@ impl<'case> Provider<'case> for Probe {
 
     fn finish(&mut self) -> Record {
         let calls = self.schema.as_ref().map(|(schema, _)| self.calls.typed(&schema.root)).unwrap_or_default();
-        let warned = self.messages.iter().any(|message| message.contains(TYPE_WARNING));
-        let misdeclared =
-            warned.then(Misdeclared::warning).into_iter().chain(self.misdeclared.iter().cloned()).collect();
+        let misdeclared = Misdeclared::with_warning(&self.misdeclared, &self.messages);
         Record { calls, messages: mem::take(&mut self.messages), stack: mem::take(&mut self.stack), misdeclared }
     }
 }

@@ -179,7 +179,7 @@ fn read_change((path, entry): (&String, &PropertyDiff)) -> Change {
     Change { path: property_path::read(path), kind, replaces: entry.kind.ends_with("_REPLACE") }
 }
 
-fn is_bookkeeping(path: &Path) -> bool {
+pub(crate) fn is_bookkeeping(path: &Path) -> bool {
     path.segments().iter().enumerate().any(|(position, segment)| match segment {
         Segment::Key(key) => key == "__defaults" || (position == 0 && is_private(key)),
         Segment::Index(_) => false,

@@ -1,16 +1,17 @@
 //! The engine's steps on a real bridge, which may die at any of them.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::{env, fs};
 
 use super::{Nature, OnTranslator, PulumiSide};
-use crate::case::{Case, NotCompared, PulumiTrace, Role, Script};
+use crate::case::{Case, Misdeclared, NotCompared, PulumiTrace, Role, Script};
 use crate::engine::probe::{Probe, ProbeBinary, Refusal};
-use crate::engine::{EngineError, Mishap, Reached, RealEngine, Skipped, interrupt};
+use crate::engine::{EngineError, Mishap, PulumiRan, Reached, RealEngine, Skipped, interrupt};
 use crate::pulumi::{self, AsItIs, Failure, Lost, Provider};
 use crate::quirk::{Profile, Switches};
 use crate::schema::{Field, Naming, Packaging, Schema, Sdk};
-use crate::value::Property;
+use crate::value::{Properties, Property};
 
 /// A probe that loses this many cases in a row is broken whatever the case.
 const LOSSES_IN_A_ROW: usize = 10;
@@ -24,7 +25,7 @@ pub struct OnProbe {
 }
 
 impl PulumiSide for OnProbe {
-    fn run(&mut self, case: &Case, mishaps: &mut Vec<Mishap>) -> Result<Result<PulumiTrace, Skipped>, EngineError> {
+    fn run(&mut self, case: &Case, mishaps: &mut Vec<Mishap>) -> Result<PulumiRan, EngineError> {
         let cause = match self.attempt_and_recover(case)? {
             Ok(ran) => {
                 self.losses = 0;
@@ -41,11 +42,13 @@ impl PulumiSide for OnProbe {
         Ok(again.unwrap_or_else(|Lost(cause)| Err(Skipped { reason: NotCompared::BridgeLost, cause })))
     }
 
+    fn under_engine_model(&mut self) -> &mut dyn PulumiSide {
+        self
+    }
+
     fn naming(&mut self, schema: &Schema) -> Result<Naming, EngineError> {
-        match self.probe.begin(schema, Script::plain()) {
-            Ok(naming) => Ok(Naming::clone(&naming)),
-            Err(Failure::Error(reason) | Failure::Panic(reason) | Failure::Lost(reason)) => Err(EngineError(reason)),
-        }
+        let naming = self.probe.begin(schema, Script::plain());
+        naming.map(|naming| Naming::clone(&naming)).map_err(|failure| EngineError(failure.into_message()))
     }
 
     fn model(&self) -> OnTranslator {
@@ -71,7 +74,7 @@ impl OnProbe {
     }
 
     /// A loss without a broken probe is no accident, and so is an error.
-    fn attempt_and_recover(&mut self, case: &Case) -> Result<Result<Result<PulumiTrace, Skipped>, Lost>, EngineError> {
+    fn attempt_and_recover(&mut self, case: &Case) -> Result<Result<PulumiRan, Lost>, EngineError> {
         [&mut self.probe].into_iter().chain(&mut self.older).try_for_each(Probe::restart_if_worn)?;
         let attempt = self.attempt(case);
         if let Err(Lost(cause)) = &attempt {
@@ -85,7 +88,7 @@ impl OnProbe {
         Ok(attempt)
     }
 
-    fn attempt(&mut self, case: &Case) -> Result<Result<PulumiTrace, Skipped>, Lost> {
+    fn attempt(&mut self, case: &Case) -> Result<PulumiRan, Lost> {
         let role = case.steps[0].op.role();
         if let Some(cause) = too_old(&mut self.probe, role, &case.schemas)? {
             return Ok(Err(Skipped { reason: NotCompared::BridgeTooOld, cause }));
@@ -98,16 +101,41 @@ impl OnProbe {
         // The engine is today's, whatever the bridge.
         let switches = &Switches::new(Profile::default().quirks());
         let older = self.older.as_mut().map(|older| (older, switches));
-        let mut trace = pulumi::run::<_, AsItIs>(case, older, (&mut self.probe, switches))?;
-        if case.schemas.iter().any(|schema| schema.root.any(&Field::is_asset)) {
-            for view in trace.steps.iter_mut().map(|step| &mut step.view) {
-                let shown =
-                    [view.state.as_mut(), view.inputs.as_mut(), view.preview.as_mut().map(|it| &mut it.outputs)];
-                shown.into_iter().flatten().for_each(|shown| *shown = shown.map(|_, value| with_files_read(value)));
+        Ok(Ok(read_asset_files(case, pulumi::run::<_, AsItIs>(case, older, (&mut self.probe, switches))?)))
+    }
+
+    /// The names and the faults of the Pulumi schema in each step, up to one whose provider does not start.
+    pub(super) fn describe(&mut self, case: &Case) -> Result<Vec<(Arc<Naming>, Vec<Misdeclared>)>, EngineError> {
+        let mut described = Vec::new();
+        for (index, step) in case.steps.iter().enumerate() {
+            let probe = self.older.as_mut().filter(|_| index == 0).unwrap_or(&mut self.probe);
+            match probe.begin(case.schema_of(step), step.script()) {
+                Ok(naming) => described.push((naming, probe.finish().misdeclared)),
+                Err(Failure::Lost(cause)) => return Err(EngineError(cause)),
+                Err(_) => break,
             }
         }
-        Ok(Ok(trace))
+        Ok(described)
     }
+
+    /// Whether the bridge's Check refuses a resource's stored inputs.
+    pub(super) fn refuses(&mut self, schema: &Schema, inputs: &Properties) -> Result<bool, EngineError> {
+        let inputs = inputs.without_secrets();
+        match self.probe.begin(schema, Script::plain()).and_then(|_| self.probe.check(Some(&inputs), &inputs)) {
+            Err(Failure::Lost(cause)) => Err(EngineError(cause)),
+            checked => Ok(checked.is_err()),
+        }
+    }
+}
+
+pub(super) fn read_asset_files(case: &Case, mut trace: PulumiTrace) -> PulumiTrace {
+    if case.schemas.iter().any(|schema| schema.root.any(&Field::is_asset)) {
+        for view in trace.steps.iter_mut().map(|step| &mut step.view) {
+            let shown = [view.state.as_mut(), view.inputs.as_mut(), view.preview.as_mut().map(|it| &mut it.outputs)];
+            shown.into_iter().flatten().for_each(|shown| *shown = shown.map(|_, value| with_files_read(value)));
+        }
+    }
+    trace
 }
 
 /// Terraform is given an asset's text in place of a path, so the file that the bridge made of one stands for its text.

@@ -1,15 +1,17 @@
 //! Finds the binary of OpenTofu or HashiCorp Terraform, and asks which it is.
 
-use std::env::{self, consts::EXE_SUFFIX};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use crate::case::{Case, NotCompared, Step};
 use crate::engine::child::{command_without_settings, output_of, tail};
+use crate::engine::locate::locate;
 use crate::engine::{EngineError, Skipped};
 use crate::schema::{Block, Mode};
 use crate::value::{Literal, Literals, Phase};
 
+const REMEDY: &str =
+    "install OpenTofu (https://opentofu.org/docs/intro/install/), or give the path of its binary to --terraform";
 /// OpenTofu's first. Both products have import blocks by then.
 const OLDEST: (u32, u32) = (1, 6);
 const FIRST_WITH_WRITE_ONLY: (u32, u32) = (1, 11);
@@ -30,7 +32,7 @@ enum Product {
 
 impl TerraformBinary {
     pub fn find(name_or_path: &Path) -> Result<Self, EngineError> {
-        let path = locate(name_or_path)?;
+        let path = locate(name_or_path, REMEDY)?;
         let refuse = |cause: &str| EngineError(format!("cannot use {}: {cause}", path.display()));
         let mut command = command_without_settings(&path);
         let asked = output_of(command.arg("version").env("CHECKPOINT_DISABLE", "1"), 1.0);
@@ -99,47 +101,9 @@ fn read_version(printed: &str) -> Option<(Product, &str, (u32, u32))> {
     })
 }
 
-/// The absolute path of a program given as a path, or as a name to look for on `PATH`.
-fn locate(name_or_path: impl AsRef<Path>) -> Result<PathBuf, EngineError> {
-    let given = name_or_path.as_ref();
-    let (found, problem) = if given.components().count() == 1 {
-        let file = format!("{}{EXE_SUFFIX}", given.display());
-        let directories = env::var_os("PATH").unwrap_or_default();
-        let mut candidates = env::split_paths(&directories).map(|directory| directory.join(&file));
-        (candidates.find(|candidate| is_program(candidate)), "is not on PATH")
-    } else {
-        (is_program(given).then(|| given.to_owned()), "is not a program")
-    };
-    found.and_then(|found| path::absolute(found).ok()).ok_or_else(|| {
-        EngineError(format!(
-            "`{}` {problem}: install OpenTofu (https://opentofu.org/docs/intro/install/), \
-             or give the path of its binary to --terraform",
-            given.display()
-        ))
-    })
-}
-
-#[cfg(unix)]
-fn is_program(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
-}
-
-#[cfg(not(unix))]
-fn is_program(path: &Path) -> bool {
-    path.is_file()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_missing_program_says_what_to_install() {
-        for missing in ["no-such-tofu", "./no/such/tofu", "."] {
-            assert!(locate(missing).unwrap_err().0.contains("install OpenTofu"), "{missing}");
-        }
-    }
 
     #[test]
     fn the_version_is_found_among_a_wrappers_lines() {
@@ -147,11 +111,5 @@ mod tests {
         assert_eq!(read("[command]tofu-bin version\nOpenTofu v1.9.1\non linux"), Some((Product::OpenTofu, "1.9.1")));
         assert_eq!(read("Terraform v1.15.5-dev\r\n"), Some((Product::Terraform, "1.15.5-dev")));
         assert_eq!(read("Terraform version unknown"), None);
-    }
-
-    #[test]
-    fn a_path_is_taken_as_it_is() {
-        let program = env::current_exe().unwrap();
-        assert_eq!(locate(&program).unwrap(), program);
     }
 }

@@ -24,7 +24,7 @@ impl RealBridge {
 
     pub fn prepare<'a>(&'a self, workload: &'a Workload, stage: Stage) -> Run<'a> {
         if matches!(stage, Stage::WholeCase) {
-            return run(|| self.engines.borrow_mut().pulumi(&workload.case).expect(VALID).expect(VALID));
+            return run(|| self.engines.borrow_mut().pulumi(&[&workload.case]).expect(VALID).remove(0).expect(VALID));
         }
         let (case, mut probe) = (&workload.case, self.probe.borrow_mut());
         probe.begin(&case.schemas[0], case.steps[1].script()).expect(VALID);
@@ -56,7 +56,7 @@ mod tests {
     fn every_stage_of_every_small_shape_runs_on_the_real_bridge() {
         let bridge = RealBridge::start(&Release::newest().to_string()).unwrap();
         for workload in Workload::all().filter(|workload| workload.size <= 10) {
-            let trace = bridge.engines.borrow_mut().pulumi(&workload.case).unwrap().unwrap();
+            let trace = bridge.engines.borrow_mut().pulumi(&[&workload.case]).unwrap().remove(0).unwrap();
             assert!(trace.steps.iter().all(|step| step.error.is_none()) && trace.steps.len() == 4, "{}", workload.name);
             Stage::all().iter().for_each(|&stage| bridge.prepare(&workload, stage)());
         }

@@ -67,7 +67,7 @@ fn stored(ty: &Type, value: &Value, written: bool) -> Result<Data, Fault> {
 fn map(element: &Type, value: &Value, zero_nulls: bool) -> Result<Data, Fault> {
     let entries = value.entries().iter().filter(|(_, value)| zero_nulls || !value.is_null());
     let entries = entries.map(|(key, value)| match value {
-        _ if !element.is_scalar() => Err(Fault::panic("the SDK cannot read a map of collections")),
+        _ if !element.is_scalar() => Err(Fault::error("the SDK cannot read a map of collections")),
         Value::Null => Ok((key.clone(), zero_scalar(element))),
         // A config's map holds whole floats as ints, which keep their digits until they are stored.
         Value::Number(number) if *element == Type::Float && number.as_i64().is_some() => {

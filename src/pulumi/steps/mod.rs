@@ -8,6 +8,8 @@ mod up;
 
 use std::marker::PhantomData;
 
+pub use stateless::canonical;
+
 use super::secrets::{mark_by_text, mark_like};
 use super::stack::{Entry, Stack};
 use super::{Counterfactual, Failure, Provider, Reply, Resource};
@@ -80,7 +82,7 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
             Err(Failure::Panic(error)) => {
                 PulumiStep::failed(Outcome::Crash, error, PulumiView { stack: record.stack, ..view }, record.calls)
             }
-            Err(Failure::Error(error) | Failure::Lost(error)) => {
+            Err(Failure::Invalid(error) | Failure::Error(error) | Failure::Lost(error)) => {
                 PulumiStep::failed(self.failure, error, view, record.calls)
             }
         };
@@ -120,11 +122,11 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
             Op::Lookup => return self.look_up(root, step).map(|result| view.state = Some(result)).map(|()| None),
             Op::Refresh | Op::Import => {
                 if step.op == Op::Refresh { self.refresh() } else { self.import() }?;
-                view.inputs_rejected = !C::excuses_inputs(self.provider) && self.inputs_fail_check()?;
+                view.inputs_rejected = !C::excuses_inputs(self.provider) && self.inputs_fail_check(step.op)?;
                 return Ok(None);
             }
         };
-        if matches!(action, Err(Failure::Error(_))) && step.survives(self.failure) {
+        if matches!(action, Err(Failure::Invalid(_) | Failure::Error(_))) && step.survives(self.failure) {
             self.restate_after_failure()?;
         }
         action.map(Some)

@@ -1,9 +1,10 @@
 //! `pulumi refresh` and `pulumi import`.
 //!
 //! Upstream: `RefreshStep.Apply` in pulumi `pkg/resource/deploy/step.go`.
+//! Upstream: `ImportStep.Apply` in pulumi `pkg/resource/deploy/step.go`.
 
 use super::{Engine, finished};
-use crate::case::RESOURCE_ID;
+use crate::case::{Op, RESOURCE_ID};
 use crate::pulumi::secrets::{mark_by_text, mark_like};
 use crate::pulumi::stack::Entry;
 use crate::pulumi::{Counterfactual, Failure, Provider, Reading, Reply, UpdateRequest};
@@ -32,7 +33,7 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
         {
             return Err(failure);
         }
-        self.stack.entry = Some(entry);
+        self.stack.entry = Some(entry.with_outputs_marked());
         Ok(())
     }
 
@@ -41,14 +42,17 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
         let Reading { resource, inputs } =
             reading.ok_or_else(|| Failure::Error("the resource does not exist".into()))?;
         let resource = finished(resource, &Properties::default(), Phase::Apply)?;
-        self.stack.entry = Some(Entry { applied: Properties::default(), ..Entry::new(resource, inputs, &[]) });
+        let entry = Entry { applied: Properties::default(), ..Entry::new(resource, inputs, &[]) };
+        self.stack.entry = Some(entry.with_outputs_marked());
         Ok(())
     }
 
-    pub(super) fn inputs_fail_check(&mut self) -> Reply<bool> {
+    /// An import calls Check, and only warns of its failures. A refresh does not, so there this is only a question.
+    pub(super) fn inputs_fail_check(&mut self, op: Op) -> Reply<bool> {
         let Some(entry) = &self.stack.entry else { return Ok(false) };
         let inputs = entry.inputs.without_secrets();
         match self.provider.check(Some(&inputs), &inputs) {
+            Err(failure @ (Failure::Error(_) | Failure::Panic(_))) if op == Op::Import => Err(failure),
             Err(lost @ Failure::Lost(_)) => Err(lost),
             checked => Ok(checked.is_err()),
         }

@@ -14,9 +14,9 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
     pub(super) fn look_up(&mut self, root: Named, step: &Step) -> Reply<Properties> {
         let arguments = Program { phase: Phase::Apply, switches: self.switches }.object(root, &step.config);
         let result = canonical(root, &self.provider.invoke(&arguments.without_secrets())?.visible());
-        // It is the language's SDK that hides the whole result if any argument is secret.
-        Ok(if arguments.holds(Content::Secret) {
-            result.map(|_, value| Property::secret(value.clone()))
+        // It is the language's SDK that hides the whole result if anything in it or in the arguments is secret.
+        Ok(if arguments.holds(Content::Secret) || result.holds(Content::Secret) {
+            result.map(|_, value| Property::secret(value.without_secrets()))
         } else {
             result
         })
@@ -24,16 +24,7 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
 
     /// A provider that is replaced takes every one of its resources with it.
     pub(super) fn configure(&mut self, root: Named, step: &Step) -> Reply<Action> {
-        let mut written =
-            Program { phase: Phase::Apply, switches: self.switches }.object(root, &step.config).without_secrets();
-        if step.json_encoded {
-            written = written.map(|name, value| match root.by_pulumi_name(name) {
-                Some(field) if !field.is_text() && is_plain(value) => {
-                    Property::String(serde_json::json!(value).to_string().into())
-                }
-                _ => value.clone(),
-            });
-        }
+        let written = Program { phase: Phase::Apply, switches: self.switches }.settings(root, step);
         let old = self.stack.settings.clone();
         let settings = self.provider.check_config(old.as_ref(), &written)?.without_secrets();
         let verdict = old.map(|old| self.provider.diff_config(&old, &settings)).transpose()?;
@@ -44,20 +35,10 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
     }
 }
 
-/// JSON would lose what only a Pulumi without its inherent losses can say.
-fn is_plain(value: &Property) -> bool {
-    match value {
-        Property::Null | Property::TypedNull(_) | Property::Unflattened(_) => false,
-        Property::Number(number) => number.rounded() == *number,
-        Property::Array(items) => items.iter().all(|item| *item == Property::Null || is_plain(item)),
-        Property::Object(entries) => entries.iter().all(|(_, entry)| *entry == Property::Null || is_plain(entry)),
-        _ => true,
-    }
-}
-
 /// An SDKv2 data source's sets come in the order of their checksums, which means nothing and which no model has. Its
-/// strings come in the Unicode form that they were written in, which Terraform does not tell apart.
-fn canonical(named: Named, outputs: &Properties) -> Properties {
+/// strings come in the Unicode form that they were written in, which Terraform does not tell apart. A program cannot
+/// tell a null field from a missing one.
+pub fn canonical(named: Named, outputs: &Properties) -> Properties {
     fn inside(place: Place, value: &Property) -> Property {
         let held = if matches!(value, Property::Unflattened(_)) { place } else { place.held() };
         match (value, held.object(), held.element()) {
@@ -77,6 +58,8 @@ fn canonical(named: Named, outputs: &Properties) -> Properties {
             _ => value.clone(),
         }
     }
-    outputs
-        .map(|name, value| named.by_pulumi_name(name).map_or_else(|| value.clone(), |field| inside(field.place, value)))
+    outputs.filter_map(|name, value| {
+        let read = named.by_pulumi_name(name).map_or_else(|| value.clone(), |field| inside(field.place, value));
+        Some(read).filter(|read| !read.bare().is_null())
+    })
 }

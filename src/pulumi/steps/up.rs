@@ -5,21 +5,21 @@
 
 use super::{Engine, finished, has_unknown};
 use crate::case::{Action, Change, Outcome, Preview, Step};
-use crate::pulumi::secrets::mark_like;
+use crate::pulumi::secrets::{self, mark_like};
 use crate::pulumi::stack::Entry;
 use crate::pulumi::{
     Counterfactual, Diff, Failure, Program, Provider, Reply, Resource, UpdateRequest, Verdict, ignore,
 };
 use crate::quirk::Quirk;
 use crate::schema::Named;
-use crate::sorted::{Sort, SortedSet};
-use crate::value::{Path, Phase, Properties, Segment};
+use crate::value::{Path, Phase, Properties, Property, Text};
 
 /// One run of a program.
 #[derive(Clone, Copy)]
 struct Run<'a> {
     written: &'a Properties,
     ignored: &'a [Path],
+    secret_names: &'a [Text],
     phase: Phase,
     /// In the apply, the action that the preview showed.
     previewed: Option<Action>,
@@ -37,12 +37,21 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
     pub(super) fn up(&mut self, root: Named, step: &Step) -> Reply<(Action, Preview)> {
         let program = Program { phase: Phase::Preview, switches: self.switches };
         let ignored: Vec<_> = step.ignore_changes.iter().map(|path| program.path(root, path)).collect();
-        let first = program.object(root, &step.config);
-        let known = has_unknown(&first).then(|| Program { phase: Phase::Apply, ..program }.object(root, &step.config));
+        let secret_names = &secrets::declared(root);
+        let sent = |phase| {
+            let program = Program { phase, ..program };
+            let marked = |name: &Text, input: &Property| {
+                if secret_names.contains(name) { program.secret(input.clone()) } else { input.clone() }
+            };
+            program.object(root, &step.config).map(marked)
+        };
+        let first = sent(Phase::Preview);
+        let known = has_unknown(&first).then(|| with_late_nulls(sent(Phase::Apply), &first));
         known.iter().for_each(|inputs| C::foresee(self.provider, inputs));
         let run = Run {
             written: &first,
             ignored: &ignored,
+            secret_names,
             phase: Phase::Preview,
             previewed: None,
             is_told_to_fail: step.fail.is_some(),
@@ -76,14 +85,16 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
                     failure.map_or(Ok(action), |error| Err(Failure::Error(error)))?
                 }
             };
-        let mut diff = preview.changes.clone().unwrap_or_default();
-        diff.order();
-        let (outputs, changes) =
-            (preview.entry.resource.outputs.visible(), preview.changes.as_deref().map(cut_at_indexes));
-        Ok((action, Preview { action: preview.action, outputs, changes, diff }))
+        Ok((action, Preview::new(preview.action, preview.entry.resource.outputs.visible(), preview.changes)))
     }
 
     fn pass(&mut self, run: Run) -> Reply<Pass<P::Private>> {
+        let pass = self.converge(run)?;
+        let entry = Entry { secret_outputs: run.secret_names.to_vec(), ..pass.entry }.with_outputs_marked();
+        Ok(Pass { entry, ..pass })
+    }
+
+    fn converge(&mut self, run: Run) -> Reply<Pass<P::Private>> {
         let Some(old) = self.stack.entry.clone() else {
             let inputs = self.check_anew(run)?;
             return Ok(Pass { action: Action::Create, entry: self.create(inputs, run)?, changes: None });
@@ -166,12 +177,9 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
     }
 
     fn check_against(&mut self, old: &Entry<P::Private>, written: &Properties, ignored: &[Path]) -> Reply<Properties> {
-        let (old_inputs, plain) = (old.inputs.without_secrets(), written.without_secrets());
-        if ignored.is_empty() || !self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs) {
-            return Ok(mark_like(&self.provider.check(Some(&old_inputs), &plain)?, written));
-        }
-        let checked = self.provider.check(Some(&old_inputs), &ignore::reset(&old_inputs, &plain, ignored))?;
-        Ok(mark_like(&mark_like(&checked, written), &old.inputs))
+        let resets = !ignored.is_empty() && self.switches.fires(Quirk::IgnoreChangesKeepsOldInputs);
+        let sent = if resets { &ignore::reset(&old.inputs, written, ignored) } else { written };
+        Ok(mark_like(&self.provider.check(Some(&old.inputs.without_secrets()), &sent.without_secrets())?, sent))
     }
 
     fn check_anew(&mut self, run: Run) -> Reply<Properties> {
@@ -188,9 +196,13 @@ impl<'case, P: Provider<'case>, C: Counterfactual<'case, P>> Engine<'_, P, P::Pr
     }
 }
 
-fn cut_at_indexes(changes: &[Change]) -> Vec<Path> {
-    let cut = |change: &Change| {
-        change.path.segments().iter().take_while(|segment| matches!(segment, Segment::Key(_))).cloned().collect()
-    };
-    changes.iter().map(cut).collect::<SortedSet<_>>().into_iter().collect()
+/// A top-level input that depends on another resource is sent even if it turns out to be null.
+fn with_late_nulls(known: Properties, previewed: &Properties) -> Properties {
+    let late = previewed.iter().filter(|(name, _)| known.find(name).is_none());
+    let null = |was: &Property| if was.has_secret() { Property::secret(Property::Null) } else { Property::Null };
+    known
+        .iter()
+        .map(|(name, input)| (name.clone(), input.clone()))
+        .chain(late.map(|(name, was)| (name.clone(), null(was))))
+        .collect()
 }

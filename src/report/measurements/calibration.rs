@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::case::NotCompared;
+use crate::engine::Setup;
 use crate::measure::calibration::{Agreement, Misnamed, Score, Side};
 use crate::report::write_json;
 use crate::schema::Sdk;
@@ -17,6 +18,7 @@ pub struct CalibrationReport<'a> {
     format: u32,
     seed: u64,
     terraform_version: Option<String>,
+    pulumi_version: Option<String>,
     scores: Vec<ScoreEntry>,
     mismatches: Vec<Saved>,
     not_compared: &'a SortedMap<NotCompared, u64>,
@@ -40,12 +42,7 @@ struct Saved {
 
 impl<'a> CalibrationReport<'a> {
     /// Saves each mismatch in `out`.
-    pub fn save(
-        agreement: &'a Agreement,
-        seed: u64,
-        terraform_version: Option<String>,
-        out: &Path,
-    ) -> io::Result<Self> {
+    pub fn save(agreement: &'a Agreement, seed: u64, setup: &Setup, out: &Path) -> io::Result<Self> {
         let mismatches = agreement.mismatches.iter().map(|mismatch| {
             let case = out.join(format!("{}-{seed}-{}.json", mismatch.side, mismatch.number));
             write_json(&case, &mismatch.case).map(|()| Saved { side: mismatch.side, case })
@@ -53,7 +50,8 @@ impl<'a> CalibrationReport<'a> {
         Ok(Self {
             format: crate::results::FORMAT,
             seed,
-            terraform_version,
+            terraform_version: setup.terraform_version(),
+            pulumi_version: setup.cli_version(),
             scores: agreement.scores.iter().map(|(&(side, sdk), &score)| ScoreEntry { side, sdk, score }).collect(),
             mismatches: mismatches.collect::<io::Result<_>>()?,
             not_compared: &agreement.not_compared,
@@ -63,7 +61,12 @@ impl<'a> CalibrationReport<'a> {
     }
 
     pub fn text(&self) -> Result<String, fmt::Error> {
-        let judge = self.terraform_version.as_ref().map(|version| format!(", on {version}")).unwrap_or_default();
+        let judge = self
+            .terraform_version
+            .iter()
+            .chain(&self.pulumi_version)
+            .map(|version| format!(", on {version}"))
+            .collect::<String>();
         let mut text = format!(
             "Seed {}{judge}\n{:<10} {:<10} {:>8} {:>8} {:>9}\n",
             self.seed, "side", "sdk", "cases", "agreed", "share"

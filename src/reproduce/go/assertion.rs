@@ -4,14 +4,14 @@ use super::syntax::{Expr, call, code, list, record, string};
 use super::values::{segments, terraform as value};
 use crate::case::{Action, CallKind, ChangeKind, Misdeclaration, Outcome};
 use crate::oracle::{Evidence, View};
+use crate::reproduce::Subject;
 use crate::reproduce::leak::{self, Leak};
-use crate::reproduce::{Subject, program};
 use crate::value::{Path, Value};
 
 /// The observation to make of the last step, and the `behaviour` to expect of it.
 pub fn of(subject: &Subject) -> (Expr, Expr) {
     let path = &subject.divergence.path;
-    let pulumi_path = || program::path(subject, subject.divergence.step, path);
+    let pulumi_path = || subject.pulumi_path(subject.divergence.step, path);
     let observe = |method: &str, at: &Path| call(&format!("last.{method}"), segments(at));
     let whole = |method| observe(method, &Path::default());
     let change = |from: &Value, to: &Value| list("change", [value(from), value(to)]);

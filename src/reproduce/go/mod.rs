@@ -9,11 +9,12 @@ mod sdkv2;
 mod syntax;
 mod values;
 
-use super::{File, Subject, one_line, program};
+use super::{File, Subject, one_line};
 use crate::audit::pin::BRIDGE_MODULE;
 use crate::case::{Handover, Op, RESOURCE_ID};
 use crate::engine::MODULE;
 use crate::engine::go_test::TEST_FILE;
+use crate::pulumi::{secret_names, written};
 use crate::schema::{Packaging, Schema, Sdk};
 use crate::sorted::SortedSet;
 use crate::value::{Properties, Property, Text};
@@ -88,18 +89,19 @@ fn step(subject: &Subject, index: usize, provider: &str, stored: Option<&Handove
     // Two inputs with one name would not compile.
     let has_inputs =
         step.op.has_config() && step.op != Op::Import && !subject.traces.pulumi.steps[index].view.naming.has_namesakes;
-    let inputs = has_inputs.then(|| values::object(&program::inputs(subject, index)));
+    let inputs = has_inputs.then(|| values::object(&subject.inputs(index)));
     let is_encoded = |name: &&Text| {
         subject.with_names(index, |root| root.by_pulumi_name(name).is_some_and(|field| !field.is_text()))
     };
-    let given = if step.json_encoded { program::inputs(subject, index) } else { Default::default() };
+    let given = if step.json_encoded { subject.inputs(index) } else { Default::default() };
     let adopted = step.stored.as_ref().map(|stored| Handover {
         id: RESOURCE_ID.into(),
         inputs: Properties::verbatim(&stored.inputs),
         outputs: Properties::verbatim(&stored.outputs),
     });
-    let ignored =
-        step.ignore_changes.iter().map(|path| list("", values::segments(&program::path(subject, index, path))));
+    let ignored = step.ignore_changes.iter().map(|path| list("", values::segments(&subject.pulumi_path(index, path))));
+    let secret_names = if step.op == Op::Up { subject.with_names(index, secret_names) } else { Vec::new() };
+    let secret_names = list("[]string", secret_names.iter().map(|name| string(name)));
     record(
         "step",
         [
@@ -112,6 +114,8 @@ fn step(subject: &Subject, index: usize, provider: &str, stored: Option<&Handove
             ("timeoutMinutes", step.timeout.map(code)),
             ("withoutRawState", flag(step.without_raw_state)),
             ("terraformOnly", flag(step.automatic)),
+            ("secretNames", secret_names.unless_empty()),
+            ("untyped", flag(step.json_encoded || subject.with_names(index, |root| written::is_untyped(root, step)))),
             ("asJSON", list("[]string", given.keys().filter(is_encoded).map(|name| string(name))).unless_empty()),
             ("stored", stored.or(adopted.as_ref()).map(entry)),
         ],
@@ -119,7 +123,7 @@ fn step(subject: &Subject, index: usize, provider: &str, stored: Option<&Handove
 }
 
 fn entry(stored: &Handover) -> Expr {
-    let object = |all: &Properties| Some(values::literal(&program::literal(&Property::Object(all.clone()))));
+    let object = |all: &Properties| Some(values::literal(&written::literal(&Property::Object(all.clone()))));
     let id = Some(string(&stored.id));
     record("&entry", [("id", id), ("inputs", object(&stored.inputs)), ("outputs", object(&stored.outputs))])
 }

@@ -1,7 +1,7 @@
 //! Values as the Go harness spells them.
 
 use super::syntax::{Expr, call, code, list, map, string};
-use crate::reproduce::program;
+use crate::pulumi::written;
 use crate::schema::{Block, Sdk, Type};
 use crate::value::{Literal, Literals, NullType, Number, Path, Segment, Value};
 
@@ -18,7 +18,7 @@ pub fn literal(value: &Literal) -> Expr {
         Literal::String(text) => string(text),
         Literal::List(items) => list("array", items.iter().map(literal)),
         Literal::Map(entries) => {
-            program::asset(entries).map_or_else(|| object(entries), |text| call("asset", [literal(text)]))
+            written::asset(entries).map_or_else(|| object(entries), |text| call("asset", [literal(text)]))
         }
         Literal::Later(inner) => list("later", [literal(inner)]),
         Literal::Secret(inner) => list("secret", [literal(inner)]),

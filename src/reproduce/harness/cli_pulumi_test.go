@@ -1,24 +1,16 @@
 package repro
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"net"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"google.golang.org/grpc"
-	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"bridgefuzz/probe/provider"
 )
-
-// laterToken is a resource whose output is its input, but unknown in a preview.
-const laterToken = "repro:index/later:Later"
 
 var pulumiCLI = cli{
 	program:  "Pulumi.yaml",
@@ -34,36 +26,31 @@ var pulumiCLI = cli{
 
 func serveToPulumi(t *testing.T, directory string, steps []step, index int) []string {
 	s := steps[index]
-	bridged, err := s.provider.bridge(t, s.served(), &provider.UserLog{})
+	served, bridging := s.served(), s.provider.bridging(t)
+	bridging.ForCLI = true
+	bridged, err := bridge(t, served, bridging, &provider.UserLog{})
 	must(t, err)
-	schemaJSON, err := json.Marshal(untypedPackage(steps))
+	pulumiSchema, err := provider.PulumiSchema(providerName, served, bridging, bridged)
 	must(t, err)
 
-	intercept := func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, forward grpc.UnaryHandler) (reply any, err error) {
-		if _, ok := request.(*pulumirpc.GetSchemaRequest); ok {
-			return &pulumirpc.GetSchemaResponse{Schema: string(schemaJSON)}, nil
-		}
-		if about, ok := request.(interface{ GetUrn() string }); ok && strings.Contains(about.GetUrn(), laterToken) {
-			return answerForLater(request), nil
-		} else if ok && s.stored != nil && strings.Contains(about.GetUrn(), resourceToken) {
+	around := func(request any, call func() (any, error)) (reply any, err error) {
+		if about, ok := request.(interface{ GetUrn() string }); ok && s.stored != nil && strings.Contains(about.GetUrn(), resourceToken) {
 			return answerAsStored(request, s.stored), nil
 		}
 		if s.withoutRawState {
 			forgetRawState(request)
 		}
-		if ending, problem := attempt(func() error { reply, err = forward(ctx, request); return nil }); ending == panics {
+		if ending, problem := attempt(func() error { reply, err = call(); return nil }); ending == panics {
 			return nil, fmt.Errorf("panic: %s", problem)
 		}
 		return reply, err
 	}
-	server := grpc.NewServer(grpc.UnaryInterceptor(intercept))
-	pulumirpc.RegisterResourceProviderServer(server, bridged.Server)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	port, stop, err := provider.ServeToPulumi(providerName, bridged, pulumiSchema, around)
 	must(t, err)
-	go server.Serve(listener)
-	t.Cleanup(server.Stop)
+	t.Cleanup(stop)
 	return []string{
-		fmt.Sprintf("PULUMI_DEBUG_PROVIDERS=%s:%d", providerName, listener.Addr().(*net.TCPAddr).Port),
+		fmt.Sprintf("PULUMI_DEBUG_PROVIDERS=%s:%d", providerName, port),
+		fmt.Sprintf("PULUMI_DEBUG_YAML_DISABLE_TYPE_CHECKING=%t", s.untyped),
 		"PULUMI_BACKEND_URL=file://" + filepath.ToSlash(directory),
 		"PULUMI_HOME=" + filepath.Join(directory, "home"),
 		"PULUMI_CONFIG_PASSPHRASE=",
@@ -72,46 +59,12 @@ func serveToPulumi(t *testing.T, directory string, steps []step, index int) []st
 	}
 }
 
-// untypedPackage is a Pulumi schema that lets every input through, so that only the bridge checks them.
-func untypedPackage(steps []step) object {
-	anything := object{"$ref": "pulumi.json#/Any"}
-	inputs, value := object{}, object{"value": anything}
-	for _, s := range steps {
-		for name := range s.inputs {
-			inputs[name] = anything
-		}
-	}
-	return object{"name": providerName, "version": provider.Version, "provider": object{"inputProperties": inputs},
-		"functions": object{providerName.DataToken(): object{"inputs": object{"properties": inputs}, "outputs": object{"properties": inputs}}},
-		"resources": object{
-			resourceToken: object{"inputProperties": inputs},
-			laterToken:    object{"inputProperties": value, "properties": value},
-		}}
-}
-
 func forgetRawState(request any) {
 	if r, ok := request.(interface{ GetOlds() *structpb.Struct }); ok {
 		delete(r.GetOlds().GetFields(), rawStateKey)
 	} else if r, ok := request.(interface{ GetProperties() *structpb.Struct }); ok {
 		delete(r.GetProperties().GetFields(), rawStateKey)
 	}
-}
-
-func answerForLater(request any) any {
-	switch request := request.(type) {
-	case *pulumirpc.CheckRequest:
-		return &pulumirpc.CheckResponse{Inputs: request.News}
-	case *pulumirpc.DiffRequest:
-		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE}
-	case *pulumirpc.CreateRequest:
-		if request.Preview {
-			return &pulumirpc.CreateResponse{Properties: encode(object{"value": unknown})}
-		}
-		return &pulumirpc.CreateResponse{Id: provider.ResourceID, Properties: request.Properties}
-	case *pulumirpc.ReadRequest:
-		return &pulumirpc.ReadResponse{Id: request.Id, Properties: request.Properties}
-	}
-	return &emptypb.Empty{}
 }
 
 // answerAsStored stands in for the older bridge that took the first step.

@@ -61,18 +61,28 @@ func (e engine) take(s step) (err error) {
 	if err != nil {
 		return err
 	}
-	if r.after = fresh; fresh != nil {
-		_, r.refusal = attempt(func() error {
-			_, err := e.check(fresh.inputs, fresh.inputs)
-			return err
-		})
+	if r.after = fresh; fresh == nil {
+		return nil
 	}
+	fresh.markOutputs()
+	// An import calls Check, and only warns of its failures. A refresh does not call it.
+	if s.op == importing {
+		request := &pulumirpc.CheckRequest{Urn: urn, Olds: encode(fresh.inputs), News: encode(fresh.inputs)}
+		if _, err = e.server.Check(context.Background(), request); err != nil {
+			return err
+		}
+	}
+	_, r.refusal = attempt(func() error {
+		_, err := e.check(fresh.inputs, fresh.inputs)
+		return err
+	})
 	return nil
 }
 
 func (e engine) run(s step, old *entry, preview bool) (p pass, err error) {
-	program := during(preview, s.inputs).(object)
-	p.entry = &entry{}
+	program := s.sent(preview)
+	p.entry = &entry{secretNames: s.secretNames}
+	defer p.entry.markOutputs()
 	for _, ignored := range s.ignoreChanges {
 		p.entry.ignoreChanges = append(p.entry.ignoreChanges, ignored.String())
 	}
@@ -81,17 +91,14 @@ func (e engine) run(s step, old *entry, preview bool) (p pass, err error) {
 		return p, e.create(s, p.entry, preview, false)
 	}
 
-	inputs := plain(program).(object)
 	for _, ignored := range s.ignoreChanges {
-		resetAt(ignored, plain(old.inputs), inputs)
+		program = reset(ignored, old.inputs, program)
 	}
-	if inputs, err = e.check(old.inputs, inputs); err != nil {
+	inputs, err := e.check(old.inputs, program)
+	if err != nil {
 		return p, err
 	}
 	inputs = markLike(inputs, program)
-	if len(s.ignoreChanges) > 0 {
-		inputs = markLike(inputs, old.inputs)
-	}
 	p.entry.id, p.entry.inputs, p.entry.outputs = old.id, inputs, old.outputs
 	if p.diff, err = e.diff(old, p.entry); err != nil {
 		return p, err
@@ -192,7 +199,7 @@ func isReplacement(property *pulumirpc.PropertyDiff) bool {
 }
 
 func (e engine) create(s step, created *entry, preview, deletesFirst bool) error {
-	program := during(preview, s.inputs).(object)
+	program := s.sent(preview)
 	inputs, err := e.check(nil, program)
 	if err == nil && deletesFirst && !preview {
 		err = e.delete()
@@ -225,7 +232,7 @@ func (e engine) read(request *pulumirpc.ReadRequest, old *entry) (*entry, error)
 	if err != nil || reply.Id == "" {
 		return nil, err
 	}
-	fresh := &entry{id: reply.Id, inputs: old.inputs, ignoreChanges: old.ignoreChanges}
+	fresh := &entry{id: reply.Id, inputs: old.inputs, ignoreChanges: old.ignoreChanges, secretNames: old.secretNames}
 	if reply.Inputs != nil {
 		fresh.inputs = markLike(decode(reply.Inputs), old.inputs)
 	}

@@ -37,6 +37,10 @@ type step struct {
 	withoutRawState bool
 	// terraformOnly is for the refresh that Terraform makes by itself, and Pulumi does not.
 	terraformOnly bool
+	// secretNames are the inputs and outputs that the Pulumi schema calls secret.
+	secretNames []string
+	// untyped is for inputs that a language with types would refuse.
+	untyped bool
 	// asJSON names the settings that the language's SDK sends as JSON.
 	asJSON []string
 	// stored is what an older bridge left in the state. It stands in for taking the step.
@@ -48,6 +52,7 @@ type entry struct {
 	id              string
 	inputs, outputs object
 	ignoreChanges   []string
+	secretNames     []string
 	// halfDone is the error of a create or update that failed after it had changed the resource.
 	halfDone string
 }
@@ -107,7 +112,7 @@ func play(t *testing.T, steps ...step) *result {
 		}
 		var log provider.UserLog
 		last.ending, last.problem = attempt(func() (err error) {
-			if last.bridged, err = s.provider.bridge(t, last.served, &log); err != nil {
+			if last.bridged, err = bridge(t, last.served, s.provider.bridging(t), &log); err != nil {
 				return err
 			}
 			return engine{last.bridged.Server, last}.take(s)

@@ -36,7 +36,7 @@ func (s step) served() *provider.Served {
 	return served
 }
 
-func (p testProvider) bridge(t *testing.T, served *provider.Served, log *provider.UserLog) (provider.Bridged, error) {
+func (p testProvider) bridging(t *testing.T) provider.Bridging {
 	b := provider.Bridging{
 		Fields:              func(shim.SchemaMap) overrides { return p.fields },
 		AccuratePreview:     p.accuratePreview,
@@ -55,6 +55,10 @@ func (p testProvider) bridge(t *testing.T, served *provider.Served, log *provide
 			t.Fatalf("building the dynamic bridge: %v\n%s", err, printed)
 		}
 	}
+	return b
+}
+
+func bridge(t *testing.T, served *provider.Served, b provider.Bridging, log *provider.UserLog) (provider.Bridged, error) {
 	bridged, err := provider.Bridge(providerName, served, b, log)
 	if err == nil {
 		t.Cleanup(bridged.Close)

@@ -11,8 +11,8 @@ import (
 func (e engine) lookUp(s step) error {
 	reply, err := e.server.Invoke(context.Background(), &pulumirpc.InvokeRequest{Tok: providerName.DataToken(), Args: encode(s.inputs)})
 	found := decode(reply.GetReturn())
-	if holds(s.inputs, isSecret) {
-		found = mapChildren(found, func(value any) any { return secret{value} }).(object)
+	if holds(s.inputs, isSecret) || holds(found, isSecret) {
+		found = mapChildren(found, func(value any) any { return secret{plain(value)} }).(object)
 	}
 	e.result.after = &entry{outputs: found}
 	return refusal(reply.GetFailures(), err)

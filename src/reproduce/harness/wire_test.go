@@ -11,7 +11,9 @@ import (
 )
 
 // encode writes properties for a request. The engine unwraps secrets for a bridged provider.
-func encode(properties object) *structpb.Struct {
+func encode(properties object) *structpb.Struct { return encodeWithSecrets(plain(properties).(object)) }
+
+func encodeWithSecrets(properties object) *structpb.Struct {
 	var onWire func(any) any
 	onWire = func(value any) any {
 		if digits, ok := decimal(value); ok {
@@ -21,10 +23,12 @@ func encode(properties object) *structpb.Struct {
 			return plugin.UnknownStringValue
 		} else if text, ok := value.(asset); ok {
 			return object{resource.SigKey: resource.AssetSig, "text": string(text), "hash": fmt.Sprintf("%x", sha256.Sum256([]byte(text)))}
+		} else if marked, ok := value.(secret); ok {
+			return object{resource.SigKey: resource.SecretSig, "value": onWire(marked.value)}
 		}
 		return mapChildren(value, onWire)
 	}
-	encoded, err := structpb.NewStruct(onWire(plain(properties)).(object))
+	encoded, err := structpb.NewStruct(onWire(properties).(object))
 	if err != nil {
 		panic(err)
 	}
@@ -70,28 +74,50 @@ func isSecret(value any) bool {
 	return ok
 }
 
-// during returns the inputs as the program gives them in a preview, or in an apply.
-func during(preview bool, value any) any {
-	if pending, ok := value.(later); ok && preview {
-		return unknown
-	} else if ok {
-		return during(preview, pending.value)
+// markOutputs is the engine's last act in a step: an output is secret if the program asks, or the input of its name is.
+func (e *entry) markOutputs() {
+	e.outputs = markLike(e.outputs, nil)
+	for name, input := range e.inputs {
+		if isSecret(input) {
+			mark(e.outputs, name)
+		}
 	}
-	return mapChildren(value, func(child any) any { return during(preview, child) })
+	mark(e.outputs, e.secretNames...)
 }
 
-// resetAt is the engine's ignoreChanges, by the engine's own code: it puts back what the old inputs have, or lack, at a
-// path. It edits inputs in place.
-func resetAt(ignored keyPath, old any, inputs object) {
-	options := plugin.MarshalOptions{KeepUnknowns: true}
-	before, _ := plugin.UnmarshalProperties(encode(old.(object)), options)
-	after, _ := plugin.UnmarshalProperties(encode(inputs), options)
+func mark(properties object, names ...string) object {
+	for _, name := range names {
+		if value, ok := properties[name]; ok && !isSecret(value) {
+			properties[name] = secret{value}
+		}
+	}
+	return properties
+}
+
+// sent returns the inputs as the language's SDK sends them in a preview, or in an apply.
+func (s step) sent(preview bool) object {
+	var during func(any) any
+	during = func(value any) any {
+		switch value := value.(type) {
+		case later:
+			return either(preview, unknown, during(value.value))
+		case secret:
+			// A secret is one output, which is unknown if any part of it is.
+			inner := plain(during(value.value))
+			return secret{either(holds(inner, func(part any) bool { return part == unknown }), unknown, inner)}
+		}
+		return mapChildren(value, during)
+	}
+	return during(mark(markLike(s.inputs, nil), s.secretNames...)).(object)
+}
+
+// reset is the engine's ignoreChanges, by the engine's own code: it puts back what the old inputs have, or lack, at a
+// path.
+func reset(ignored keyPath, old, inputs object) object {
+	options := plugin.MarshalOptions{KeepUnknowns: true, KeepSecrets: true}
+	before, _ := plugin.UnmarshalProperties(encodeWithSecrets(old), options)
+	after, _ := plugin.UnmarshalProperties(encodeWithSecrets(inputs), options)
 	resource.PropertyPath(ignored).Reset(before, after)
-	reset, _ := plugin.MarshalProperties(after, options)
-	for key := range inputs {
-		delete(inputs, key)
-	}
-	for key, value := range decode(reset) {
-		inputs[key] = value
-	}
+	encoded, _ := plugin.MarshalProperties(after, options)
+	return decode(encoded)
 }

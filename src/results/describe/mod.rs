@@ -19,6 +19,7 @@ pub use words::{Sentence, Span, harm_words, suffering};
 use crate::campaign::{self, Campaign, Candidate, Group, Harvest, Limit, Minimal, Standing};
 use crate::cause::{PanicSite, is_known};
 use crate::engine::{Mishap, interrupt};
+use crate::oracle::{Evidence, Severity};
 use crate::reproduce::{self, Subject};
 use crate::results::record::{LeadRecord, LeftOut};
 use crate::results::{
@@ -116,7 +117,10 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
     let lineup = &setup.lineup;
     let Minimal { case, traces, explained } = &candidate.minimal;
     let divergence = &explained.divergence;
-    let [id, former_id] = [explained.panic, None].map(|panic| identify(group, &candidate.minimal, panic));
+    let [id, mut former_id] = [explained.panic, None].map(|panic| identify(group, &candidate.minimal, panic));
+    if divergence.evidence == Evidence::InputsRejected {
+        former_id.severity = Severity::Failure;
+    }
     let [bridge, searched] = [lineup, &campaign.setup.lineup].map(|lineup| {
         lineup.against.as_ref().filter(|_| group.standing == Standing::Fixed).unwrap_or(&lineup.pair.bridge)
     });
@@ -146,6 +150,7 @@ fn finding(group: Group, candidate: Candidate, campaign: &Campaign) -> Finding {
             && is_known(explained.causes, group.severity, expected),
         confirmed: candidate.confirmed,
         shrunk: candidate.shrunk,
+        untyped: candidate.minimal.is_untyped(),
         flaky: candidate.flaky,
         rank: candidate.rank(campaign.source),
         site: Some(Site::of(case, traces, divergence)),

@@ -85,7 +85,9 @@ pub fn suffering(divergence: &Divergence) -> Sentence {
             [place, value(before), value(after)],
         ),
         Evidence::InputsReordered => say("A refresh that finds no drift reorders the stored inputs.", []),
-        Evidence::InputsRejected => say("Pulumi stores inputs that the provider's own Check refuses.", []),
+        Evidence::InputsRejected => {
+            say("Pulumi stores inputs that the provider's own Check refuses, so a program that uses them fails.", [])
+        }
         Evidence::PreviewWrong { previewed, applied } => say(
             "The preview shows {} for {}, and the update then stores {}.",
             [value(previewed), place, value(applied)],
@@ -134,7 +136,7 @@ pub fn harm_words(severity: Severity) -> &'static str {
         Severity::Action => "An update is lost or needless",
         Severity::Failure => "A step fails on one side only",
         Severity::Value => "A value differs",
-        Severity::Advisory => "Only raw config or order differs",
+        Severity::Advisory => "Only raw config, order or stored inputs differ",
     }
 }
 

@@ -1,9 +1,11 @@
 //! A step's Pulumi program, with its preview and its apply in one value.
+//!
+//! Upstream: none (stands for the program a user would write).
 
-use super::Subject;
-use crate::engine::write_property_path;
-use crate::pulumi::Program;
-use crate::quirk::{Profile, Switches};
+use super::{Program, typing};
+use crate::case::{Case, Op, PulumiTrace, Step};
+use crate::quirk::{Profile, Quirk, Switches};
+use crate::schema::Named;
 use crate::value::{Literal, Literals, Path, Phase, Properties, Property};
 
 /// Literals have no assets, so here one is a map with only this key, which no map in a case can have.
@@ -15,25 +17,42 @@ pub fn asset(entries: &Literals) -> Option<&Literal> {
 }
 
 /// The inputs under their Pulumi names, with a `Later` for each that the preview does not know.
-pub fn inputs(subject: &Subject, index: usize) -> Literals {
-    let config = &subject.case.steps[index].config;
-    let during = |phase| subject.with_names(index, |root| written(phase, |program| program.object(root, config)));
+pub fn inputs(root: Named, config: &Literals) -> Literals {
+    let during = |phase| written(phase, |program| program.object(root, config));
     both_objects(&during(Phase::Preview), &during(Phase::Apply))
 }
 
-/// The step's `ignoreChanges`.
-pub fn ignored(subject: &Subject, index: usize) -> Vec<String> {
-    let paths = subject.case.steps[index].ignore_changes.iter();
-    paths.map(|ignored| write_property_path(&path(subject, index, ignored))).collect()
+/// The provider's settings, as the language's SDK sends them.
+pub fn settings(root: Named, step: &Step) -> Literals {
+    let sent = written(Phase::Apply, |program| program.settings(root, step));
+    sent.iter().map(|(name, value)| (name.clone(), literal(value))).collect()
 }
 
 /// The Pulumi path for a Terraform path.
-pub fn path(subject: &Subject, index: usize, path: &Path) -> Path {
-    subject.with_names(index, |root| written(Phase::Apply, |program| program.path(root, path)))
+pub fn path(root: Named, path: &Path) -> Path {
+    written(Phase::Apply, |program| program.path(root, path))
+}
+
+/// Whether a language with types would refuse the step's program before the bridge saw it.
+pub fn is_untyped(root: Named, step: &Step) -> bool {
+    let inputs = || written(Phase::Apply, |program| program.object(root, &step.config));
+    step.op.has_config() && step.op != Op::Import && step.stored.is_none() && !typing::fits(root, &inputs())
+}
+
+/// The same of any step up to `last`.
+pub fn needs_untyped_program(case: &Case, trace: &PulumiTrace, last: usize) -> bool {
+    // A bridge that fails as it starts gives no names.
+    let named =
+        case.steps.iter().zip(&trace.steps).take(last + 1).filter(|(_, taken)| !taken.view.naming.fields.is_empty());
+    named.into_iter().any(|(step, taken)| {
+        !taken.view.naming.has_namesakes
+            && is_untyped(Named { block: &case.schema_of(step).root, naming: &taken.view.naming }, step)
+    })
 }
 
 fn written<T>(phase: Phase, write: impl FnOnce(Program) -> T) -> T {
-    write(Program { phase, switches: &Switches::new(Profile::Ideal.quirks()) })
+    // That loss is the language's doing, and not the program's.
+    write(Program { phase, switches: &Switches::new(Profile::Ideal.quirks() - Quirk::SecretHidesKnownParts) })
 }
 
 fn both_objects(preview: &Properties, apply: &Properties) -> Literals {
