@@ -31,7 +31,34 @@ jobs:
         with:
           go-version: "1.26"
           cache: false
-      - run: cargo test --locked --lib -- --ignored nightly
+      - run: cargo test --locked --profile checks --lib -- --ignored nightly
+
+  pulumi:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: "1.26"
+          cache: false
+      - uses: opentofu/setup-opentofu@v2
+        with:
+          tofu_version: 1.11.5
+          tofu_wrapper: false
+      - uses: pulumi/actions@v6
+        with:
+          pulumi-version: 3.256.0
+      - run: cargo test --locked --profile checks --test cli -- --ignored nightly
+      - run: cargo run --locked --profile checks -- calibrate --side engine --cases 2000 --shrink-limit 3
+      - if: failure()
+        uses: actions/upload-artifact@v6
+        with:
+          name: engine-mismatches
+          path: reports/latest/mismatches
+          overwrite: true
 
   fuzz:
     runs-on: ubuntu-latest

@@ -29,6 +29,15 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Text }
 
+// AsPrinted is a panic as a provider's process would print it.
+func (f *Failure) AsPrinted() string {
+	text := "panic: " + f.Text + "\n\ngoroutine 1 [running]:"
+	for _, call := range f.Stack {
+		text += fmt.Sprintf("\n%s(...)\n\t%s:%d", call.Function, call.File, call.Line)
+	}
+	return text
+}
+
 func New(kind Kind, format string, args ...any) *Failure {
 	return &Failure{Kind: kind, Text: fmt.Sprintf(format, args...)}
 }

@@ -2,7 +2,7 @@
 package plugins
 
 import (
-	"fmt"
+	"errors"
 	"sync"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -110,7 +110,7 @@ func (p *plugin) watch(request any, call func() (any, error)) (reply any, err er
 	}
 	if panicked != nil {
 		p.seen.Panic = panicked
-		return nil, fmt.Errorf("panic: %s", panicked.Text)
+		return nil, errors.New(panicked.AsPrinted())
 	}
 	if asked, ok := request.(interface{ GetPreview() bool }); ok && asked.GetPreview() && err == nil {
 		p.seen.Previewed = reply.(interface{ GetProperties() *structpb.Struct }).GetProperties()

@@ -37,12 +37,31 @@ func ServeToPulumi(name Name, built Bridged, pulumiSchema []byte, around Around)
 		if about, ok := request.(interface{ GetUrn() string }); ok && strings.Contains(about.GetUrn(), name.laterToken()) {
 			return answerForLater(request), nil
 		}
+		switch request := request.(type) {
+		case *pulumirpc.CheckRequest:
+			restoreNulls(structpb.NewStructValue(request.News))
+		case *pulumirpc.InvokeRequest:
+			restoreNulls(structpb.NewStructValue(request.Args))
+		}
 		return around(request, func() (any, error) { return call(ctx, request) })
 	}
 	server := grpc.NewServer(grpc.UnaryInterceptor(intercept))
 	pulumirpc.RegisterResourceProviderServer(server, built.Server)
 	go server.Serve(listener)
 	return listener.Addr().(*net.TCPAddr).Port, server.Stop, nil
+}
+
+// restoreNulls puts back the nulls in maps, which TypeScript sends and a program in YAML cannot.
+func restoreNulls(value *structpb.Value) {
+	if value.GetStringValue() == "(a null, which YAML would leave out)" {
+		value.Kind = &structpb.Value_NullValue{}
+	}
+	for _, entry := range value.GetStructValue().GetFields() {
+		restoreNulls(entry)
+	}
+	for _, item := range value.GetListValue().GetValues() {
+		restoreNulls(item)
+	}
 }
 
 // generated is the bridge's own generator, in a build that has one.

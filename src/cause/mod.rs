@@ -5,7 +5,7 @@ mod search;
 mod witness;
 
 pub use panic_site::PanicSite;
-pub use witness::{is_known, witnesses, worst_known};
+pub use witness::{is_known, is_untyped, witnesses, worst_known};
 
 use crate::case::{Case, Class, NotCompared};
 use crate::engine::model::Models;

@@ -6,7 +6,9 @@ use include_dir::{Dir, File, include_dir};
 use strum::VariantArray;
 
 use crate::case::{Case, read_cases};
+use crate::engine::model;
 use crate::oracle::Severity;
+use crate::pulumi::written::needs_untyped_program;
 use crate::quirk::{Profile, Quirk, QuirkSet};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus/witnesses");
@@ -47,6 +49,15 @@ pub fn worst_known(quirk: Quirk) -> Severity {
 pub fn is_known(causes: QuirkSet, severity: Severity, expected: QuirkSet) -> bool {
     // A witness is a real bridge's, and there other bugs can keep an inherent loss from doing its worst.
     (causes & expected).iter().any(|quirk| worst_known(quirk) <= severity || expected == Profile::Ideal.quirks())
+}
+
+/// Whether the witness of its usual harm needs a program that a language with types refuses.
+pub fn is_untyped(quirk: Quirk) -> bool {
+    let witness = witnesses(quirk).find(|witness| witness.severity == quirk.about().harm).map(|witness| witness.case());
+    witness.is_some_and(|case| {
+        let (trace, _) = model::pulumi(&case, case.steps.len(), Profile::default().quirks() | quirk);
+        needs_untyped_program(&case, &trace, case.steps.len())
+    })
 }
 
 impl Witness {

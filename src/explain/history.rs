@@ -16,7 +16,7 @@ pub struct History {
     /// The resource as it was before the first event.
     pub prior: Option<Stored>,
     pub events: Vec<Event>,
-    /// Where the provider has asked for a replacement.
+    /// The fields whose change, by what Diff has said, forces a replacement.
     pub forcing: Vec<Path>,
 }
 

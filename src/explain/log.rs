@@ -38,6 +38,8 @@ struct Response {
     inputs: Struct,
     properties: Option<Struct>,
     replaces: Vec<String>,
+    /// The top-level fields that would force a replacement, and have not changed.
+    stables: Vec<String>,
     detailed_diff: SortedMap<String, PropertyDiff>,
 }
 
@@ -95,7 +97,7 @@ impl History {
                 let forcing = if marked.is_empty() { response.replaces.iter().collect() } else { marked };
                 up.replaces = !forcing.is_empty();
                 up.ignored = request.ignore_changes.iter().map(|path| read_property_path(path)).collect();
-                self.forcing.extend(forcing.into_iter().map(|path| read_property_path(path)));
+                self.forcing.extend(forcing.into_iter().chain(&response.stables).map(|path| read_property_path(path)));
                 if is_first {
                     let inputs = request.old_inputs.unwrap_or(request.olds.clone()).0;
                     self.prior = Some(Stored { inputs, outputs: request.olds.0 });

@@ -1,16 +1,23 @@
 //! A user's text as plain words, whatever its colours and layout.
 
 /// A user's text, as lower-case words with one space around each.
-pub struct Words(String);
+pub struct Words {
+    spaced: String,
+    pub has_panic_message: bool,
+}
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        Self(format!(" {} ", words(&uncoloured(text)).collect::<Vec<_>>().join(" ")))
+        let text = uncoloured(text);
+        Self {
+            spaced: format!(" {} ", words(&text).collect::<Vec<_>>().join(" ")),
+            has_panic_message: text.contains("panic:"),
+        }
     }
 
     /// Whether the text has the words of a phrase in a row, whatever is between them.
     pub fn has(&self, phrase: &str) -> bool {
-        self.0.contains(&Self::of(phrase).0)
+        self.spaced.contains(&Self::of(phrase).spaced)
     }
 }
 

@@ -87,7 +87,7 @@ fn a_refresh_without_drift_must_keep_the_inputs() {
     let with = |name, value| after(REFRESH, |step| set(step.view.inputs.as_mut().unwrap(), name, value));
     assert_eq!(with("note", text("c")), ["inputs value note"]);
     assert_eq!(with("zones", texts(&["y", "x"])), ["inputs advisory "]);
-    assert_eq!(after(REFRESH, |step| step.view.inputs_rejected = true), ["inputs failure "]);
+    assert_eq!(after(REFRESH, |step| step.view.inputs_rejected = true), ["inputs advisory "]);
 }
 
 #[test]

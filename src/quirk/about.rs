@@ -35,9 +35,9 @@ pub struct About {
     /// The parts of the real bridge's errors and panics that do not vary.
     #[serde(default)]
     pub messages: Vec<String>,
-    /// The same of releases that are too old for a witness to show.
+    /// Those that no witness shows, since they come from an older release or from the Pulumi CLI itself.
     #[serde(default)]
-    pub older_messages: Vec<String>,
+    pub other_messages: Vec<String>,
     pub explanation: String,
     pub advice: String,
     pub upstream: Option<String>,

@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{bridge_words, counted, engines_of};
 use crate::case::Severity;
+use crate::cause::is_untyped;
 use crate::quirk::{Kind, Lifetime, Location, Quirk, Release};
-use crate::results::{
-    Basis, Bug, Cause, Exposed, Novelty, Prevalence, Results, Site, Spread, Status, harm_words, is_untyped,
-};
+use crate::results::{Basis, Bug, Cause, Exposed, Novelty, Prevalence, Results, Site, Spread, Status, harm_words};
 
 const REPOSITORY: &str = "https://github.com/pulumi/pulumi-terraform-bridge";
 pub const RANK: &str = "Rank";

@@ -78,19 +78,19 @@ impl Explanation {
         }
         let tried = counted(results.course.counts.compared, "resource", "resources");
         let verdict = match (trial.is_export, harmful) {
-            (true, 0) => format!("Neither an unchanged update nor a refresh would harm these {tried}."),
+            (true, 0) => format!("No harm would come of an unchanged update or a refresh, in {tried}."),
             (true, _) => format!(
                 "An unchanged update or a refresh would run into {}, in {tried}.",
                 counted(harmful, "bug", "bugs")
             ),
-            (false, 0) if fits.is_empty() => format!("On these {tried}, no known bug fits that does any harm."),
+            (false, 0) if fits.is_empty() => format!("In the steps of {tried}, no known bug fits that does any harm."),
             (false, _) => format!(
-                "The steps of these {tried} run into {}, the likeliest first.",
+                "The steps of {tried} run into {}, the likeliest first.",
                 counted(suspects.len(), "bug", "bugs")
             ),
         };
         let left_out = stories.left_out.iter().map(|(what, count)| format!("Left out: {count} {what}"));
-        let notes = [facts::title(results), facts::axes(&results.settings.engines)]
+        let notes = [facts::engines(results), facts::axes(&results.settings.engines)]
             .into_iter()
             .chain(facts::not_compared(results));
         Self::listing(&verdict, notes.chain(left_out).collect(), suspects)

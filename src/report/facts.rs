@@ -16,16 +16,19 @@ const RAREST_FEATURES_SHOWN: usize = 4;
 const NAMES_SHOWN: usize = 6;
 const INCIDENTS_SHOWN: usize = 10;
 
-/// What ran against what.
+/// What ran against what, on which cases.
 pub fn title(results: &Results) -> String {
+    let shard = results.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
+    format!("{}, seed {}{shard}", engines(results), results.settings.seed)
+}
+
+pub fn engines(results: &Results) -> String {
     let engines @ EngineNames { bridge, against, state_from, .. } = &results.settings.engines;
     let parts = [
         Some(format!("Ran {} and {}", bridge_words(bridge), terraform_words(engines))),
         engines.pulumi_version.as_ref().map(|version| format!("under {version}")),
         against.as_ref().map(|against| format!("compared with {}", bridge_words(against))),
         state_from.as_ref().map(|older| format!("with state from {}", bridge_words(older))),
-        Some(format!("seed {}", results.settings.seed)),
-        results.shard.map(|shard| format!("shard {shard}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

@@ -22,7 +22,6 @@ pub use exposure::{Exposures, FieldName, Row};
 pub use finding::{Cause, Finding, FindingId, GoTest, RelativePath};
 pub use merge::merge;
 pub use prevalence::{Exposed, Prevalence, Spread};
-pub use rank::is_untyped;
 pub use rank::known_urgency;
 pub use record::{
     AuditFacts, Course, Departures, Ending, EngineNames, FORMAT, Incident, LeftOut, RealAxes, Record, Settings,

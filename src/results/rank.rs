@@ -2,10 +2,8 @@
 
 use super::{Exposed, Prevalence, Spread};
 use crate::case::Severity;
-use crate::cause::witnesses;
-use crate::engine::model;
-use crate::pulumi::written::needs_untyped_program;
-use crate::quirk::{Profile, Quirk};
+use crate::cause::is_untyped;
+use crate::quirk::Quirk;
 
 /// A resource that needs no assumption counts for this many that do.
 const CERTAIN_WEIGHT: u64 = 10;
@@ -33,15 +31,6 @@ pub fn known_urgency(quirk: Quirk) -> u64 {
 /// Few programs are written without types.
 pub fn discounted(urgency: u64, is_untyped: bool) -> u64 {
     if is_untyped { urgency / UNTYPED_ONE_IN } else { urgency }
-}
-
-/// Whether the witness of its usual harm needs a program that a language with types refuses.
-pub fn is_untyped(quirk: Quirk) -> bool {
-    let witness = witnesses(quirk).find(|witness| witness.severity == quirk.about().harm).map(|witness| witness.case());
-    witness.is_some_and(|case| {
-        let (trace, _) = model::pulumi(&case, case.steps.len(), Profile::default().quirks() | quirk);
-        needs_untyped_program(&case, &trace, case.steps.len())
-    })
 }
 
 #[cfg(test)]

@@ -9,15 +9,12 @@ use crate::common::*;
 
 const REAL: [&str; 4] = ["--bridge", MODELLED_RELEASE, "--terraform", "tofu"];
 
-/// With `BRIDGEFUZZ_RECORD=1`, records them anew.
+/// They were recorded on the Pulumi CLI, so this holds the engine model to it as well.
 #[test]
 #[ignore = "needs Go and OpenTofu"]
 fn the_recorded_traces_are_the_real_ones() {
     let files = all_case_files();
     for (file, line) in files.iter().zip(replay(&files, &REAL)) {
-        if env::var_os("BRIDGEFUZZ_RECORD").is_some() {
-            fs::write(trace_file(file), format!("{}\n", silent_traces(&line))).unwrap();
-        }
         assert_eq!(silent_traces(&line), read_json(&trace_file(file)), "{}", file.display());
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::words::Words;
 use crate::audit::pin::BRIDGE_MODULE;
 use crate::case::{Op, Severity};
+use crate::cause::is_untyped;
 use crate::quirk::{Quirk, QuirkSet, Release};
 use crate::sorted::Sort;
 
@@ -68,7 +69,7 @@ pub fn diagnose(text: &str) -> Vec<Fit> {
         let catalogued = about
             .messages
             .iter()
-            .chain(&about.older_messages)
+            .chain(&about.other_messages)
             .filter(|message| words.has(message))
             .max_by_key(|message| message.len());
         let recorded =
@@ -82,15 +83,22 @@ pub fn diagnose(text: &str) -> Vec<Fit> {
             phrase: Some(message.clone()),
             functions: in_place.then(|| about.location.function.clone()).into_iter().collect(),
             lacked_by: None,
-            score: 70 + 30 * usize::from(in_place),
+            score: 120 + 30 * usize::from(in_place),
         });
         let fit = recorded.chain(by_catalog).max_by_key(|fit| fit.score)?;
         let lacked_by = release.filter(|release: &Release| {
             (Release::oldest()..=Release::newest()).contains(release)
                 && !quirk.releases().contains(&Release::nearest(&release.to_string()))
         });
-        // Many bugs can lead to a message. The one whose usual message it is comes first.
-        Some(Fit { score: fit.score + 25 * usize::from(catalogued.is_some()), lacked_by, ..fit })
+        // Many bugs can lead to a message. The one whose usual message it is comes first, and a word of its name, such
+        // as "timeouts", tells for it. So do a report from a user, and that a program with types can meet it.
+        let hints = quirk.name().split('-').filter(|word| word.len() > 4 && words.has(word)).count();
+        let is_met = [about.upstream.is_some(), !is_untyped(quirk)].into_iter().filter(|&tells| tells).count();
+        Some(Fit {
+            score: fit.score + 25 * usize::from(catalogued.is_some()) + 10 * (hints + is_met),
+            lacked_by,
+            ..fit
+        })
     };
     let mut fits: Vec<_> = QuirkSet::all().iter().filter_map(best).collect();
     fits.order_by_key(|fit| (fit.lacked_by.is_some(), Reverse(fit.score)));
@@ -107,7 +115,8 @@ impl Symptom {
         let phrase = found.into_iter().max_by_key(length);
         let functions: Vec<_> = self.functions.iter().filter(|function| text.has(function)).cloned().collect();
         let has_stack = !functions.is_empty() && functions.len() == self.functions.len();
-        let needs_stack = self.phrases.iter().all(|phrase| GO_RUNTIME.iter().any(|words| phrase.contains(words)));
+        let needs_stack = self.phrases.is_empty()
+            || self.phrases.iter().any(|phrase| GO_RUNTIME.iter().any(|words| phrase.contains(words)));
         let has_message =
             share >= LEAST_SHARE || phrase.as_ref().is_some_and(|phrase| length(phrase) >= TELLING_PHRASE);
         let is_command =
@@ -116,12 +125,10 @@ impl Symptom {
             + 60 * functions.len() / self.functions.len().max(1)
             + 20 * usize::from(is_command)
             + 3 * self.cases.ilog2() as usize;
-        ((has_message || self.phrases.is_empty()) && (has_stack || !needs_stack)).then(|| Fit {
-            quirk: self.quirk,
-            phrase: phrase.cloned(),
-            functions,
-            lacked_by: None,
-            score,
-        })
+        // A paste may begin below the panic's message. Then only a function of the bridge's own can tell.
+        let is_cut_off = !text.has_panic_message;
+        let is_in_place = self.functions.first().is_some_and(|first| first.starts_with("tfbridge.") && text.has(first));
+        (((has_message || self.phrases.is_empty()) && (has_stack || !needs_stack)) || (is_cut_off && is_in_place))
+            .then(|| Fit { quirk: self.quirk, phrase: phrase.cloned(), functions, lacked_by: None, score })
     }
 }

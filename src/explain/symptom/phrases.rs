@@ -7,9 +7,11 @@ use crate::sorted::SortedSet;
 const SHORTEST_PHRASE: usize = 3;
 
 /// What the bridge and the SDKs put around any error.
-const WRAPPINGS: [&str; 5] = [
+const WRAPPINGS: [&str; 7] = [
     "fatal a failure has occurred",
     "fatal an assertion has failed",
+    "could not validate provider configuration",
+    "cannot encode resource inputs to call validateresourceconfig",
     "examine values at",
     "errors occurred",
     "error occurred",
@@ -21,6 +23,7 @@ pub fn fixed_phrases(message: &str, names: &SortedSet<String>) -> Vec<String> {
     for token in outside_brackets(message).split(' ') {
         let is_name = |part: &str| names.contains(&part.to_owned());
         let varies = token.contains(|letter: char| letter.is_ascii_digit() || "\n_/".contains(letter))
+            || token.trim_end_matches('.').contains('.')
             || token.split(|letter: char| !letter.is_ascii_alphabetic()).any(is_name);
         let run = runs.last_mut().expect("there is always one");
         if varies { runs.push(String::new()) } else { run.extend(words(token).map(|word| word + " ")) }
@@ -45,6 +48,7 @@ fn outside_brackets(message: &str) -> String {
             '[' => Some(']'),
             '{' => Some('}'),
             '<' => Some('>'),
+            '(' => Some(')'),
             _ => None,
         };
         match closer {

@@ -115,25 +115,26 @@ fn an_older_bridges_state_is_kept_with_its_private_keys() {
 }
 
 #[test]
-fn a_leak_names_the_secret_or_the_sensitive_field() {
-    let assertion = |sensitive: bool, items: Json| {
-        let field = json!({"type": "list", "optional": true, "elem": {"type": "string"}});
-        let mut later = json!({"fields": {"key": field}, "bridge": {"fields": {"key": {"name": "renamed"}}}});
-        let mut first = json!({"fields": {"key": field}});
-        let mut steps = json!([{"op": "up", "config": {"key": items}}, {"op": "refresh", "schema": 1}]);
-        if sensitive {
-            later["fields"]["key"]["sensitive"] = true.into();
-            first["bridge"] = later["bridge"].clone();
-            steps[1] = json!({"op": "up", "config": {"key": items}, "schema": 1});
-        }
-        let case = case(&json!({"format": 1, "sdk": "sdkv2", "schemas": [first, later], "steps": steps}));
+fn a_leak_names_the_secret_or_the_sensitive_field_and_the_program_exports_it() {
+    let leak = |case: Case, file: &str| {
         let mut all = Found::all("leak", &case, Profile::default()).into_iter();
-        let test = all.find(|found| found.divergence.severity == Severity::Leak).unwrap().file("repro_test.go");
-        test.lines().find(|line| line.contains("expect(")).unwrap().trim().to_owned()
+        all.find(|found| found.divergence.severity == Severity::Leak).unwrap().file(file)
     };
-    let secret = json!(["open", {"$secret": "hush"}]);
-    assert_eq!(assertion(false, secret), r#"expect(t, last.secretInOutput("renamed", "hush"), behaviour{"#);
-    assert_eq!(assertion(true, json!(["open"])), r#"expect(t, last.sensitiveOutput("renamed"), behaviour{"#);
+    let field = json!({"type": "list", "optional": true, "elem": {"type": "string"}});
+    let renamed = json!({"fields": {"key": field}, "bridge": {"fields": {"key": {"name": "renamed"}}}});
+    let steps = json!([{"op": "up", "config": {"key": ["open", {"$secret": "hush"}]}}, {"op": "refresh", "schema": 1}]);
+    let marked =
+        case(&json!({"format": 1, "sdk": "sdkv2", "schemas": [{"fields": {"key": field}}, renamed], "steps": steps}));
+    assert!(leak(marked, "repro_test.go").contains(r#"expect(t, last.secretInOutput("renamed", "hush"), behaviour{"#));
+
+    let [plain, sensitive] = [false, true].map(|sensitive| {
+        let inner = json!({"key": {"type": "string", "optional": true, "sensitive": sensitive}});
+        json!({"fields": {"auth": {"type": "list", "optional": true, "max_items": 1, "fields": inner}}})
+    });
+    let steps = [0, 1].map(|schema| json!({"op": "up", "config": {"auth": [{"key": "open"}]}, "schema": schema}));
+    let declared = case(&json!({"format": 1, "sdk": "sdkv2", "schemas": [plain, sensitive], "steps": steps}));
+    assert!(leak(declared.clone(), "repro_test.go").contains(r#"last.sensitiveOutput("auth", "key")"#));
+    assert!(leak(declared, "Pulumi.yaml").ends_with("outputs:\n  exported: \"${auto[\\\"auth\\\"]}\"\n"));
 }
 
 #[test]

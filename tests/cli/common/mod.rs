@@ -64,7 +64,9 @@ pub fn silent_traces(line: &Value) -> Value {
     let mut traces = serde_json::json!({"terraform": line["terraform"], "pulumi": line["pulumi"]});
     for trace in traces.as_object_mut().unwrap().values_mut() {
         for step in trace["steps"].as_array_mut().unwrap() {
-            step.as_object_mut().unwrap().retain(|key, _| !["error", "messages", "stack"].contains(&key.as_str()));
+            step.as_object_mut()
+                .unwrap()
+                .retain(|key, _| !["error", "messages", "stack", "printed"].contains(&key.as_str()));
         }
     }
     traces

@@ -9,6 +9,9 @@ use crate::value::{Literal, Text, quoted};
 /// Words that YAML 1.1 reads as something other than a string.
 const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
 
+/// TypeScript sends a null in a map, and YAML drops it. The provider's plugin reads this as null.
+const NULL_ENTRY: &str = "(a null, which YAML would leave out)";
+
 enum Node {
     Scalar(String),
     Sequence(Vec<Node>),
@@ -124,7 +127,7 @@ impl Writer<'_> {
             Literal::List(items) => Node::Sequence(items.iter().map(|item| self.value(item)).collect()),
             Literal::Map(entries) => Node::Mapping(match written::asset(entries) {
                 Some(text) => vec![("fn::stringAsset".into(), self.value(text))],
-                None => entries.iter().map(|(name, value)| (self.inner_key(name), self.value(value))).collect(),
+                None => entries.iter().map(|(name, value)| (self.inner_key(name), self.entry(value))).collect(),
             }),
             Literal::Secret(inner) => Node::Mapping(vec![("fn::secret".into(), self.value(inner))]),
             Literal::Later(inner) => {
@@ -137,6 +140,10 @@ impl Writer<'_> {
                 reference(&format!("{name}.value"))
             }
         }
+    }
+
+    fn entry(&mut self, literal: &Literal) -> Node {
+        if *literal == Literal::Null { string(NULL_ENTRY) } else { self.value(literal) }
     }
 
     /// Unlike a property's name, a key inside a value is an expression.
