@@ -2,6 +2,7 @@
 // forwards Pulumi's calls, or serves them to OpenTofu or the Pulumi CLI. It judges nothing.
 //
 // It answers each line of JSON on standard input with one on standard output, until the input ends.
+// With an argument it serves the real provider that it was linked with, as that provider's binary would.
 //
 // Without build tags it compiles against the release in go.mod. These tags adapt it to older ones:
 //
@@ -19,15 +20,20 @@ import (
 	"os"
 	"runtime/pprof"
 
+	"bridgefuzz/probe/asked"
 	"bridgefuzz/probe/batch"
 	"bridgefuzz/probe/bridged"
 	"bridgefuzz/probe/coverage"
 	"bridgefuzz/probe/failure"
+	"bridgefuzz/probe/linked"
 	"bridgefuzz/probe/plugins"
 	"bridgefuzz/probe/protocol"
 )
 
 func main() {
+	if len(os.Args) > 1 {
+		log.Fatal(linked.Serve(os.Args[1]))
+	}
 	// A library that prints must not corrupt the replies.
 	replies := os.Stdout
 	os.Stdout = os.Stderr
@@ -48,6 +54,7 @@ func serve(in io.Reader, out io.Writer) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, math.MaxInt)
 	var p probe
+	defer p.asked.Close()
 	for lines.Scan() {
 		req, err := protocol.ReadRequest(lines.Bytes())
 		if err != nil {
@@ -65,6 +72,7 @@ type probe struct {
 	batch   batch.Batch
 	plugins plugins.Plugins
 	meter   coverage.Meter
+	asked   asked.Provider
 }
 
 func (p *probe) answer(req protocol.Request) protocol.Reply {
@@ -97,6 +105,15 @@ func (p *probe) dispatch(req protocol.Request) (any, error) {
 		return p.plugins.Plug(req.Plugins), nil
 	case protocol.OpCollectPlugins:
 		return p.plugins.Collect(), nil
+	case protocol.OpOpen:
+		if req.Binary == "" {
+			return p.asked.Open(linked.Commands())
+		}
+		return p.asked.Open([][]string{{req.Binary}})
+	case protocol.OpMapping:
+		return linked.Mapping()
+	case protocol.OpAsk:
+		return p.asked.Ask(req.Question)
 	case protocol.OpBlocks:
 		return p.meter.Blocks()
 	case protocol.OpReached:

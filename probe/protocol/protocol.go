@@ -8,6 +8,7 @@ import (
 
 	jsoniter "github.com/json-iterator/go"
 
+	"bridgefuzz/probe/asked"
 	"bridgefuzz/probe/failure"
 	"bridgefuzz/probe/provider"
 	"bridgefuzz/probe/spec"
@@ -40,6 +41,11 @@ const (
 	OpPlug           Op = "plug"
 	OpCollectPlugins Op = "collect_plugins"
 
+	// A real provider: the schema of a binary or of the linked code, the latter's mapping, and a question for either.
+	OpOpen    Op = "open"
+	OpMapping Op = "mapping"
+	OpAsk     Op = "ask"
+
 	// What there is to reach in a probe that counts its coverage, and what has been reached since the last asking.
 	OpBlocks  Op = "blocks"
 	OpReached Op = "reached"
@@ -54,6 +60,8 @@ type Request struct {
 	Request       PulumiRequest    // Pulumi's calls
 	Resources     []Resource       // serve
 	Plugins       []Plugin         // plug
+	Binary        string           // open
+	Question      asked.Question   // ask
 }
 
 // Resource is one case's part in a run of Terraform.
@@ -95,6 +103,10 @@ func ReadRequest(line []byte) (req Request, err error) {
 			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Resources)
 		case "plugins":
 			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Plugins)
+		case "binary":
+			req.Binary = in.ReadString()
+		case "question":
+			err = provider.DecodeExact(in.SkipAndReturnBytes(), &req.Question)
 		default:
 			err = fmt.Errorf("a request has no %q", key)
 		}

@@ -8,6 +8,8 @@ import (
 
 // Code is what a resource's own functions do, beyond echoing their plan.
 type Code struct {
+	// Own is a real provider's resource, on either SDK. All its code runs but that which talks to its cloud.
+	Own any
 	// Rules make up its CustomizeDiff or ModifyPlan.
 	Rules []Rule
 	// Reads has what every read does to a top-level field.

@@ -78,6 +78,9 @@ func (r *frameworkResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	for i := 0; i < len(r.code.Rules) && !req.Plan.Raw.IsNull() && !resp.Diagnostics.HasError(); i++ {
 		r.code.Rules[i].modifyPlan(req, resp)
 	}
+	if own, ok := r.code.Own.(resource.ResourceWithModifyPlan); ok {
+		own.ModifyPlan(ctx, req, resp)
+	}
 }
 
 func (r *frameworkResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -108,7 +111,10 @@ func (r *frameworkResource) ImportState(ctx context.Context, req resource.Import
 	resource.ImportStatePassthroughID(ctx, path.Root("id"), req, resp)
 }
 
-func (r *frameworkResource) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
+func (r *frameworkResource) UpgradeState(ctx context.Context) map[int64]resource.StateUpgrader {
+	if own, ok := r.code.Own.(resource.ResourceWithUpgradeState); ok {
+		return own.UpgradeState(ctx)
+	}
 	upgraders := map[int64]resource.StateUpgrader{}
 	for version := int64(0); version < r.schema.Version; version++ {
 		upgraders[version] = resource.StateUpgrader{StateUpgrader: r.upgrade}

@@ -75,6 +75,8 @@ type Bridging struct {
 	RawStateDelta bool
 	// OutputDefaults holds what the outputs get for each of these top-level fields where the state has null.
 	OutputDefaults Object
+	// Own is a real Pulumi provider's entry for the resource. It takes the place of Fields.
+	Own *tfbridge.ResourceInfo
 	// IDFrom names the field whose value is the ID, if that is not `id`.
 	IDFrom string
 	// Typed gives the bridge the Pulumi schema that its own generator makes.
@@ -143,6 +145,10 @@ func describe(name Name, role Role, p shim.Provider, b Bridging, built *Bridged)
 		}
 		if len(b.OutputDefaults) > 0 {
 			only.TransformOutputs = fillOutputs(b.OutputDefaults, *built)
+		}
+		if b.Own != nil {
+			*only = *b.Own
+			only.Tok, only.Aliases, built.Fields = tokens.Type(name.Token()), nil, only.Fields
 		}
 		info.Resources = map[string]*tfbridge.ResourceInfo{name.Type(): only}
 	}

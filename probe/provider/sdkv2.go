@@ -50,6 +50,9 @@ func sdkv2Provider(name Name, all []*Served) *schema.Provider {
 }
 
 func (r SDKv2) resource(served *Served) *schema.Resource {
+	if served.Code.Own != nil {
+		return r.withoutCloud(served)
+	}
 	built := schema.Resource(r)
 	built.Importer = &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext}
 	built.CustomizeDiff = func(_ context.Context, d *schema.ResourceDiff, _ any) (err error) {
@@ -93,6 +96,55 @@ func (r SDKv2) resource(served *Served) *schema.Resource {
 	return &built
 }
 
+// withoutCloud keeps a real resource's schema, plan code and upgraders.
+func (r SDKv2) withoutCloud(served *Served) *schema.Resource {
+	own := schema.Resource(r)
+	built := schema.Resource{
+		Schema:         fieldsOf(&own),
+		SchemaVersion:  r.SchemaVersion,
+		MigrateState:   r.MigrateState,
+		StateUpgraders: r.StateUpgraders,
+		Importer:       &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext},
+		CreateContext:  served.sdkv2(CreateCall),
+		ReadContext:    served.sdkv2(ReadCall),
+		DeleteContext:  served.sdkv2(DeleteCall),
+		CustomizeDiff: func(ctx context.Context, d *schema.ResourceDiff, meta any) error {
+			if served.Script.recordSDKv2(PlanCall, Notes{}, d); r.CustomizeDiff == nil {
+				return nil
+			}
+			return r.CustomizeDiff(ctx, d, meta)
+		},
+	}
+	if r.Update != nil || r.UpdateContext != nil || r.UpdateWithoutTimeout != nil {
+		built.UpdateContext = served.sdkv2(UpdateCall)
+	}
+	return &built
+}
+
+// fieldsOf also finds the fields of a resource that declares them in a function, as newer SDKs allow.
+func fieldsOf(own *schema.Resource) map[string]*schema.Schema {
+	if newer, ok := any(own).(interface {
+		SchemaMap() map[string]*schema.Schema
+	}); ok {
+		return newer.SchemaMap()
+	}
+	return own.Schema
+}
+
+// readBack sets each field as a real provider does after it has asked its cloud. A bare echo would leave nulls that
+// the provider's defaults and plan code take for changes.
+func readBack(own *schema.Resource, d *schema.ResourceData) error {
+	fields := fieldsOf(own)
+	for _, name := range SortedKeys(fields) {
+		if fields[name].StateFunc == nil {
+			if err := d.Set(name, d.Get(name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (r *Served) sdkv2(kind CallKind) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 		orders, changes := r.Script.current(), kind == CreateCall || kind == UpdateCall
@@ -108,6 +160,11 @@ func (r *Served) sdkv2(kind CallKind) func(context.Context, *schema.ResourceData
 		}
 		if d.Id() == "" {
 			d.SetId(ResourceID)
+		}
+		if own, ok := r.Code.Own.(*schema.Resource); ok {
+			if err := readBack(own, d); err != nil {
+				return diag.FromErr(err)
+			}
 		}
 		for name, habit := range r.Code.Reads {
 			if kind != ReadCall {
@@ -139,16 +196,16 @@ func (r *Served) configureSDKv2(p *schema.Provider) schema.ConfigureContextFunc 
 			}
 			switch value := d.Get(name).(type) {
 			case string:
-				settings[name] = fromCty(cty.StringVal(value))
+				settings[name] = FromCty(cty.StringVal(value))
 			case bool:
 				settings[name] = value
 			case int:
-				settings[name] = fromCty(cty.NumberIntVal(int64(value)))
+				settings[name] = FromCty(cty.NumberIntVal(int64(value)))
 			case float64:
-				settings[name] = fromCty(cty.NumberFloatVal(value))
+				settings[name] = FromCty(cty.NumberFloatVal(value))
 			}
 		}
-		r.Script.recordConfigure(p.TerraformVersion, fromCty(d.GetRawConfig()), settings)
+		r.Script.recordConfigure(p.TerraformVersion, FromCty(d.GetRawConfig()), settings)
 		return nil, diag.FromErr(r.Script.current().failure())
 	}
 }
@@ -161,7 +218,7 @@ type rawValues interface {
 
 func (s *Script) recordSDKv2(kind CallKind, notes Notes, d rawValues) {
 	s.record(kind, notes, func() (config, plan, prior any) {
-		return fromCty(d.GetRawConfig()), fromCty(d.GetRawPlan()), fromCty(d.GetRawState())
+		return FromCty(d.GetRawConfig()), FromCty(d.GetRawPlan()), FromCty(d.GetRawState())
 	})
 }
 
@@ -195,7 +252,8 @@ func withFilesRead(value any) any {
 	return value
 }
 
-func fromCty(v cty.Value) any {
+// FromCty spells a value as a case does.
+func FromCty(v cty.Value) any {
 	switch t := v.Type(); {
 	case !v.IsKnown():
 		return Unknown
@@ -210,13 +268,13 @@ func fromCty(v cty.Value) any {
 	case t.IsObjectType() || t.IsMapType():
 		entries := Object{}
 		for key, entry := range v.AsValueMap() {
-			entries[key] = fromCty(entry)
+			entries[key] = FromCty(entry)
 		}
 		return entries
 	}
 	items := Array{}
 	for _, item := range v.AsValueSlice() {
-		items = append(items, fromCty(item))
+		items = append(items, FromCty(item))
 	}
 	if v.Type().IsSetType() {
 		return Set(items)

@@ -102,7 +102,7 @@ func (s *sdkv2Server) PlanResourceChange(
 	if err == nil && resp.PlannedState != nil {
 		valueType := s.resources[req.TypeName].CoreConfigSchema().ImpliedType()
 		if state, err := msgpack.Unmarshal(resp.PlannedState.MsgPack, valueType); err == nil {
-			r.notePlanned(fromCty(state), resp.RequiresReplace)
+			r.notePlanned(FromCty(state), resp.RequiresReplace)
 		}
 	}
 	return resp, err

@@ -48,7 +48,7 @@ func fromNumber(n *big.Float) any {
 	return json.Number(n.Text('f', -1))
 }
 
-func SortedKeys(entries Object) []string {
+func SortedKeys[T any](entries map[string]T) []string {
 	keys := make([]string, 0, len(entries))
 	for key := range entries {
 		keys = append(keys, key)

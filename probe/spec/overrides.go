@@ -5,6 +5,7 @@ import (
 	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
 
 	"bridgefuzz/probe/failure"
+	"bridgefuzz/probe/linked"
 	"bridgefuzz/probe/provider"
 )
 
@@ -20,6 +21,7 @@ func (s *Schema) Bridging() provider.Bridging {
 		OutputDefaults:      provider.Object{},
 		Typed:               s.Bridge.Typed,
 		Packaging:           s.Bridge.Packaging,
+		Own:                 linked.Overrides(s.Resource),
 	}
 	for name, o := range s.Bridge.Fields {
 		if o.IsID {

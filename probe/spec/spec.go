@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"bridgefuzz/probe/failure"
+	"bridgefuzz/probe/linked"
 	"bridgefuzz/probe/provider"
 )
 
@@ -25,6 +26,8 @@ type Schema struct {
 	Upgrade      []provider.Migration `json:"upgrade"`
 	PrivateState bool                 `json:"private_state"`
 	Timeouts     bool                 `json:"timeouts"`
+	// Resource names a linked provider's resource, whose code is to run in place of a stand-in.
+	Resource string `json:"resource"`
 }
 
 // declarers has the SDKs that this build of the probe can run.
@@ -42,6 +45,12 @@ func Servers() map[SDK]provider.Server {
 // Declare returns fields that their SDK's own validation accepts, with the code that goes with them.
 // It must run under failure.Guard, since it may refuse the schema.
 func (s *Schema) Declare(typeName string, role provider.Role) *provider.Served {
+	if own := linked.Resource(s.Resource); own != nil {
+		own.Type, own.Role = typeName, role
+		return own
+	} else if s.Resource != "" {
+		failure.Refuse(failure.Unsupported, "no provider with a resource %s is linked: give --provider", s.Resource)
+	}
 	declare, ok := declarers[s.SDK]
 	if !ok {
 		failure.Refuse(failure.Unsupported, "this release of the bridge cannot run %s resources", s.SDK)

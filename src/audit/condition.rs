@@ -5,8 +5,8 @@ use std::fmt;
 use fastrand::Rng;
 use strum::VariantArray;
 
-use super::Resource;
 use super::part::is_part;
+use super::{Facts, Resource};
 use crate::case::Case;
 use crate::generate::{Feature, FeatureSet, answers_otherwise, features_of, lacks_required};
 use crate::schema::{Block, Field, PlanModifier, Presence, Schema, Sdk, Type};
@@ -19,6 +19,9 @@ const ASSUMPTIONS_TRIED: usize = 4;
 pub enum Condition {
     /// A field has a trait that the files could not have shown.
     Assumed(Vec<Text>, Trait),
+    /// So has some field inside the one in question, or beside it.
+    Inside(Trait),
+    Beside(Trait),
     /// The provider has one of the [`HABITS`], by its words.
     Habit(&'static str),
     AnswersOtherwise,
@@ -27,11 +30,15 @@ pub enum Condition {
     InvalidProgram,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray, strum::Display)]
 pub enum Trait {
+    #[strum(to_string = "forces replacement")]
     ForcesReplacement,
+    #[strum(to_string = "has a default")]
     HasDefault,
+    #[strum(to_string = "holds integers")]
     IsInt,
+    #[strum(to_string = "uses state for unknown")]
     UsesStateForUnknown,
 }
 
@@ -48,15 +55,9 @@ const HABITS: [(Feature, &str); 7] = [
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Assumed(names, assumed) => {
-                let what = match assumed {
-                    Trait::ForcesReplacement => "forces replacement",
-                    Trait::HasDefault => "has a default",
-                    Trait::IsInt => "holds integers",
-                    Trait::UsesStateForUnknown => "uses state for unknown",
-                };
-                write!(f, "{} {what}", names.join("."))
-            }
+            Self::Assumed(names, assumed) => write!(f, "{} {assumed}", names.join(".")),
+            Self::Inside(assumed) => write!(f, "a field inside it {assumed}"),
+            Self::Beside(assumed) => write!(f, "another field {assumed}"),
             Self::Habit(habit) => write!(f, "the provider {habit}"),
             Self::AnswersOtherwise => f.write_str("the provider returns a value other than a plain echo of the config"),
             Self::NumbersAreFloats => f.write_str("the case's fraction or large number is for a float"),
@@ -67,7 +68,7 @@ impl fmt::Display for Condition {
 }
 
 impl Trait {
-    fn holds(self, field: &Field) -> bool {
+    pub(super) fn holds(self, field: &Field) -> bool {
         match self {
             Self::ForcesReplacement => field.requires_replace(),
             Self::HasDefault => field.default.is_some(),
@@ -76,28 +77,31 @@ impl Trait {
         }
     }
 
-    /// Leaves the field alone if the files rule the trait out.
-    fn give(self, field: &mut Field, sdk: Sdk, is_mapped: bool) {
+    /// Whether a field that lacks it may have it all the same, for all that the files say.
+    pub(super) fn is_open(self, field: &Field, sdk: Sdk, facts: Facts) -> bool {
         // A dump shows a framework's field with a default as computed.
         let may_default = if sdk == Sdk::Sdkv2 { Presence::Optional } else { Presence::OptionalComputed };
+        !self.holds(field)
+            && match self {
+                Self::ForcesReplacement => field.presence.is_settable() && !facts.replacements,
+                Self::HasDefault => field.presence == may_default && field.ty.is_scalar() && !facts.defaults,
+                Self::IsInt => *field.ty.leaf() == Type::Float && !facts.integers,
+                Self::UsesStateForUnknown => sdk == Sdk::Framework && field.is_computed() && !facts.plan_modifiers,
+            }
+    }
+
+    pub(super) fn give(self, field: &mut Field) {
         match self {
-            _ if self.holds(field) => {}
-            Self::ForcesReplacement if field.presence.is_settable() && (sdk == Sdk::Framework || !is_mapped) => {
-                field.force_new = true;
+            Self::ForcesReplacement => field.force_new = true,
+            Self::HasDefault => {
+                field.default = Some(match field.ty {
+                    Type::String => "a".into(),
+                    Type::Bool => Literal::Bool(true),
+                    _ => Literal::Number(1.into()),
+                });
             }
-            Self::HasDefault if field.presence == may_default => {
-                field.default = match field.ty {
-                    Type::String => Some("a".into()),
-                    Type::Bool => Some(Literal::Bool(true)),
-                    Type::Int | Type::Float => Some(Literal::Number(1.into())),
-                    _ => None,
-                };
-            }
-            Self::IsInt if !is_mapped && *field.ty.leaf() == Type::Float => *field.ty.leaf_mut() = Type::Int,
-            Self::UsesStateForUnknown if sdk == Sdk::Framework && field.is_computed() => {
-                field.plan_modifiers.push(PlanModifier::UseStateForUnknown);
-            }
-            _ => {}
+            Self::IsInt => *field.ty.leaf_mut() = Type::Int,
+            Self::UsesStateForUnknown => field.plan_modifiers.push(PlanModifier::UseStateForUnknown),
         }
     }
 
@@ -118,6 +122,21 @@ impl Trait {
 }
 
 impl Condition {
+    /// No echo can bear it out.
+    pub fn is_of_cloud(&self) -> bool {
+        matches!(self, Self::Habit(_) | Self::AnswersOtherwise)
+    }
+
+    /// What it says of the field at `from`, said of another field that is like it.
+    pub fn moved(&self, from: &[Text], to: &[Text]) -> Self {
+        match self {
+            Self::Assumed(names, assumed) if names == from => Self::Assumed(to.into(), *assumed),
+            Self::Assumed(names, assumed) if names.starts_with(from) => Self::Inside(*assumed),
+            Self::Assumed(_, assumed) => Self::Beside(*assumed),
+            other => other.clone(),
+        }
+    }
+
     /// The case without this assumption about a field, if it is one.
     pub fn withdrawn_from(&self, case: &Case) -> Option<Case> {
         let Self::Assumed(names, assumed) = self else { return None };
@@ -136,11 +155,9 @@ impl Resource {
             let (Some(names), Some(assumed)) = (rng.choice(&all), rng.choice(Trait::VARIANTS)) else { return };
             let mut changed = releases.clone();
             for schema in &mut changed {
-                schema
-                    .root
-                    .field_mut(names)
-                    .into_iter()
-                    .for_each(|field| assumed.give(field, schema.sdk, self.is_mapped));
+                let sdk = schema.sdk;
+                let open = schema.root.field_mut(names).filter(|field| assumed.is_open(field, sdk, self.facts));
+                open.into_iter().for_each(|field| assumed.give(field));
                 schema.resolve();
             }
             if changed.iter().all(|schema| schema.check(&mut Path::default()).is_ok()) {
@@ -166,7 +183,7 @@ impl Resource {
         let odd_number = features.contains(Feature::Fraction) || features.contains(Feature::LargeNumber);
         let others = [
             (habits.is_empty() && answers_otherwise(case), Condition::AnswersOtherwise),
-            (!self.is_mapped && odd_number && has_float(), Condition::NumbersAreFloats),
+            (!self.facts.integers && odd_number && has_float(), Condition::NumbersAreFloats),
             (case.schemas.windows(2).any(|pair| pair[0].version < pair[1].version), Condition::UpgraderPassesThrough),
             (features.contains(Feature::InvalidConfig), Condition::InvalidProgram),
         ];

@@ -11,36 +11,47 @@ pub struct Gap {
     pub effect: String,
 }
 
-/// The numbers of resources for which something had to be guessed.
+/// The numbers of resources for which something had to be guessed, and what there was besides files.
 #[derive(Default)]
 pub(super) struct Guesses {
     pub sdk: usize,
     pub flattening: usize,
     pub undumped: usize,
+    pub is_asked: bool,
+    pub is_linked: bool,
 }
 
 pub(super) fn gaps(resources: &[Resource], guesses: &Guesses) -> Vec<Gap> {
     let count = |test: fn(&Resource) -> bool| resources.iter().filter(|resource| test(resource)).count();
     let (all, unmapped) = (resources.len(), count(|resource| !resource.is_mapped));
+    let unless = |is_had: bool| if is_had { 0 } else { all };
     let gaps = [
         (
-            all,
-            "The provider's own code: set hashes, diff suppression, state functions, custom diffs and its calls to the cloud",
+            unless(guesses.is_linked),
+            "The provider's own code: set hashes, diff suppression, state functions and custom diffs (give --provider a module)",
             "It was not run. A stand-in with the same schema was, so the real code may hide a finding or add one",
         ),
         (
-            all,
-            "Validators, and relations such as ConflictsWith",
-            "Checks of them are ruled out, and the real provider may refuse a finding's values",
+            unless(!guesses.is_linked),
+            "The provider's cloud",
+            "An echo stood for it, so a row that needs another answer is untested",
         ),
         (
-            all,
-            "Terraform-side defaults",
+            unless(guesses.is_asked),
+            "Validators, and relations such as ConflictsWith (give --provider)",
+            "Checks of them are ruled out, and the real provider may refuse a finding's values",
+        ),
+        (unless(!guesses.is_asked), "Relations among nested fields", "Checks of them are ruled out"),
+        (
+            count(|resource| !resource.facts.defaults),
+            "Terraform-side defaults, which --provider learns unless the plan code needs a configured provider",
             "A finding that needs one is conditional; checks of changed defaults are ruled out",
         ),
         (
-            unmapped,
-            "ForceNew, and which numbers are integers (give --mapping)",
+            count(|resource| {
+                !resource.facts.integers || (!resource.facts.replacements && resource.schema.sdk == Sdk::Sdkv2)
+            }),
+            "ForceNew, or which numbers are integers (give --mapping or --provider)",
             "A finding that needs either is conditional",
         ),
         (
@@ -49,7 +60,7 @@ pub(super) fn gaps(resources: &[Resource], guesses: &Guesses) -> Vec<Gap> {
             "Checks of them are ruled out, and Pulumi names are the derived ones",
         ),
         (
-            count(|resource| resource.schema.sdk == Sdk::Framework),
+            count(|resource| resource.schema.sdk == Sdk::Framework && !resource.facts.plan_modifiers),
             "The framework's plan modifiers",
             "A finding that needs RequiresReplace or UseStateForUnknown is conditional",
         ),
@@ -67,7 +78,7 @@ pub(super) fn gaps(resources: &[Resource], guesses: &Guesses) -> Vec<Gap> {
         (
             count(|resource| resource.older.is_some()),
             "State upgraders, and how the older release was bridged",
-            "State passes through as it is, a finding across a new schema version is conditional, and both releases are bridged alike",
+            "State passes through but for a top-level field's new type, a finding across a new schema version is conditional, and both releases are bridged alike",
         ),
     ];
     let gap = |(affected, missing, effect): (usize, &str, &str)| Gap {

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::Resource;
+use super::{Resource, walk};
 use crate::bridge::plural;
-use crate::case::Step;
+use crate::case::{Case, Step};
 use crate::generate::is_needed;
 use crate::schema::{Block, Field, ID, Schema, Sdk, Type};
 use crate::sorted::{Sort, SortedMap};
@@ -59,7 +59,8 @@ impl Pick {
             root.fields.extend(whole.root.find(ID).cloned());
             root.fields.order_by(|a, b| a.name.cmp(&b.name));
         }
-        Schema { root, upgrade: whole.upgrade.clone(), ..*whole }
+        let upgrade = whole.upgrade.iter().filter(|migration| root.find(&migration.field).is_some()).cloned().collect();
+        Schema { root, upgrade, resource: None, ..*whole }
     }
 
     fn cut_block(&self, block: &Block, sdk: Sdk) -> Block {
@@ -98,6 +99,17 @@ impl Pick {
 }
 
 impl Resource {
+    /// The case with its fields as they are declared here, and nothing assumed of them.
+    pub fn refitted(&self, case: &Case) -> Case {
+        let mut fields = Vec::new();
+        case.schemas
+            .iter()
+            .for_each(|schema| walk(&schema.root, &mut Vec::new(), &mut |names, _| fields.push(names.to_vec())));
+        let mut schemas = self.parts_for(case.schemas.len(), &case.steps, fields.iter());
+        schemas.iter_mut().zip(&case.schemas).for_each(|(schema, given)| schema.flags = given.flags);
+        Case { schemas, ..case.clone() }
+    }
+
     /// Of each of its last few releases, the part that has these fields and all that the steps mention.
     pub fn parts_for<'a>(
         &self,

@@ -7,12 +7,14 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::Resource;
 use super::part::Pick;
+use super::upgrade::Crossing;
+use super::{Resource, Upgrade, walk};
+use crate::case::Case;
 use crate::generate::{Aim, Brief};
 use crate::schema::{Block, Field, Schema, Type};
 use crate::sorted::Sort;
-use crate::value::Text;
+use crate::value::{Property, Text};
 
 const FIELDS_PER_STOP: usize = 24;
 /// A case can end before its fields count as set, so each stop gets more than one.
@@ -20,13 +22,16 @@ const TOURS: usize = 2;
 const FIELDS_PER_SEARCH: usize = 8;
 /// A shape that another resource has had already gets one turn for these many.
 const TURNS_OF_A_NEW_SHAPE: usize = 3;
+/// Of the fields inside one that an upgrade changes.
+const LEVELS_CROSSED: usize = 2;
 const ROUNDS: u64 = 10;
 const LEAST_BUDGET: u64 = 20_000;
 /// The share of searches that assume something.
 const SPECULATION_PERCENT: u8 = 35;
 
-/// The two lists take turns until the tour is over.
+/// After the crossings, the other two lists take turns until the tour is over.
 pub(super) struct Plan {
+    crossings: Vec<Turn>,
     tour: Vec<Turn>,
     searches: Vec<Turn>,
 }
@@ -45,19 +50,46 @@ enum Task {
     Search(Vec<Text>),
     /// Vary a field that the upgrade changes.
     Upgrade(Vec<Text>),
+    /// Take the fields of a tour or an upgrade across an upgrade unchanged.
+    Cross(Box<Task>, Crossing),
 }
 
 impl Plan {
-    pub(super) fn new(resources: &[Resource]) -> Self {
+    pub(super) fn new(resources: &[Resource], upgrade: Option<Upgrade>) -> Self {
         let tour = in_turns(resources.iter().map(stops).enumerate());
         let mut shapes = HashSet::new();
         // From the other end, so that as many cases as there are resources reach them all.
         let searches =
             resources.iter().enumerate().rev().map(|(index, resource)| (index, searches(resource, &mut shapes)));
-        Self { tour, searches: in_turns(searches) }
+        let mut searches = in_turns(searches);
+        if upgrade == Some(Upgrade::Provider) {
+            searches.retain(|turn| resources[turn.resource].is_changed());
+        }
+        let crossed = match upgrade {
+            Some(Upgrade::Bridge) => tour.clone(),
+            Some(Upgrade::Provider) => {
+                let changes = searches.iter().filter(|turn| matches!(turn.task, Task::Upgrade(_)));
+                changes.chain(tour.iter().filter(|turn| resources[turn.resource].is_changed())).cloned().collect()
+            }
+            None => Vec::new(),
+        };
+        let cross = |crossing| {
+            crossed.iter().map(move |turn| Turn {
+                resource: turn.resource,
+                task: Task::Cross(turn.task.clone().into(), crossing),
+            })
+        };
+        let searches = if searches.is_empty() { tour.clone() } else { searches };
+        Self { crossings: Crossing::all().flat_map(cross).collect(), tour, searches }
+    }
+
+    /// The cases that every answer about an upgrade needs. They come first.
+    pub(super) fn crossings(&self) -> u64 {
+        self.crossings.len() as u64
     }
 
     pub(super) fn turn(&self, number: u64) -> &Turn {
+        let Some(number) = number.checked_sub(self.crossings()) else { return &self.crossings[number as usize] };
         let toured = (self.tour.len() * TOURS) as u64;
         let (list, position) = match number / 2 {
             pair if pair >= toured => (&self.searches, number - toured),
@@ -69,7 +101,7 @@ impl Plan {
 
     pub(super) fn budget(&self) -> u64 {
         let toured = (self.tour.len() * TOURS) as u64;
-        (toured + toured.max(ROUNDS * self.searches.len() as u64)).max(LEAST_BUDGET)
+        self.crossings() + (toured + toured.max(ROUNDS * self.searches.len() as u64)).max(LEAST_BUDGET)
     }
 }
 
@@ -129,23 +161,54 @@ fn changes<'b>(older: &'b Block, newer: &'b Block) -> impl Iterator<Item = (&'b 
 }
 
 /// All of a field but its names and the fields inside it.
-fn traits_of(field: &Field) -> u64 {
+pub(super) fn traits_of(field: &Field) -> u64 {
     let levels: Vec<_> = std::iter::successors(Some(&field.ty), |ty| ty.element()).map(discriminant).collect();
-    let flags = (field.force_new, field.sensitive, field.write_only, field.bridged.supplies_value());
+    let flags = (
+        field.force_new,
+        field.sensitive,
+        field.write_only,
+        field.bridged.supplies_value(),
+        field.default.as_ref().map(|default| Property::verbatim(default).is_zero()),
+        &field.plan_modifiers,
+    );
     hash((levels, field.mode, field.presence, flags, field.min_items, field.max_items, field.bridged.max_items_one))
 }
 
-fn hash(value: impl Hash) -> u64 {
+pub(super) fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
 impl Turn {
+    /// `None` unless it is a crossing.
+    pub(super) fn fixed_case(&self, resource: &Resource) -> Option<Case> {
+        let (Task::Cross(task, crossing), mut pick) = (&self.task, Pick::default()) else { return None };
+        let wholes = || resource.older.iter().chain([&resource.schema]);
+        match &**task {
+            Task::Tour(range) => {
+                resource.fields.settable(range.clone()).for_each(|number| _ = pick.add(&resource.fields.names(number)))
+            }
+            Task::Upgrade(names) => {
+                let inside = pick.add(names);
+                for block in wholes().filter_map(|whole| block_at(&whole.root, names)) {
+                    walk(block, &mut Vec::new(), &mut |names, _| {
+                        _ = (names.len() <= LEVELS_CROSSED).then(|| inside.add(names))
+                    });
+                }
+            }
+            Task::Search(_) | Task::Cross(..) => return None,
+        }
+        Some(crossing.case(wholes().map(|whole| pick.cut(whole)).collect()))
+    }
+
     pub(super) fn brief(&self, resource: &Resource, rng: &mut Rng) -> Brief {
         let mut pick = Pick::default();
         let names = match &self.task {
             Task::Search(names) | Task::Upgrade(names) => names,
+            Task::Cross(task, _) => {
+                return Self { resource: self.resource, task: (**task).clone() }.brief(resource, rng);
+            }
             Task::Tour(range) => {
                 resource.fields.settable(range.clone()).for_each(|number| _ = pick.add(&resource.fields.names(number)));
                 return Brief { releases: vec![pick.cut(&resource.schema)], aim: Aim::Everything, awkward: false };

@@ -1,21 +1,21 @@
 //! Which fields of which real resources a group of divergences comes from.
 
-use super::Target;
-use crate::audit::{Condition, Resource, walk};
+use super::source::FIRST_FITTED;
+use super::{Target, Trial};
+use crate::audit::{Condition, Names, Resource, walk};
 use crate::case::Case;
 use crate::engine::{EngineError, Engines, interrupt};
+use crate::schema::Field;
 use crate::shrink::{Cuts, shrink_within};
 use crate::sorted::SortedSet;
-use crate::value::Text;
 
 /// A table's row has room for no more.
 pub const FIELDS_NAMED: usize = 4;
+/// On the provider's own code, for each row.
+const CASES_TRIED: usize = 6;
 const BUDGET: usize = 80;
 
-/// The names on the way to a field.
-pub type Names = Vec<Text>;
-
-/// Less is better: an unconditional case, then one with few causes, then an early one.
+/// Less is better: an unconditional case, then a fitted one or one with few causes, then an early one.
 pub type Preference = (bool, usize, u64);
 
 /// One resource's part in one group.
@@ -27,19 +27,39 @@ pub struct Blame {
     /// Without any of those, the fields that its best case cannot do without.
     pub needed: Vec<Names>,
     pub conditions: Vec<Condition>,
+    /// The best fitted cases, and the field that each is to be made for.
+    pub(super) fitted: SortedSet<(Preference, Names)>,
+    pub trial: Option<Trial>,
+}
+
+pub fn is_fitted((_, _, number): Preference) -> bool {
+    number >= FIRST_FITTED
 }
 
 impl Blame {
     pub(super) fn new(preference: Preference, target: Target, seen: Option<Names>) -> Self {
-        Self { preference, target, seen: seen.into_iter().collect(), needed: Vec::new(), conditions: Vec::new() }
+        Self {
+            preference,
+            target,
+            seen: seen.into_iter().collect(),
+            needed: Vec::new(),
+            conditions: Vec::new(),
+            fitted: SortedSet::new(),
+            trial: None,
+        }
     }
 
     pub(super) fn merge(&mut self, mut other: Self) {
         if (other.preference, other.target) < (self.preference, self.target) {
             std::mem::swap(self, &mut other);
         }
-        self.seen.extend(other.seen);
-        self.seen.truncate(FIELDS_NAMED);
+        // What the search happened to see would make a fitted row depend on the seed.
+        if is_fitted(self.preference) == is_fitted(other.preference) {
+            self.seen.extend(other.seen);
+            self.seen.truncate(FIELDS_NAMED);
+        }
+        self.fitted.extend(other.fitted);
+        self.fitted.truncate(CASES_TRIED);
     }
 
     /// A crash or a wrong action has no path, so the fields behind it are found by dropping the others.
@@ -55,11 +75,15 @@ impl Blame {
         let reduced = shrink_within(&case, Cuts::Fields, &|_| true, BUDGET, 1, kept)?;
         let reduced = target.without_idle_assumptions(reduced, resource, &mut models)?;
 
+        // A plain top-level scalar beside other fields is only there to be changed.
+        let is_plain = |field: &Field| field.ty.is_scalar() && !field.sensitive && !field.is_computed();
         let mut needed = SortedSet::new();
         for schema in &reduced.schemas {
+            let has_culprit = !schema.root.declared().all(is_plain);
             walk(&schema.root, &mut Vec::new(), &mut |names, field| {
                 let is_innermost = field.ty.innermost_block().is_none_or(|inner| inner.fields.is_empty());
-                needed.extend(is_innermost.then(|| names.to_vec()));
+                let is_bystander = has_culprit && names.len() == 1 && is_plain(field);
+                needed.extend((is_innermost && !is_bystander).then(|| names.to_vec()));
             });
         }
         // Dropping fields can only have made it look less plain than it is.

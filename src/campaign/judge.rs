@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::audit::without_upgrade;
 use crate::case::{Case, NotCompared};
 use crate::cause::{Examined, Explained, analyse, examine};
 use crate::engine::{EngineError, Engines, PulumiRan, Skipped, Traces};
@@ -17,6 +18,8 @@ pub enum Standing {
     Regression,
     /// It shows only on the state that the bridge of `--state-from` stored.
     OldState,
+    /// It shows only on the state of the provider's older release.
+    Upgrade,
     /// The bridge shows it on its own state, and no other bridge is known not to.
     Usual,
     /// Only the bridge of `--against` shows it.
@@ -74,6 +77,11 @@ pub fn judge(
     if let Some(others) = engines.upgraded(&cases)? {
         weigh(others, &Judgement::weigh_upgrade);
     }
+    if engines.weighs_upgrades {
+        for (case, judgement) in cases.iter().zip(judgements).filter(|(_, judgement)| !judgement.sightings.is_empty()) {
+            judgement.weigh_without_upgrade(case, engines)?;
+        }
+    }
     Ok(judged)
 }
 
@@ -122,6 +130,26 @@ impl Judgement {
         self.upgraded = Some(upgraded);
     }
 
+    fn weigh_without_upgrade(&mut self, case: &Case, engines: &mut Engines) -> Result<(), EngineError> {
+        let Some(control) = without_upgrade(case).filter(|control| control.check().is_ok()) else { return Ok(()) };
+        match engines.run(std::slice::from_ref(&control))?.remove(0) {
+            Ok(traces) => {
+                let theirs = compare(&control, &traces);
+                let is_upgraded = |step: usize| case.steps[step].schema + 1 == case.schemas.len();
+                for Sighting { standing, explained } in &mut self.sightings {
+                    if *standing == Standing::Usual
+                        && is_upgraded(explained.divergence.step)
+                        && theirs.is_clear_of(&explained.divergence)
+                    {
+                        *standing = Standing::Upgrade;
+                    }
+                }
+            }
+            Err(skipped) => self.baseline_skipped = Some(skipped),
+        }
+        Ok(())
+    }
+
     /// The traces in which divergences of this standing were seen.
     pub fn traces(&self, standing: Standing) -> &Traces {
         match (standing, &self.upgraded, &self.against) {
@@ -132,7 +160,9 @@ impl Judgement {
 
     /// The bridge's own divergences.
     pub fn own_divergences(&self) -> impl Iterator<Item = &Explained> {
-        let is_own = |sighting: &&Sighting| matches!(sighting.standing, Standing::Regression | Standing::Usual);
+        let is_own = |sighting: &&Sighting| {
+            matches!(sighting.standing, Standing::Regression | Standing::Upgrade | Standing::Usual)
+        };
         self.sightings.iter().filter(is_own).map(|sighting| &sighting.explained)
     }
 

@@ -92,6 +92,12 @@ impl Target {
             }
     }
 
+    /// The divergence that it stands for, with as few causes as any.
+    pub(super) fn seen_by<'j>(&self, judgement: &'j Judgement) -> Option<&'j Explained> {
+        let matching = judgement.sightings.iter().filter(|sighting| self.matches(sighting));
+        matching.map(|sighting| &sighting.explained).min_by_key(|explained| explained.causes.len())
+    }
+
     /// Whether an engine that has a say in this divergence broke on the case, or cannot run it.
     pub(super) fn is_left_open_by(&self, judged: &Result<Judgement, Skipped>) -> bool {
         judged
@@ -107,9 +113,8 @@ impl Target {
         let others = if self.standing == Standing::Usual { Others::Skip } else { Others::Run };
         let seen = |judged: Result<Judgement, Skipped>| {
             let (Ok(judgement), false) = (&judged, self.is_left_open_by(&judged)) else { return Seen::CouldNotTell };
-            let matching = judgement.sightings.iter().filter(|sighting| self.matches(sighting));
-            match matching.min_by_key(|sighting| sighting.explained.causes.len()) {
-                Some(sighting) => Seen::Shown((judgement.traces(self.standing).clone(), sighting.explained.clone())),
+            match self.seen_by(judgement) {
+                Some(explained) => Seen::Shown((judgement.traces(self.standing).clone(), explained.clone())),
                 None => Seen::NotShown,
             }
         };

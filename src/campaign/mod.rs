@@ -3,30 +3,35 @@
 mod blame;
 mod confirm;
 mod counts;
+mod fitted;
 mod guide;
 mod judge;
 mod lead;
+mod learn;
 mod minimize;
 mod numbers;
 mod search;
 mod seen;
 mod source;
 mod tally;
+mod trial;
 mod workers;
 
 use std::time::{Duration, Instant};
 
-pub use blame::{Blame, FIELDS_NAMED, Preference};
+pub use blame::{Blame, FIELDS_NAMED, Preference, is_fitted};
 pub use counts::Counts;
 pub use guide::{Ground, Guide};
 pub use judge::{Judgement, Others, Sighting, Standing, judge};
 pub use lead::{Candidate, Lead};
+pub use learn::learn_patterns;
 pub use minimize::{Minimal, Target, minimize};
 pub use numbers::{Limit, Numbers, Shard};
 pub use search::judge_and_learn;
 pub use seen::{Repeats, Seen};
 pub use source::Source;
 pub use tally::{EXAMPLES, Group, Precedence, Rank, Reach};
+pub use trial::{Court, Ruling, Trial};
 pub use workers::{Progress, Workers};
 
 use crate::engine::{EngineError, Mishap, Setup, interrupt};
@@ -42,6 +47,8 @@ pub struct Campaign<'a> {
     pub setup: &'a Setup,
     /// The real pair on which to confirm each finding.
     pub confirm_on: Option<&'a Setup>,
+    /// Where an audit's rows are tried, if the provider's code is linked.
+    pub court: Option<Court<'a>>,
     /// If the bridge counts its coverage, and that is to steer the search.
     pub guide: Option<&'a Guide>,
 }
@@ -72,6 +79,9 @@ impl Campaign<'_> {
             progress.begin("confirming", None);
             harvest.failure = self.confirm(&mut harvest.leads, real, &mut harvest.mishaps).err();
         }
+        if let Some(court) = self.court.as_ref().filter(|_| harvest.failure.is_none()) {
+            harvest.failure = self.try_rows(&mut harvest.leads, court, progress).err();
+        }
         search::keep_worst(&mut harvest.mishaps);
         Ok(harvest)
     }
@@ -94,6 +104,7 @@ impl Campaign<'_> {
         let (started, numbers) = (Instant::now(), Numbers::of_shard(self.limit, self.jobs, shard, stored));
         let shares = workers.each(|engines| {
             let mut search = Search::new(self.source, self.guide, self.referee());
+            search.tally.asks_of_upgrade = self.source.audit.as_ref().is_some_and(|audit| audit.upgrade().is_some());
             let failure = search.run(&numbers, engines, progress).err();
             Ok((search, failure))
         })?;
@@ -103,6 +114,9 @@ impl Campaign<'_> {
             tally.merge(search.tally);
             harvest.mishaps.extend(search.mishaps);
             harvest.failure = harvest.failure.or(failure);
+        }
+        if harvest.failure.is_none() {
+            self.fit(tally.counts.cases, workers, progress)?.into_iter().for_each(|fitted| tally.merge(fitted));
         }
         harvest.counts = tally.counts;
         harvest.leads = tally.buckets.into_iter().map(|(group, bucket)| Lead::new(group, bucket)).collect();
@@ -128,7 +142,8 @@ impl Campaign<'_> {
         progress: &dyn Progress,
     ) -> Result<(), EngineError> {
         let exposures = leads.iter_mut().flat_map(|lead| lead.exposures.iter_mut());
-        let mut untraced: Vec<_> = exposures.filter(|(_, exposure)| exposure.seen.is_empty()).collect();
+        let mut untraced: Vec<_> =
+            exposures.filter(|(_, exposure)| exposure.seen.is_empty() && exposure.needed.is_empty()).collect();
         if untraced.is_empty() {
             return Ok(());
         }

@@ -44,7 +44,7 @@ impl Shard {
         total.saturating_sub(u64::from(self.index) - 1).div_ceil(self.count.into())
     }
 
-    fn number(self, position: u64) -> u64 {
+    pub(super) fn number(self, position: u64) -> u64 {
         position.saturating_mul(self.count.into()).saturating_add(u64::from(self.index) - 1)
     }
 }

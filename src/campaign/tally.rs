@@ -7,6 +7,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::counts::{Counts, Numbered};
+use super::source::FIRST_FITTED;
 use super::{Blame, Judgement, Minimal, Sighting, Standing, Target};
 use crate::case::{Case, Class, NotCompared};
 use crate::cause::{Explained, PanicSite};
@@ -97,6 +98,8 @@ pub(super) struct Example {
 
 #[derive(Default)]
 pub(super) struct Tally {
+    /// Only what an upgrade causes is kept.
+    pub asks_of_upgrade: bool,
     pub counts: Counts,
     pub buckets: fnv::FnvHashMap<Group, Bucket>,
 }
@@ -125,9 +128,12 @@ impl Plainness {
 impl Tally {
     pub(super) fn add(&mut self, numbered: &Numbered, judged: Result<&Judgement, NotCompared>) {
         self.counts.add(numbered, judged);
-        let (&Numbered { number, case, resource, features, first_step, .. }, Ok(judgement)) = (numbered, judged) else {
-            return;
-        };
+        judged.into_iter().for_each(|judgement| self.sight(numbered, judgement, numbered.number));
+    }
+
+    /// Takes a case's divergences, without counting the case. A report knows it as `first_case`.
+    pub(super) fn sight(&mut self, numbered: &Numbered, judgement: &Judgement, first_case: u64) {
+        let &Numbered { number, case, resource, features, first_step, .. } = numbered;
         let (size, mut hit) = (LazyCell::new(|| size(case)), Vec::new());
         let conditional = LazyCell::new(|| {
             resource.is_some_and(|(_, resource)| !resource.conditions_given(case, features).is_empty())
@@ -140,20 +146,31 @@ impl Tally {
             {
                 continue;
             }
+            let is_old_news = self.asks_of_upgrade && *standing == Standing::Usual;
+            let is_immune =
+                resource.is_some_and(|(_, resource)| explained.causes.iter().any(|quirk| resource.is_immune_to(quirk)));
+            if is_old_news || is_immune {
+                continue;
+            }
             let plainness = Plainness::of((case, judgement.traces(*standing)), features, explained, *conditional);
             for group in groups(case, sighting) {
                 let bucket = self.buckets.entry(group).or_default();
                 let target = Target::of(explained, group.quirk()).with_standing(*standing);
+                // The fitted cases settle a known bug's rows, and the search adds only what it is sure of.
+                let is_foreseen = group.quirk().is_some() && *standing == Standing::Usual;
+                let is_sure =
+                    || number < FIRST_FITTED && !*conditional && group.quirk() == explained.causes.iter().next_back();
+                let exposed = resource.map(|(index, _)| index).filter(|_| !is_foreseen || is_sure());
                 if !hit.contains(&group) {
-                    let resources = resource.iter().map(|(index, _)| *index).collect();
-                    bucket.reach.merge(Reach { hits: 1, first_case: number, resources });
+                    bucket.reach.merge(Reach { hits: 1, first_case, resources: exposed.into_iter().collect() });
                     hit.push(group);
                 }
-                if let Some((index, _)) = resource {
+                if let Some(index) = exposed {
                     let along = case.schema_of(step).root.fields_along(&explained.divergence.path);
                     let seen = (!along.is_empty() && !*conditional)
                         .then(|| along.iter().map(|field| field.name.clone()).collect());
-                    bucket.expose(index, Blame::new((*conditional, explained.causes.len(), number), target, seen));
+                    bucket
+                        .expose(index, Blame::new((*conditional, explained.causes.len().max(1), number), target, seen));
                 }
                 // Most cases are no better than those kept, and are neither measured nor copied.
                 let last = bucket.examples.get(EXAMPLES - 1).map(|last| last.precedence.rank);
@@ -246,7 +263,7 @@ impl Reach {
 }
 
 impl Bucket {
-    fn expose(&mut self, resource: usize, exposure: Blame) {
+    pub(super) fn expose(&mut self, resource: usize, exposure: Blame) {
         match self.exposures.get_mut(&resource) {
             Some(known) => known.merge(exposure),
             None => drop(self.exposures.insert(resource, exposure)),

@@ -10,7 +10,7 @@ use super::examples;
 use super::glob::Glob;
 use crate::campaign::Shard;
 use crate::case::Class;
-use crate::engine::{EngineChoice, Lineup, Pair, TerraformChoice};
+use crate::engine::{EngineChoice, Lineup, Pair, ProviderChoice, TerraformChoice};
 use crate::generate::Feature;
 use crate::measure::bisection::BridgeAt;
 use crate::measure::calibration::Side;
@@ -33,7 +33,7 @@ pub enum Command {
     Explain(Box<Explain>),
     /// Run the cases in files on both sides, and show every divergence
     #[command(after_help = examples::REPLAY)]
-    Replay(Replay),
+    Replay(Box<Replay>),
     /// Print the smallest case that keeps a case's worst divergence
     #[command(after_help = examples::SHRINK)]
     Shrink(Shrink),
@@ -61,6 +61,9 @@ pub enum Command {
     /// Count the resources of real providers that each known bug reaches, for corpus/prevalence.json
     #[command(after_help = examples::PREVALENCE)]
     Prevalence(Prevalence),
+    /// For bridgefuzz's own authors, and not stable: add to corpus/patterns.jsonl what an audit's search finds and it lacks
+    #[command(hide = true)]
+    Patterns(Box<Patterns>),
     /// Time the models, the real bridge and OpenTofu on the same cases
     #[command(after_help = examples::SPEED)]
     Speed(Speed),
@@ -88,14 +91,14 @@ pub struct Cases {
     #[arg(long, value_delimiter = ',', value_name = "LIST", hide_possible_values = true)]
     pub features: Option<Vec<Feature>>,
     /// Run every provider through the dynamic bridge, as `pulumi package add terraform-provider` does
-    #[arg(long, conflicts_with_all = ["schema", "mapping"])]
+    #[arg(long, conflicts_with_all = ["schema", "mapping", "provider"])]
     pub dynamic_bridge: bool,
     #[command(flatten)]
     pub provider: Provider,
 }
 
 #[derive(Args, Default)]
-#[command(next_help_heading = "A real provider", group(ArgGroup::new("resources").args(["schema", "mapping"]).multiple(true)))]
+#[command(next_help_heading = "A real provider", group(ArgGroup::new("resources").args(["schema", "mapping", "provider"]).multiple(true)))]
 pub struct Provider {
     /// Audit the resources in this output of `tofu providers schema -json`
     #[arg(long, value_name = "FILE")]
@@ -103,14 +106,17 @@ pub struct Provider {
     /// The output of `pulumi-resource-NAME -get-provider-info`, alone or beside --schema
     #[arg(long, value_name = "FILE")]
     pub mapping: Option<PathBuf>,
+    /// The provider's own code: a Terraform provider's binary to ask, or a Go module or checkout to link and prove each row on
+    #[arg(long, value_name = "MODULE@VERSION|CHECKOUT|BINARY")]
+    pub provider: Option<ProviderChoice>,
     /// The provider's bridge-metadata.json
     #[arg(long, value_name = "FILE", requires = "resources")]
     pub metadata: Option<PathBuf>,
-    /// The Pulumi provider's checkout, which has the metadata and pins the bridge
+    /// The Pulumi provider's checkout, which has the metadata and schema.json, and pins the bridge
     #[arg(long, value_name = "DIR", requires = "resources")]
     pub provider_repo: Option<PathBuf>,
-    /// Create the state under this older dump, and continue under --schema
-    #[arg(long, value_name = "FILE", requires = "schema")]
+    /// Create the state under this older dump, and say whether it is safe to continue under the newer
+    #[arg(long, value_name = "FILE", requires = "resources")]
     pub upgrade_from: Option<PathBuf>,
     /// Only the resources whose names match
     #[arg(long, value_name = "GLOB", requires = "resources")]
@@ -152,7 +158,7 @@ pub struct Run {
     #[arg(long, value_name = "PATH", num_args = 1..)]
     pub corpus: Vec<PathBuf>,
     /// Steer by what cases reach in a real bridge, above all what differs from --against, and report that
-    #[arg(long, conflicts_with_all = ["schema", "mapping", "dynamic_bridge"])]
+    #[arg(long, conflicts_with_all = ["schema", "mapping", "provider", "dynamic_bridge"])]
     pub guided: bool,
     /// Run only the Kth of N parts of the campaign, for `merge` to join; needs --seed
     #[arg(long, value_name = "K/N")]
@@ -214,6 +220,8 @@ pub struct Replay {
     pub json: bool,
     #[command(flatten)]
     pub lineup: Lineup,
+    #[command(flatten)]
+    pub provider: Provider,
 }
 
 #[derive(Args)]
@@ -259,7 +267,7 @@ pub struct Generate {
     pub cases: u64,
     /// Print the case for each of a differential fuzz target's inputs, in these files or folders
     #[arg(long, value_name = "PATH", num_args = 1.., requires = "sdk")]
-    #[arg(conflicts_with_all = ["cases", "seed", "focus", "features", "dynamic_bridge", "schema", "mapping"])]
+    #[arg(conflicts_with_all = ["cases", "seed", "focus", "features", "dynamic_bridge", "schema", "mapping", "provider"])]
     pub from_bytes: Vec<PathBuf>,
     #[command(flatten)]
     pub source: Cases,
@@ -364,6 +372,20 @@ pub struct Prevalence {
     pub cases: Option<NonZeroU64>,
     #[command(flatten)]
     pub jobs: Jobs,
+}
+
+#[derive(Args)]
+pub struct Patterns {
+    /// The patterns so far
+    #[arg(long, value_name = "FILE")]
+    pub into: PathBuf,
+    /// The number of cases [default: as many as the audit needs]
+    #[arg(long, value_name = "N")]
+    pub cases: Option<u64>,
+    #[command(flatten)]
+    pub pair: Pair,
+    #[command(flatten)]
+    pub source: Cases,
 }
 
 #[derive(Args)]

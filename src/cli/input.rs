@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Error;
 use super::arguments::Cases;
+use crate::audit::Audit;
 use crate::campaign::Source;
 use crate::case::{Case, read_cases};
 use crate::generate::{Feature, FeatureSet, Settings};
@@ -15,6 +16,15 @@ use crate::sorted::Sort;
 
 /// Ten times the largest real provider's schema.
 const MAX_BYTES: u64 = 256 << 20;
+
+/// How each one's files start. They only serve to say why a file is not text.
+const COMPRESSORS: [(&[u8], &str); 5] = [
+    (b"\xfd7zXZ", "xz"),
+    (b"\x1f\x8b", "gzip"),
+    (b"\x28\xb5\x2f\xfd", "zstd"),
+    (b"BZh", "bzip2"),
+    (b"PK\x03\x04", "zip"),
+];
 
 /// A case, and the words for where it stands.
 pub struct Located {
@@ -56,7 +66,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
 }
 
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    decode(&read_bytes(path)?).map_err(|cause| refusal(path, cause))
+    let bytes = read_bytes(path)?;
+    decode(&bytes).map_err(|cause| match COMPRESSORS.iter().find(|(start, _)| bytes.starts_with(start)) {
+        Some((_, tool)) => refusal(path, format_args!("it is compressed with {tool}: unpack it first")),
+        None => refusal(path, cause),
+    })
 }
 
 pub fn cases(path: &Path) -> Result<Vec<Located>, Error> {
@@ -146,8 +160,12 @@ pub fn shard(folder: &Path) -> Result<(String, Record), Error> {
 
 /// Where the cases come from.
 pub fn source(arguments: &Cases) -> Result<Source, Error> {
+    Ok(source_of(arguments, super::provider::audit(&arguments.provider, arguments.sdk)?))
+}
+
+pub fn source_of(arguments: &Cases, audit: Option<Audit>) -> Source {
     let features = arguments.features.as_ref().map_or(FeatureSet::all(), |features| Feature::with_needs(features));
-    Ok(Source {
+    Source {
         // Small enough to read out, and to survive any JSON reader.
         seed: arguments.seed.unwrap_or_else(|| fastrand::u32(..).into()),
         settings: Settings {
@@ -156,7 +174,7 @@ pub fn source(arguments: &Cases) -> Result<Source, Error> {
             features,
             dynamic_bridge: arguments.dynamic_bridge,
         },
-        audit: super::provider::audit(&arguments.provider, arguments.sdk)?,
+        audit,
         ..Source::default()
-    })
+    }
 }

@@ -67,7 +67,7 @@ fn execute(command: Command) -> Result<Verdict, Error> {
         Command::Run(arguments) => commands::run(*arguments),
         Command::Show(arguments) => commands::show(arguments),
         Command::Explain(arguments) => commands::explain(*arguments),
-        Command::Replay(arguments) => commands::replay(arguments),
+        Command::Replay(arguments) => commands::replay(*arguments),
         Command::Shrink(arguments) => commands::shrink(arguments),
         Command::Bisect(arguments) => commands::bisect(arguments),
         Command::Measure(arguments) => commands::measure(arguments),
@@ -77,6 +77,7 @@ fn execute(command: Command) -> Result<Verdict, Error> {
         Command::Detect(arguments) => commands::detect(arguments),
         Command::Score(arguments) => commands::score(arguments),
         Command::Prevalence(arguments) => commands::prevalence(arguments),
+        Command::Patterns(arguments) => commands::patterns(*arguments),
         Command::Speed(arguments) => commands::speed(arguments),
         Command::Merge(arguments) => commands::merge(arguments),
         Command::Completions { shell } => {

@@ -5,9 +5,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::Repository;
 use super::probe::BridgeSource;
 use super::pulumi::PulumiBinary;
+use super::{ProviderModule, Repository};
 use crate::quirk::{Profile, Quirk, QuirkSet, Release};
 
 const MODEL: &str = "model";
@@ -62,6 +62,12 @@ pub struct Lineup {
     /// Let this older bridge run the first step, and call new only what its stored state brings about
     #[arg(long, value_name = "BRIDGE")]
     pub state_from: Option<BridgeChoice>,
+    /// What a case suffers only because it upgrades its provider is told apart.
+    #[arg(skip)]
+    pub weighs_upgrades: bool,
+    /// The real provider whose code the real engines can run.
+    #[arg(skip)]
+    pub linked: Option<ProviderModule>,
 }
 
 impl BridgeChoice {
@@ -166,8 +172,8 @@ impl Lineup {
         Self {
             against: self.against.as_ref().map(other),
             state_from: self.state_from.as_ref().map(BridgeChoice::real),
-            engine: self.engine.clone(),
             pair,
+            ..self.clone()
         }
     }
 
@@ -222,7 +228,7 @@ impl Lineup {
 
 impl From<Pair> for Lineup {
     fn from(pair: Pair) -> Self {
-        Self { pair, engine: None, against: None, state_from: None }
+        Self { pair, engine: None, against: None, state_from: None, weighs_upgrades: false, linked: None }
     }
 }
 

@@ -21,6 +21,7 @@ pub use code_map::{CodeBlock, CodeMap, Reached};
 pub use mishap::{Mishap, RealEngine};
 #[cfg(test)]
 pub(crate) use probe::bridge_sources;
+pub use probe::{Asker, ProviderChoice, ProviderModule};
 pub(crate) use probe::{BridgeSource, MODULE, Probe, Struct, probe_sources, read_property_path, write_property_path};
 pub(crate) use pulumi::{token_of, yaml};
 pub use setup::Setup;
@@ -62,6 +63,8 @@ pub struct Engines {
     against: Option<Box<dyn PulumiSide>>,
     /// The bridge again, taking over from that of `--state-from`.
     upgraded: Option<Box<dyn PulumiSide>>,
+    /// A case with several releases of a provider is asked what it suffers without the upgrade too.
+    pub weighs_upgrades: bool,
     /// Any real CLI is passed over for now.
     skips_cli: bool,
     mishaps: Vec<Mishap>,
@@ -78,14 +81,23 @@ impl EngineError {
 impl Engines {
     pub fn models(quirks: QuirkSet) -> Self {
         let (terraform, bridge) = (Box::new(terraform::Model), Box::new(OnTranslator { quirks, older: None }));
-        Self { terraform, bridge, against: None, upgraded: None, skips_cli: false, mishaps: Vec::new(), reached: None }
+        Self {
+            terraform,
+            bridge,
+            against: None,
+            upgraded: None,
+            weighs_upgrades: false,
+            skips_cli: false,
+            mishaps: Vec::new(),
+            reached: None,
+        }
     }
 
     /// The models that stand for these engines.
     pub fn modelled(&self) -> Self {
         let [against, upgraded] =
             [&self.against, &self.upgraded].map(|side| side.as_ref().map(|side| Box::new(side.model()) as _));
-        Self { against, upgraded, ..Self::models(self.quirks()) }
+        Self { against, upgraded, weighs_upgrades: self.weighs_upgrades, ..Self::models(self.quirks()) }
     }
 
     /// Does some work with the Terraform model in place of a real binary.

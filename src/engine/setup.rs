@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::probe::{self, Counting, Probe, ProbeBinary};
+use super::probe::{self, Extra, Probe, ProbeBinary};
 use super::pulumi::{OnCli, OnProbe, OnTranslator, PulumiBinary, PulumiSide, Sabotaged};
 use super::terraform::tofu::Tofu;
 use super::terraform::{Model, TerraformBinary};
@@ -49,7 +49,7 @@ impl Setup {
     /// The same with a real bridge that counts what each case reaches, and the map of what there is to reach.
     pub fn counting(&self) -> Result<(Self, CodeMap), EngineError> {
         let bridge = self.lineup.pair.bridge.source();
-        let binary = probe::build(&bridge, Counting::On)?;
+        let binary = probe::build(&bridge, Extra::Counters)?;
         let against = self.lineup.against.as_ref().filter(|against| against.is_real()).map(BridgeChoice::source);
         let sources = against
             .map(|against| Ok::<_, EngineError>([probe::bridge_sources(&bridge)?, probe::bridge_sources(&against)?]))
@@ -75,9 +75,10 @@ impl Setup {
         // A checkout is built only once, however many parts it plays.
         let mut probe_for = |bridge: BridgeChoice| match built.iter().find(|built| built.bridge == bridge) {
             Some(built) => Ok(built.binary.clone()),
-            None => probe::build(&bridge.source(), Counting::Off).inspect(|binary| {
-                built.push(Built { tag: bridge.exact_release(), bridge, binary: binary.clone(), measured: None })
-            }),
+            None => probe::build(&bridge.source(), lineup.linked.as_ref().map_or(Extra::None, Extra::Provider))
+                .inspect(|binary| {
+                    built.push(Built { tag: bridge.exact_release(), bridge, binary: binary.clone(), measured: None })
+                }),
         };
         for bridge in lineup.bridges().filter(|bridge| bridge.is_real()) {
             probe_for(bridge.clone())?;
@@ -155,6 +156,7 @@ impl Setup {
                 Some((binary, probe)) => Box::new(Tofu::start(binary, probe)?),
                 None => Box::new(Model),
             },
+            weighs_upgrades: self.lineup.weighs_upgrades,
             skips_cli: false,
             mishaps: Vec::new(),
             reached: None,

@@ -29,8 +29,16 @@ pub fn pairs(chosen: &Pair) -> [Pair; 4] {
 
 /// Times a campaign's search on one worker: generating, running, comparing and finding causes.
 pub fn time(setup: &Setup, source: &Source, cases: u64, progress: &dyn Progress) -> Result<Timing, EngineError> {
-    let campaign =
-        Campaign { source, limit: Limit::Cases(cases), shard: None, jobs: 1, setup, confirm_on: None, guide: None };
+    let campaign = Campaign {
+        source,
+        limit: Limit::Cases(cases),
+        shard: None,
+        jobs: 1,
+        setup,
+        confirm_on: None,
+        court: None,
+        guide: None,
+    };
     let mut workers = Workers::start(setup, 1)?;
     let mut timing = Timing { pair: setup.lineup.pair.clone(), cases: 0, elapsed: Duration::ZERO };
     while timing.elapsed < SHORTEST {

@@ -95,6 +95,9 @@ pub fn rank_reason(bug: &Bug, results: &Results) -> String {
         }
         Status::New(Novelty::Regression) => format!("A regression since {}. {seen}", other(&engines.against)),
         Status::New(Novelty::OldState) => format!("Only on state from {}. {seen}", other(&engines.state_from)),
+        Status::New(Novelty::Upgrade) => {
+            format!("Only after the upgrade. {}", by_reach(bug.harm, bug.spread.as_ref(), "audited"))
+        }
         Status::New(Novelty::Unexplained) => format!("New, with no known cause. {seen}"),
         Status::New(Novelty::Returned) => format!("An old bug is back. {seen}"),
         Status::New(Novelty::Worse) => format!("The cause is known, but not to do such harm. {seen}"),

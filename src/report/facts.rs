@@ -131,6 +131,9 @@ pub fn audit_scope(results: &Results) -> Vec<(String, Vec<String>)> {
     let (all, left_out, unreached) = (&results.settings.resources, &results.settings.left_out, results.unreached());
     let Some(audit) = &results.settings.audit else { return Vec::new() };
     let (reached, settable) = (results.course.counts.fields_reached.len(), audit.settable_fields);
+    let unforeseen = results.rows().iter().filter(|row| row.is_unforeseen).count();
+    let unforeseen = (unforeseen > 0)
+        .then(|| format!("Rows that only the random search came upon, and another seed may lack: {unforeseen}"));
     vec![
         (
             format!("{} of {} resources in scope were reached", all.len() - unreached.len(), all.len()),
@@ -142,7 +145,7 @@ pub fn audit_scope(results: &Results) -> Vec<(String, Vec<String>)> {
         ),
         (
             format!("{} of {} settable fields were set", HumanCount(reached as u64), HumanCount(settable as u64)),
-            audit.notes.clone(),
+            audit.notes.iter().cloned().chain(unforeseen).collect(),
         ),
     ]
 }
@@ -190,6 +193,7 @@ pub fn status(finding: &Finding, results: &Results) -> String {
             Standing::Regression => Some(format!("not shown by {against}")),
             Standing::OldState => Some(format!("only on state from {state_from}")),
             Standing::Fixed => Some(format!("shown by {against}")),
+            Standing::Upgrade => Some("only after the upgrade".into()),
             Standing::Usual => None,
         },
         Some(match finding.confirmed {
@@ -223,7 +227,7 @@ pub fn circumstances(finding: &Finding, results: &Results) -> Vec<String> {
     let others = finding.causes.iter().map(|cause| cause.name.clone()).filter(|name| name != finding.id.name());
     let others = others.reduce(|all, one| all + ", " + &one).map(|names| format!("This case also needs {names}."));
     let resource =
-        resource_of(finding, results).map(|resource| format!("Resource, whose own code was not run: {resource}"));
+        resource_of(finding, results).map(|resource| format!("Resource, with a stand-in for its code: {resource}"));
     let untyped =
         "A language with types refuses this program, so only one without them, such as JavaScript, gets this far.";
     let unexported =

@@ -42,6 +42,9 @@ pub fn files(results: &Results) -> Vec<File> {
         files.extend(incident.case.as_ref().map(|case| file(incident_path(index), pretty(case))));
     }
     files.extend(results.settings.audit.as_ref().map(|_| file(resources::FILE.into(), resources::markdown(results))));
+    for row in results.rows() {
+        files.extend(resources::proof_path(&row).zip(row.trial).map(|(path, trial)| file(path, pretty(&trial.case))));
+    }
     if let Some(reached) = &results.course.coverage {
         files.push(file(coverage::FILE.into(), coverage::markdown(reached)));
         files.push(file(coverage::KEPT_FILE.into(), coverage::kept(reached)));

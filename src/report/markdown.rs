@@ -4,8 +4,8 @@ use super::issue::{evidence, fact_list, folded};
 use super::markup::{block, code, sentence, text};
 use super::sections::{Section, sections};
 use super::verdict::Verdict;
-use super::{about, commands, coverage, facts, resources};
-use crate::results::{Bug, Finding, Results, Status};
+use super::{about, commands, coverage, facts, resources, todo};
+use crate::results::{Bug, Finding, Results, Row, Status};
 
 /// A step summary holds 1 MiB.
 const ROWS_SHOWN: usize = 200;
@@ -17,6 +17,8 @@ pub fn markdown(results: &Results) -> String {
     parts.push(list([facts::extent(results)].into_iter().chain(verdict.notes).map(|line| (line, Vec::new()))));
 
     parts.extend(results.course.coverage.iter().flat_map(coverage::unreached_changes));
+
+    parts.extend(audit_tasks(&bugs, results));
 
     // Held against another bridge, what is not new is only listed.
     let is_detailed = |bug: &Bug| bug.is_new() || !results.settings.engines.has_baseline();
@@ -31,13 +33,34 @@ pub fn markdown(results: &Results) -> String {
 
     let coverage = facts::coverage(results).into_iter().map(|line| (line, Vec::new()));
     parts.extend(["## What was covered".into(), list(coverage.chain(facts::resources(results)))]);
-    let rows = results.rows();
+    let mut rows = results.rows();
+    rows.retain(Row::needs_action);
     if !rows.is_empty() {
         let (shown, all) = (&rows[..rows.len().min(ROWS_SHOWN)], facts::counted(rows.len(), "row", "rows"));
-        parts.push(format!("## By resource\n\nThe first {} of the {all} in `{}`.", shown.len(), resources::FILE));
+        parts.push(format!(
+            "## By resource\n\nThe first {} of the {all} to act on in `{}`.",
+            shown.len(),
+            resources::FILE
+        ));
         parts.extend(resources::tables(shown, "###"));
     }
     parts.join("\n\n") + "\n"
+}
+
+/// What an audit asks its reader to do.
+fn audit_tasks(bugs: &[Bug], results: &Results) -> Vec<String> {
+    let breaks = results.breaks().iter().take(ROWS_SHOWN).map(|one| (todo::break_words(one), Vec::new()));
+    let breaks =
+        (breaks.len() > 0).then(|| format!("## Programs must change ({})\n\n{}", results.breaks().len(), list(breaks)));
+    let tasks = todo::tasks(bugs, &results.rows());
+    let row = |task: &todo::Task| {
+        format!("\n| {} | {} | {} | {} |", text(&task.bug.title), text(&task.reach()), text(task.advice()), task.bug.id)
+    };
+    let head = format!(
+        "## What to fix ({})\n\n| Bug | Harm and resources | What to do | ID |\n|---|---|---|---|",
+        tasks.len()
+    );
+    breaks.into_iter().chain((!tasks.is_empty()).then(|| head + &String::from_iter(tasks.iter().map(row)))).collect()
 }
 
 fn list(items: impl Iterator<Item = (String, Vec<String>)>) -> String {

@@ -21,6 +21,7 @@ mod sections;
 mod sheet;
 mod summary;
 mod terminal;
+mod todo;
 mod verdict;
 
 pub use explanation::{Explanation, Trial};

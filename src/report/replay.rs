@@ -135,6 +135,7 @@ fn add_sighting(page: &mut Page, Sighting { standing, explained }: &Sighting) {
     let standing = match standing {
         Standing::Regression => "; a regression",
         Standing::OldState => "; only on the older bridge's state",
+        Standing::Upgrade => "; only after the upgrade",
         Standing::Usual => "",
         Standing::Fixed => "; fixed, and shown only by the other bridge",
     };

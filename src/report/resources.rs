@@ -1,11 +1,13 @@
 //! An audit's table by resource, as words for any view, and as `resources.md`.
 
+use super::issue::folded;
 use super::markup::{code, text};
 use crate::quirk::{Kind, Quirk};
-use crate::results::{FieldName, Results, Row, harm_words};
+use crate::results::{FieldName, Results, Row, Trial, harm_words};
 use crate::sorted::SortedMap;
 
 pub const FILE: &str = "resources.md";
+pub const NO_ADVICE: &str = "Report it upstream, with the finding's description.";
 pub const HEADINGS: [&str; 4] = ["Field", "What happens", "Cause", "What to do"];
 
 /// Terraform's names, with Pulumi's where they differ.
@@ -21,7 +23,18 @@ pub fn fields(row: &Row) -> String {
 
 pub fn happening(row: &Row) -> String {
     let what = harm_words(row.finding.id.severity);
-    if row.conditions.is_empty() { what.into() } else { format!("{what}, only if {}", row.conditions.join(" and ")) }
+    let conditions = (!row.conditions.is_empty()).then(|| format!(", only if {}", row.conditions.join(" and ")));
+    let trial = row.trial.map(|Trial { ruling, reason, .. }| match reason {
+        Some(reason) => format!(" ({ruling}: {reason})"),
+        None => format!(" ({ruling})"),
+    });
+    format!("{what}{}{}", conditions.unwrap_or_default(), trial.unwrap_or_default())
+}
+
+/// Where the case that proves a row is, from the top of the folder.
+pub fn proof_path(row: &Row) -> Option<String> {
+    let is_plain = row.resource.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    row.trial?.case.as_ref().filter(|_| is_plain).map(|_| format!("proofs/{}/{}.json", row.resource, row.finding.id))
 }
 
 /// To follow the finding's ID, if its cause is no bug.
@@ -34,7 +47,7 @@ pub fn caveat(row: &Row) -> &'static str {
 }
 
 pub fn advice<'a>(row: &Row<'a>) -> &'a str {
-    row.finding.quirk().map_or("Report it upstream, with the finding's description.", |quirk| &quirk.advice)
+    row.finding.quirk().map_or(NO_ADVICE, |quirk| &quirk.advice)
 }
 
 /// Each resource's rows, with the resource of the most pressing row first.
@@ -70,6 +83,10 @@ pub(super) fn tables(rows: &[Row], level: &str) -> Vec<String> {
 
 pub(super) fn markdown(results: &Results) -> String {
     let intro = "# Findings by resource\n\nEach cause is a finding of `report.md`, which also says what this audit could \
-        not check. A row names up to four fields, from the cases that were run; others of the same shape are as exposed.";
-    [intro.to_owned()].into_iter().chain(tables(&results.rows(), "##")).collect::<Vec<_>>().join("\n\n") + "\n"
+        not check. A row names up to four of the fields that are exposed.";
+    let rows = results.rows();
+    let (asking, idle) = rows.split_at(rows.partition_point(Row::needs_action));
+    let summary = format!("Nothing to do: {} rows that are harmless, by design, inherent or refuted", idle.len());
+    let idle = (!idle.is_empty()).then(|| folded(&summary, &tables(idle, "###").join("\n\n")));
+    [intro.to_owned()].into_iter().chain(tables(asking, "##")).chain(idle).collect::<Vec<_>>().join("\n\n") + "\n"
 }

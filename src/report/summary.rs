@@ -6,7 +6,8 @@ use strum::VariantArray;
 use super::about;
 use super::coverage::CoverageSummary;
 use super::files::{case_path, incident_path};
-use crate::audit::Gap;
+use crate::audit::{Break, Gap, Upgrade};
+use crate::campaign::Ruling;
 use crate::campaign::{Repeats, Shard, Standing};
 use crate::case::{Class, NotCompared};
 use crate::engine::RealEngine;
@@ -82,6 +83,15 @@ struct Resources<'a> {
     notes: &'a [String],
     missing: &'a [Gap],
     exposures: Vec<Exposure<'a>>,
+    tried_on: Option<RealAxes>,
+    upgrade: Option<UpgradeSummary<'a>>,
+}
+
+#[derive(Serialize)]
+struct UpgradeSummary<'a> {
+    of: Upgrade,
+    safe: Option<bool>,
+    breaks: &'a [Break],
 }
 
 #[derive(Serialize)]
@@ -91,6 +101,13 @@ struct Exposure<'a> {
     finding: &'a FindingId,
     fields: &'a SortedSet<FieldName>,
     conditions: &'a [String],
+    needs_action: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trial: Option<Ruling>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -153,12 +170,16 @@ impl<'a> Summary<'a> {
     pub fn of(results: &'a Results) -> Self {
         let (settings, course, counts) = (&results.settings, &results.course, &results.course.counts);
         let used = |feature: &Feature| (feature.to_string(), counts.features.get(feature).copied().unwrap_or(0));
-        let exposure = |Row { resource, token, fields, conditions, finding }| Exposure {
-            resource,
-            token,
-            finding: &finding.id,
-            fields,
-            conditions,
+        let exposure = |row: Row<'a>| Exposure {
+            resource: row.resource,
+            token: row.token,
+            finding: &row.finding.id,
+            fields: row.fields,
+            conditions: row.conditions,
+            needs_action: row.needs_action(),
+            trial: row.ruling(),
+            reason: row.trial.and_then(|trial| trial.reason.as_deref()),
+            proof: super::resources::proof_path(&row),
         };
         let summed_up = |findings: &'a [Finding]| findings.iter().map(|one| FindingSummary::of(one, results)).collect();
         Self {
@@ -206,6 +227,15 @@ impl<'a> Summary<'a> {
                 notes: &audit.notes,
                 missing: &audit.gaps,
                 exposures: results.rows().into_iter().map(exposure).collect(),
+                tried_on: audit
+                    .tried_on
+                    .as_ref()
+                    .map(|(_, engines)| RealAxes { provider: true, ..engines.real_axes() }),
+                upgrade: audit.upgrade.map(|of| UpgradeSummary {
+                    of,
+                    safe: results.upgrade_is_safe(),
+                    breaks: &audit.breaks,
+                }),
             }),
             bugs: results.bugs().into_iter().map(|bug| BugSummary::of(bug, results)).collect(),
             findings: summed_up(&results.findings),

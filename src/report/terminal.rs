@@ -10,7 +10,7 @@ use super::page::{Page, style_of};
 use super::sections::sections;
 use super::sheet::Sheet;
 use super::verdict::{Tone, Verdict};
-use super::{about, commands, resources};
+use super::{about, commands, resources, todo};
 use crate::results::{Bug, Results, Status};
 
 // With these, a report that has nothing new stays within 40 lines.
@@ -85,6 +85,15 @@ fn add_short(page: &mut Page, verdict: &Verdict, bugs: &[Bug], results: &Results
         page.line(1, &format!("{}{}: {}", bug.id, if is_partly { " (in some cases)" } else { "" }, bug.title));
     }
 
+    let breaks = results.breaks();
+    if !breaks.is_empty() {
+        page.heading(&format!("Programs must change ({}):", portion(KNOWN_SHOWN, breaks.len())));
+        page.lines(1, breaks.iter().take(KNOWN_SHOWN).map(todo::break_words));
+    }
+    if results.settings.audit.is_some() {
+        return add_tasks(page, bugs, results);
+    }
+
     let known: Vec<_> = bugs.iter().filter(|bug| bug.is_real_bug() && bug.status == Status::Known).collect();
     if !known.is_empty() {
         page.heading(&format!("Known bugs, most urgent first ({}):", portion(KNOWN_SHOWN, known.len())));
@@ -92,6 +101,19 @@ fn add_short(page: &mut Page, verdict: &Verdict, bugs: &[Bug], results: &Results
     for (bug, rank) in known.iter().take(KNOWN_SHOWN).zip(1..) {
         page.styled(0, &format!("{rank}. {}", bug.title), &style_of(bug.harm));
         page.line(0, &format!("   {}: {}", bug.id, about::rank_reason(bug, results)));
+    }
+}
+
+fn add_tasks(page: &mut Page, bugs: &[Bug], results: &Results) {
+    let mut tasks = todo::tasks(bugs, &results.rows());
+    tasks.retain(|task| task.bug.status == Status::Known);
+    if !tasks.is_empty() {
+        page.heading(&format!("What to fix, most urgent first ({}):", portion(KNOWN_SHOWN, tasks.len())));
+    }
+    for (task, rank) in tasks.iter().take(KNOWN_SHOWN).zip(1..) {
+        page.styled(0, &format!("{rank}. {}", task.bug.title), &style_of(task.bug.harm));
+        page.line(0, &format!("   {}: {}", task.bug.id, task.reach()));
+        page.line(0, &format!("   {}", task.advice()));
     }
 }
 

@@ -1,12 +1,10 @@
 //! What a campaign comes to, for the top of every report.
 
-use indicatif::HumanCount;
-
-use super::coverage;
 use super::facts::{axes, bridge_words, counted, not_compared, some_names, terraform_words};
+use super::{coverage, todo};
 use crate::quirk::Kind;
-use crate::results::{Bug, Departures, Ending, EngineNames, Exposed, Finding, GoTest, Novelty, Results, Status};
-use crate::sorted::SortedMap;
+use crate::results::{Bug, Departures, Ending, EngineNames, Finding, GoTest, Novelty, Results, Status};
+use crate::sorted::{SortedMap, SortedSet};
 
 const PROVIDERS_NAMED: usize = 3;
 
@@ -36,6 +34,22 @@ impl Verdict {
             (false, None) => (Tone::Partial, "The campaign ended early".into()),
             (true, None) => {
                 results.doubt().map_or_else(|| without_news(&bugs, results), |doubt| (Tone::Partial, doubt))
+            }
+        };
+        let (tone, words) = match results.upgrade_is_safe() {
+            Some(true) => (Tone::Clean, "Yes, the upgrade is safe".into()),
+            Some(false) => (tone, format!("No, the upgrade is not safe: {words}")),
+            None => {
+                match results.settings.audit.as_ref().filter(|audit| audit.upgrade.is_some() && tone != Tone::Partial) {
+                    Some(audit) => (
+                        Tone::Partial,
+                        format!(
+                            "{words}, but a yes for the upgrade takes {}",
+                            counted(audit.crossings, "case", "cases")
+                        ),
+                    ),
+                    None => (tone, words),
+                }
             }
         };
         let words = match results.providers().as_slice() {
@@ -68,12 +82,16 @@ fn news(bugs: &[Bug], results: &Results) -> Option<String> {
     let phrases = counts.into_iter().map(|(novelty, count)| match novelty {
         Novelty::Regression => format!("{} since {against}", counted(count, "regression", "regressions")),
         Novelty::OldState => format!("{} on state from {state_from}", counted(count, "bug", "bugs")),
+        Novelty::Upgrade => counted(count, "bug harms existing stacks", "bugs harm existing stacks"),
         Novelty::Unexplained => counted(count, "new bug", "new bugs"),
         Novelty::Returned => counted(count, "old bug is back", "old bugs are back"),
         Novelty::Worse => counted(count, "known cause does worse harm", "known causes do worse harm"),
     });
     let killed = || results.has_news().then(|| "A case kills the bridge".into());
-    phrases.reduce(|all, one| all + ", " + &one).or_else(killed)
+    let breaks = results.breaks().len();
+    let breaks = (breaks > 0)
+        .then(|| counted(breaks, "property changes its name or type", "properties change their names or types"));
+    phrases.chain(breaks).reduce(|all, one| all + ", " + &one).or_else(killed)
 }
 
 fn without_news(bugs: &[Bug], results: &Results) -> (Tone, String) {
@@ -90,7 +108,23 @@ fn without_news(bugs: &[Bug], results: &Results) -> (Tone, String) {
             (Tone::Clean, format!("Nothing new on state from {}", bridge_words(older)))
         }
         _ if results.settings.audit.is_some() && !real.is_empty() => {
-            (Tone::Exposed, format!("{}, and nothing new", counted(real.len(), "known bug", "known bugs")))
+            let (rows, all) = (results.rows(), counted(results.settings.resources.len(), "resource", "resources"));
+            let tasks = todo::tasks(bugs, &rows);
+            let sure = SortedSet::from_iter(tasks.iter().flat_map(|task| &task.certain).copied()).len();
+            match tasks.iter().filter(|task| !task.certain.is_empty()).count() {
+                0 if tasks.is_empty() => (Tone::Clean, "Nothing to fix, and nothing new".into()),
+                0 => (
+                    Tone::Exposed,
+                    format!("{} to check, and nothing new", counted(tasks.len(), "known bug", "known bugs")),
+                ),
+                count => (
+                    Tone::Exposed,
+                    format!(
+                        "{} to fix, on {sure} of {all}, and nothing new",
+                        counted(count, "known bug", "known bugs")
+                    ),
+                ),
+            }
         }
         _ => (Tone::Clean, "Nothing new".into()),
     }
@@ -115,15 +149,7 @@ fn tally(bugs: &[Bug], results: &Results) -> Vec<String> {
     let found = counted(count(&|bug| bug.is_real_bug()), "bug", "bugs");
     let mut lines = vec![format!("Found {found} ({new} new){}", others.unwrap_or_default())];
 
-    if results.settings.audit.is_some() {
-        let exposed = Exposed::by(bugs.iter().filter(|bug| bug.is_real_bug()).flat_map(|bug| bug.findings.clone()));
-        lines.push(format!(
-            "Bugs reach {} of {} with no assumption, and {} more under one",
-            HumanCount(exposed.certain as u64),
-            counted(results.settings.resources.len(), "resource", "resources"),
-            HumanCount(exposed.conditional as u64)
-        ));
-    }
+    lines.extend(todo::notes(results));
     lines
 }
 

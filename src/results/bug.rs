@@ -46,6 +46,7 @@ pub enum Status {
 pub enum Novelty {
     Regression,
     OldState,
+    Upgrade,
     Unexplained,
     /// A known bug that this release is not known to have.
     Returned,
@@ -160,6 +161,7 @@ impl Status {
             _ if !finding.new => Self::Known,
             Standing::Regression => Self::New(Novelty::Regression),
             Standing::OldState => Self::New(Novelty::OldState),
+            Standing::Upgrade => Self::New(Novelty::Upgrade),
             Standing::Usual => Self::New(match finding.id.name().parse() {
                 Ok(quirk) if is_worse(quirk) => Novelty::Worse,
                 Ok(_) => Novelty::Returned,

@@ -2,9 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Results};
+use serde_json::Value as Json;
+
+use super::{Finding, Results, to_json};
 use crate::audit::Resource;
-use crate::campaign::{self, FIELDS_NAMED, Preference};
+use crate::campaign::{self, FIELDS_NAMED, Preference, Ruling, Standing, is_fitted};
+use crate::case::Severity;
+use crate::quirk::{Kind, Quirk};
 use crate::sorted::{Sort, SortedMap, SortedSet};
 
 /// By the resource's index.
@@ -17,6 +21,17 @@ struct Exposure {
     seen: SortedSet<FieldName>,
     needed: SortedSet<FieldName>,
     conditions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    trial: Option<Trial>,
+}
+
+/// What became of a row on the provider's own code.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Trial {
+    pub ruling: Ruling,
+    pub reason: Option<String>,
+    /// The case that proves it.
+    pub case: Option<Json>,
 }
 
 /// With a dot between a field and one inside it.
@@ -33,6 +48,36 @@ pub struct Row<'a> {
     pub fields: &'a SortedSet<FieldName>,
     pub conditions: &'a [String],
     pub finding: &'a Finding,
+    pub trial: Option<&'a Trial>,
+    /// A known bug that the search came upon, and no fitted case foresaw.
+    pub is_unforeseen: bool,
+}
+
+impl Row<'_> {
+    pub fn ruling(&self) -> Option<Ruling> {
+        self.trial.map(|trial| trial.ruling)
+    }
+
+    /// Whether it is a bug that harms users, and that somebody can do something about.
+    pub fn needs_action(&self) -> bool {
+        let is_mendable =
+            |quirk: Quirk| quirk.about().kind == Kind::Bug && !quirk.about().advice.starts_with("Nothing");
+        let is_harmful =
+            self.finding.id.severity < Severity::Advisory && self.finding.bug().parse().map_or(true, is_mendable);
+        (is_harmful || self.finding.new) && self.ruling() != Some(Ruling::Refuted)
+    }
+}
+
+impl From<campaign::Trial> for Trial {
+    fn from(trial: campaign::Trial) -> Self {
+        let ruling = trial.ruling();
+        match trial {
+            campaign::Trial::Proven(case) => Self { ruling, reason: None, case: Some(to_json(&case)) },
+            campaign::Trial::Untested(reason) | campaign::Trial::Refuted(reason) => {
+                Self { ruling, reason: Some(reason), case: None }
+            }
+        }
+    }
 }
 
 impl Exposures {
@@ -47,6 +92,7 @@ impl Exposures {
                 seen: exposure.seen.iter().map(name).collect(),
                 needed: exposure.needed.iter().map(name).collect(),
                 conditions: exposure.conditions.iter().map(ToString::to_string).collect(),
+                trial: exposure.trial.map(Into::into),
             };
             (index, described)
         });
@@ -55,7 +101,11 @@ impl Exposures {
 
     /// Each resource's index, and whether it is exposed with no assumption.
     pub(super) fn resources(&self) -> impl Iterator<Item = (usize, bool)> {
-        self.0.iter().map(|(&index, exposure)| (index, !exposure.seen.is_empty() || exposure.conditions.is_empty()))
+        let standing = self
+            .0
+            .iter()
+            .filter(|(_, exposure)| exposure.trial.as_ref().is_none_or(|trial| trial.ruling != Ruling::Refuted));
+        standing.map(|(&index, exposure)| (index, !exposure.seen.is_empty() || exposure.conditions.is_empty()))
     }
 
     pub(super) fn merge(&mut self, other: Self) {
@@ -64,8 +114,10 @@ impl Exposures {
                 if ours.preference <= theirs.preference {
                     std::mem::swap(&mut ours, &mut theirs);
                 }
-                theirs.seen.extend(ours.seen);
-                theirs.seen.truncate(FIELDS_NAMED);
+                if is_fitted(ours.preference) == is_fitted(theirs.preference) {
+                    theirs.seen.extend(ours.seen);
+                    theirs.seen.truncate(FIELDS_NAMED);
+                }
             }
             self.0.insert(index, theirs);
         }
@@ -73,20 +125,39 @@ impl Exposures {
 }
 
 impl Results {
-    /// What needs no condition comes first, and then the worst.
+    /// What asks for action comes first, then what is proven or needs no condition, and then the worst.
     pub fn rows(&self) -> Vec<Row<'_>> {
         let mut rows: Vec<_> = self.findings.iter().flat_map(|finding| self.rows_of(finding)).collect();
-        rows.order_by_key(|row| (!row.finding.new, !row.conditions.is_empty(), row.finding.id.severity, row.resource));
+        rows.order_by_key(|row| {
+            (
+                !row.needs_action(),
+                !row.finding.new,
+                row.ruling(),
+                !row.conditions.is_empty(),
+                row.finding.id.severity,
+                row.resource,
+            )
+        });
         rows
     }
 
     /// A finding that the real engines refute has none.
     pub(super) fn rows_of<'a>(&'a self, finding: &'a Finding) -> impl Iterator<Item = Row<'a>> {
         let exposures = finding.exposures.0.iter().filter(|_| finding.confirmed != Some(false));
-        exposures.filter_map(move |(&index, Exposure { seen, needed, conditions, .. })| {
+        exposures.filter_map(move |(&index, Exposure { seen, needed, conditions, trial, preference })| {
             let (fields, conditions) = if seen.is_empty() { (needed, &conditions[..]) } else { (seen, &[][..]) };
+            let is_unforeseen =
+                !is_fitted(*preference) && finding.standing == Standing::Usual && !finding.causes.is_empty();
             let token = self.settings.audit.as_ref()?.tokens.get(index).and_then(Option::as_deref);
-            Some(Row { resource: self.settings.resources.get(index)?, token, fields, conditions, finding })
+            Some(Row {
+                resource: self.settings.resources.get(index)?,
+                token,
+                fields,
+                conditions,
+                finding,
+                trial: trial.as_ref(),
+                is_unforeseen,
+            })
         })
     }
 }

@@ -18,7 +18,7 @@ pub use coverage::{Coverage, Share, Stretch};
 pub use describe::{
     Basis, Mark, Outline, Part, Plan, Sentence, Side, Site, Span, describe, harm_words, outline, suffering,
 };
-pub use exposure::{Exposures, FieldName, Row};
+pub use exposure::{Exposures, FieldName, Row, Trial};
 pub use finding::{Cause, Finding, FindingId, GoTest, RelativePath};
 pub use merge::merge;
 pub use prevalence::{Exposed, Prevalence, Spread};
@@ -28,6 +28,7 @@ pub use record::{
     read_record,
 };
 
+use crate::audit::Break;
 use crate::campaign::Shard;
 use crate::engine::RealEngine;
 use crate::sorted::SortedSet;
@@ -53,7 +54,23 @@ impl Results {
     /// There is a new finding that the real engines have not refuted, or a case that kills the bridge.
     pub fn has_news(&self) -> bool {
         let kills = |incident: &Incident| incident.repeats && incident.engine == RealEngine::Bridge;
-        self.findings.iter().any(Finding::is_news) || self.course.incidents.iter().any(kills)
+        self.findings.iter().any(Finding::is_news)
+            || self.course.incidents.iter().any(kills)
+            || !self.breaks().is_empty()
+    }
+
+    /// `None` if it was not asked, or too little was run to say yes.
+    pub fn upgrade_is_safe(&self) -> Option<bool> {
+        let needed = self.settings.audit.as_ref().filter(|audit| audit.upgrade.is_some())?.crossings;
+        let is_whole = self.course.ending == Ending::Complete
+            && self.doubt().is_none()
+            && self.course.counts.cases >= needed
+            && self.shard.is_none();
+        if self.has_news() { Some(false) } else { is_whole.then_some(true) }
+    }
+
+    pub fn breaks(&self) -> &[Break] {
+        self.settings.audit.as_ref().map_or(&[], |audit| &audit.breaks)
     }
 
     /// Why a campaign that ran to its end and has no news still cannot be called clean.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Results};
+use crate::campaign::Ruling;
 use crate::case::Severity;
 use crate::quirk::Quirk;
 use crate::sorted::SortedMap;
@@ -66,7 +67,10 @@ impl Results {
     pub(super) fn spread(&self, bug: &str, harm: Severity, provider: &str) -> Spread {
         let counts = |finding: &Finding| finding.bug() == bug && finding.id.severity <= harm;
         let findings: Vec<_> = self.findings.iter().filter(|finding| counts(finding)).collect();
-        let rows = findings.iter().flat_map(|finding| self.rows_of(finding)).filter(|row| row.conditions.is_empty());
+        let rows = findings
+            .iter()
+            .flat_map(|finding| self.rows_of(finding))
+            .filter(|row| row.conditions.is_empty() && row.ruling() != Some(Ruling::Refuted));
         let examples = rows.map(|row| Example {
             resource: row.resource.into(),
             field: row.fields.iter().map(|field| field.terraform.clone()).max_by_key(|name| name.matches('.').count()),

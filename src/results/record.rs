@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{Coverage, Exposures, Finding, accept};
-use crate::audit::Gap;
+use crate::audit::{Break, Gap, Upgrade};
 use crate::campaign::{Counts, Precedence, Reach, Shard};
 use crate::case::Class;
 use crate::engine::{RealEngine, Setup};
@@ -65,6 +65,16 @@ pub struct AuditFacts {
     pub settable_fields: usize,
     pub notes: Vec<String>,
     pub gaps: Vec<Gap>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upgrade: Option<Upgrade>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub breaks: Vec<Break>,
+    /// How many cases an answer about the upgrade needs.
+    #[serde(default)]
+    pub crossings: u64,
+    /// The provider's code, and the engines on which the rows were tried with it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tried_on: Option<(String, EngineNames)>,
 }
 
 /// How the measured quirks of a checkout, or of a release that is not yet in the history, differ from a release's.

@@ -3,6 +3,7 @@
 use super::record::LeadRecord;
 use super::{Finding, FindingId, Record, Results};
 use crate::campaign::{EXAMPLES, Standing};
+use crate::case::Severity;
 use crate::quirk::Location;
 use crate::sorted::{Sort, SortedMap};
 
@@ -31,6 +32,7 @@ impl From<Record> for Results {
                 .cloned();
             let unforeseen = match finding.standing {
                 Standing::Usual => !finding.known && !settings.engines.has_baseline(),
+                Standing::Upgrade => finding.id.severity < Severity::Advisory,
                 _ => true,
             };
             finding.new = unforeseen && finding.accepted.is_none();

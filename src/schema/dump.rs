@@ -16,6 +16,8 @@ const TIMEOUTS: &str = "timeouts";
 pub struct Dump {
     pub resources: Vec<DumpResource>,
     pub left_out: Vec<LeftOut>,
+    /// What it was told of the SDKs could not be right, and was not used.
+    pub has_stale_sdks: bool,
 }
 
 #[derive(Debug)]
@@ -24,6 +26,23 @@ pub struct DumpResource {
     /// Given only if another provider has a resource of this name.
     pub provider: Option<String>,
     pub schema: Schema,
+    pub declares_id: bool,
+}
+
+/// What other files say of a resource.
+#[derive(Default)]
+pub struct Told {
+    pub sdk: Option<Sdk>,
+    pub id: Option<NewId>,
+}
+
+/// What the bridge makes of an `id` that cannot be Pulumi's as it is.
+#[derive(Clone)]
+pub enum NewId {
+    /// An ordinary property of this name.
+    Property(Text),
+    /// Its digits.
+    String,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -41,7 +60,7 @@ pub enum Reason {
     BlockNesting(Text),
     #[error("`{0}` is both an attribute and a block")]
     DeclaredTwice(Text),
-    #[error("its `id` comes from the config, not from the provider")]
+    #[error("its `id` comes from the config, and no metadata gives it another name")]
     ConfiguredId,
     #[error("its SDK would refuse it {0}")]
     Refused(Problem),
@@ -51,15 +70,26 @@ pub enum Reason {
     Removed,
 }
 
-/// The resources of every provider in the text, which may hold several dumps. `told_sdk` is what
-/// other files say of a resource.
-pub fn read_dump_with(text: &str, told_sdk: &dyn Fn(&str) -> Option<Sdk>) -> Result<Dump, Problem> {
+/// The resources of every provider in the text, which may hold several dumps.
+pub fn read_dump_with(text: &str, told: &dyn Fn(&str) -> Told) -> Result<Dump, Problem> {
     let mut dump = Dump::default();
     for document in read_documents::<DumpJson>(text) {
         for (provider, json) in document?.provider_schemas {
+            // A table of SDKs that is wrong where the dump can tell is older than the dump, and no guide elsewhere.
+            let is_wrong = |(name, resource): (&String, &ResourceJson)| {
+                told(name).sdk.zip(proven_sdk(&resource.block)).is_some_and(|(told, proven)| told != proven)
+            };
+            let is_stale = json.resource_schemas.iter().any(is_wrong);
+            dump.has_stale_sdks |= is_stale;
             for (name, resource) in json.resource_schemas {
-                match read_resource(resource, told_sdk(&name)) {
-                    Ok(schema) => dump.resources.push(DumpResource { name, provider: Some(provider.clone()), schema }),
+                let (Told { sdk, id }, declares_id) = (told(&name), resource.block.attributes.contains_key(ID));
+                match read_resource(resource, Told { sdk: sdk.filter(|_| !is_stale), id }) {
+                    Ok(schema) => dump.resources.push(DumpResource {
+                        name,
+                        provider: Some(provider.clone()),
+                        schema,
+                        declares_id,
+                    }),
                     Err(reason) => dump.left_out.push(LeftOut { name, reason }),
                 }
             }
@@ -78,12 +108,23 @@ pub fn read_dump_with(text: &str, told_sdk: &dyn Fn(&str) -> Option<Sdk>) -> Res
     Ok(dump)
 }
 
-fn read_resource(ResourceJson { version, mut block }: ResourceJson, told_sdk: Option<Sdk>) -> Result<Schema, Reason> {
+fn read_resource(ResourceJson { version, mut block }: ResourceJson, told: Told) -> Result<Schema, Reason> {
+    let sdk = choose_sdk(&block, told.sdk);
+    match told.id {
+        Some(NewId::Property(name)) if sdk == Sdk::Framework => {
+            let name = Text::from(super::snake_case(&name));
+            let id = (!block.attributes.contains_key(&name)).then(|| block.attributes.remove(ID)).flatten();
+            block.attributes.extend(id.map(|id| (name, id)));
+        }
+        Some(NewId::String) => {
+            block.attributes.get_mut(ID).into_iter().for_each(|id| id.content = Content::Typed(CtyType::String))
+        }
+        _ => {}
+    }
     let id = block.attributes.get(ID).map(|id| id.presence);
     if id.is_some_and(|presence| !presence.is_computed()) {
         return Err(Reason::ConfiguredId);
     }
-    let sdk = choose_sdk(&block, told_sdk);
     // SDKv2 makes this block from settings of the resource; it is not one of its fields.
     if sdk == Sdk::Sdkv2 && block.block_types.get(TIMEOUTS).is_some_and(NestedJson::is_single) {
         block.block_types.remove(TIMEOUTS);
@@ -93,13 +134,19 @@ fn read_resource(ResourceJson { version, mut block }: ResourceJson, told_sdk: Op
     Ok(schema)
 }
 
-/// A dump does not say. But SDKv2 has an `id`, usually an optional one, cannot declare everything,
-/// and alone shows size limits. What the dump proves outranks what other files tell.
+/// A dump does not say, but SDKv2's `id` is usually optional.
 fn choose_sdk(root: &BlockJson, told: Option<Sdk>) -> Sdk {
-    match root.attributes.get(ID).filter(|_| suits_sdkv2(root, true)) {
-        None => Sdk::Framework,
-        Some(_) if has_size_limit(root) => Sdk::Sdkv2,
-        Some(id) => told.unwrap_or(if id.presence.is_optional() { Sdk::Sdkv2 } else { Sdk::Framework }),
+    let has_optional_id = root.attributes.get(ID).is_some_and(|id| id.presence.is_optional());
+    proven_sdk(root).or(told).unwrap_or(if has_optional_id { Sdk::Sdkv2 } else { Sdk::Framework })
+}
+
+/// SDKv2 has a computed string for an `id`, cannot declare everything, and alone shows size limits.
+fn proven_sdk(root: &BlockJson) -> Option<Sdk> {
+    let is_usual =
+        |id: &AttributeJson| id.presence.is_computed() && matches!(id.content, Content::Typed(CtyType::String));
+    match root.attributes.get(ID).is_some_and(is_usual) && suits_sdkv2(root, true) {
+        false => Some(Sdk::Framework),
+        true => has_size_limit(root).then_some(Sdk::Sdkv2),
     }
 }
 

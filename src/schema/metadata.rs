@@ -1,8 +1,9 @@
 //! A bridged provider's `bridge-metadata.json`. Every key is optional, and any may be stale.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::{Block, Field, Mode, Problem, Schema, Sdk, read_document};
+use super::{Block, Field, ID, Mode, NewId, Problem, PulumiType, Schema, Sdk, read_document};
 use crate::sorted::SortedMap;
 use crate::value::{Path, Text};
 
@@ -17,6 +18,24 @@ pub struct Metadata {
     mux: Section<u8>,
     /// Terraform names by token.
     renames: Section<String>,
+    #[serde(rename = "default-resource-schema-fixups")]
+    fixups: Section<Fixups>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a resource's fixups")]
+struct Fixups {
+    fields: SortedMap<Text, Fixup>,
+    #[serde(rename = "computeID")]
+    compute_id: Option<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a field's fixup")]
+struct Fixup {
+    name: Option<Text>,
+    #[serde(rename = "type")]
+    ty: Option<PulumiType>,
 }
 
 #[derive(Deserialize)]
@@ -87,6 +106,15 @@ impl Metadata {
         [Sdk::Sdkv2, Sdk::Framework].get(usize::from(*self.mux.get(token)?)).copied()
     }
 
+    pub fn new_id(&self, resource: &str) -> Option<NewId> {
+        let Fixup { name, ty } = self.fixups.get(resource)?.fields.get(ID)?;
+        name.clone().map(NewId::Property).or(ty.map(|_| NewId::String))
+    }
+
+    pub fn computes_id(&self, resource: &str) -> bool {
+        self.fixups.get(resource).is_some_and(|fixups| fixups.compute_id.is_some())
+    }
+
     /// Whether it says how this resource's lists are flattened.
     pub fn records_lists_of(&self, resource: &str) -> bool {
         self.aliasing.get(resource).is_some() || self.settings.get(resource).is_some()
@@ -103,6 +131,10 @@ impl Metadata {
         }
         let (total, before) = (recorded.len(), lists.applied);
         flatten(&mut schema.root, schema.sdk, Mode::Block, &recorded, &mut Path::default(), lists);
+        for (name, fixup) in self.fixups.get(resource).into_iter().flat_map(|fixups| &fixups.fields) {
+            let field = schema.root.field_mut(std::slice::from_ref(name)).filter(|field| field.name != ID);
+            field.into_iter().for_each(|field| field.bridged.name = fixup.name.clone().or(field.bridged.name.take()));
+        }
         lists.unmatched += total - (lists.applied - before);
     }
 }

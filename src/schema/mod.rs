@@ -9,6 +9,7 @@ mod json;
 mod mapping;
 mod metadata;
 mod naming;
+mod package;
 mod problem;
 mod shape;
 
@@ -19,12 +20,13 @@ pub use behaviour::{
 };
 pub(crate) use convert::nfc;
 pub use convert::{Mismatch, convert};
-pub use dump::{Dump, DumpResource, LeftOut, Reason, read_dump_with};
+pub use dump::{Dump, DumpResource, LeftOut, NewId, Reason, Told, read_dump_with};
 pub use field::{Field, Mode, Override, PlanModifier, Presence, PulumiType, Rules, Type};
 pub use json::SchemaJson;
 pub use mapping::{Mapping, read_mapping};
 pub use metadata::{Lists, Metadata, read_metadata};
 pub use naming::{FieldNaming, Named, NamedField, Naming, Place, snake_case};
+pub use package::{Package, read_package};
 pub use problem::{Problem, nearest_name, read_document, read_documents, read_own_document, with_suggestion};
 pub use shape::{fit, shape_object, untyped};
 
@@ -69,6 +71,8 @@ pub struct Schema {
     pub private_state: bool,
     /// SDKv2 only: the resource declares timeouts, which a step may set.
     pub timeouts: bool,
+    /// The resource of a linked provider whose own code runs, in place of a stand-in. The models take no notice.
+    pub resource: Option<Text>,
     pub flags: BridgeFlags,
     /// The declared fields, and the implicit `id` unless one is declared.
     pub root: Block,
@@ -114,6 +118,7 @@ impl Schema {
             upgrade: Vec::new(),
             private_state: false,
             timeouts: false,
+            resource: None,
             flags: BridgeFlags::default(),
             root: Block { fields },
         };
@@ -181,6 +186,12 @@ impl Block {
     }
 
     /// The field that these names lead to, through any collections.
+    pub fn field_at(&self, names: &[Text]) -> Option<&Field> {
+        let (name, rest) = names.split_first()?;
+        let field = self.find(name)?;
+        if rest.is_empty() { Some(field) } else { field.ty.innermost_block()?.field_at(rest) }
+    }
+
     pub fn field_mut(&mut self, names: &[Text]) -> Option<&mut Field> {
         let (name, rest) = names.split_first()?;
         let position = self.position(name)?;
@@ -188,7 +199,7 @@ impl Block {
         if rest.is_empty() { Some(field) } else { field.ty.innermost_block_mut()?.field_mut(rest) }
     }
 
-    pub fn declared(&self) -> impl Iterator<Item = &Field> {
+    pub fn declared(&self) -> impl Iterator<Item = &Field> + Clone {
         self.fields.iter().filter(|field| !field.implicit)
     }
 

@@ -25,6 +25,7 @@ pub fn check(campaign: &Campaign, folder: &Folder) -> Result<(), EngineError> {
         shard: None,
         jobs: campaign.jobs,
         setup: &campaign.setup.sabotaged(),
+        court: None,
         confirm_on: confirm_on.as_ref(),
         guide: None,
     };
@@ -79,6 +80,7 @@ mod tests {
             jobs: 1,
             setup: &Setup::unmeasured(models).unwrap().sabotaged(),
             confirm_on: None,
+            court: None,
             guide: None,
         };
         describe(&campaign, &Plan::default(), campaign.run(&Bar::new()).unwrap())

@@ -2,21 +2,24 @@
 
 use std::path::PathBuf;
 
+use crate::audit::resource_named_in;
 use crate::campaign::{Judgement, Others, Progress, Seen, Standing, Target, judge, minimize};
-use crate::cli::arguments::{Generate, Replay, Shrink};
+use crate::cli::arguments::{Generate, Provider, Replay, Shrink};
 use crate::cli::input::{self, Located};
 use crate::cli::progress::Bar;
+use crate::cli::provider::{self, Inquiry};
 use crate::cli::{Error, Verdict, print, print_json};
-use crate::engine::{EngineError, Engines, Lineup, Skipped, note};
+use crate::engine::{BridgeChoice, EngineError, Engines, Lineup, Skipped, note};
 use crate::generate::from_fuzz_input;
 use crate::measure::quirks::prepare;
 use crate::report::{Replayed, pretty};
 use crate::schema::Sdk;
 
 pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
-    let located = input::located(&arguments.files)?;
+    let mut located = input::located(&arguments.files)?;
     let has_baseline = arguments.lineup.bridges().count() > 1;
-    let mut engines = start(arguments.lineup)?;
+    let lineup = fit_to_provider(&mut located, &arguments.provider, arguments.lineup)?;
+    let mut engines = start(lineup)?;
     let (mut diverged, mut compared) = (false, false);
     for batch in located.chunks(engines.batch_size()) {
         for (Located { name, case }, judgement) in batch.iter().zip(judge_all(batch, &mut engines)?) {
@@ -35,6 +38,41 @@ pub fn replay(arguments: Replay) -> Result<Verdict, Error> {
     } else {
         Err(EngineError("no case was compared".into()).into())
     }
+}
+
+/// Gives each case its resource as the provider declares it now, and returns the engines that can run that.
+fn fit_to_provider(located: &mut [Located], provider: &Provider, mut lineup: Lineup) -> Result<Lineup, Error> {
+    let pinned = provider.pinned_in_place_of(&lineup)?;
+    if let Some(module) = provider.module() {
+        lineup = Lineup { linked: Some(module.clone()), ..lineup.real() };
+    }
+    if let Some(pinned) = pinned {
+        lineup.pair.bridge = if lineup.linked.is_some() { pinned } else { BridgeChoice::model(pinned.profile()) };
+    }
+    let wanted = |name: &str, _| {
+        provider.resource.is_some()
+            || located.iter().any(|one| resource_named_in(&one.case).is_none_or(|own| own == name))
+    };
+    let Some((audit, _)) =
+        provider::inquire(provider, &Inquiry { bridge: lineup.pair.bridge.clone(), jobs: 1, wanted: &wanted })?
+    else {
+        return Ok(lineup);
+    };
+    for Located { name, case } in located {
+        let refuse = |cause: &dyn std::fmt::Display| Error::Input(format!("{name}: {cause}"));
+        let resource = match &audit.resources[..] {
+            [only] => Some(only),
+            all => all.iter().find(|resource| resource_named_in(case) == Some(&resource.name)),
+        };
+        let resource =
+            resource.ok_or_else(|| refuse(&"it names none of the provider's resources: choose one with --resource"))?;
+        if case.schemas.len() > 1 + usize::from(resource.older.is_some() && lineup.linked.is_none()) {
+            return Err(refuse(&"it has several releases of its resource: give --schema and --upgrade-from"));
+        }
+        *case = if lineup.linked.is_some() { resource.linked(case) } else { resource.refitted(case) };
+        case.check().map_err(|problem| refuse(&format_args!("it does not fit {}: {problem}", resource.name)))?;
+    }
+    Ok(lineup)
 }
 
 fn start(lineup: Lineup) -> Result<Engines, Error> {

@@ -47,7 +47,16 @@ fn try_out(recording: &Recording, is_export: bool, arguments: &Explain) -> Resul
         ..Source::default()
     };
     let (limit, jobs) = (Limit::Cases(0), arguments.jobs.count());
-    let campaign = Campaign { source: &source, limit, shard: None, jobs, setup: &setup, confirm_on: None, guide: None };
+    let campaign = Campaign {
+        source: &source,
+        limit,
+        shard: None,
+        jobs,
+        setup: &setup,
+        confirm_on: None,
+        court: None,
+        guide: None,
+    };
     let results = Results::from(describe(&campaign, &Plan::default(), campaign.run(&Bar::new())?));
     folder.write(&report::files(&results)).map_err(|error| EngineError(unwritable(folder.path(), error)))?;
     match (&results.course.ending, results.doubt()) {

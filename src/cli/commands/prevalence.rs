@@ -31,7 +31,8 @@ pub fn prevalence(arguments: arguments::Prevalence) -> Result<Verdict, Error> {
         let audit = provider::audit(&Provider { schema: Some(dump.clone()), ..Provider::default() }, None)?;
         let budget = audit.as_ref().map_or(0, |audit| audit.budget());
         let limit = Limit::Cases(arguments.cases.map_or(budget, Into::into));
-        let source = Source { seed: SEED, audit, ..Source::default() };
+        let mut source = Source { seed: SEED, audit, ..Source::default() };
+        source.fit();
         for (&release, quirks) in by_release.iter() {
             note(&format!("Auditing {} on the model of {release}", dump.display()));
             let results = audit_on(release, &source, limit, arguments.jobs.count())?;
@@ -47,7 +48,8 @@ fn audit_on(release: Release, source: &Source, limit: Limit, jobs: usize) -> Res
         bridge: BridgeChoice::model(Profile::Release(release)),
         terraform: TerraformChoice::Model,
     })?;
-    let campaign = Campaign { source, limit, shard: None, jobs, setup: &setup, confirm_on: None, guide: None };
+    let campaign =
+        Campaign { source, limit, shard: None, jobs, setup: &setup, confirm_on: None, court: None, guide: None };
     let mut harvest = campaign.run(&Bar::new())?;
     harvest.failure.take().map_or(Ok(()), Err)?;
     Ok(describe(&campaign, &Plan::default(), harvest).into())

@@ -4,14 +4,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{canary, unwritable};
-use crate::campaign::{Campaign, Counts, Guide, Limit, Source};
+use crate::audit::Audit;
+use crate::campaign::{Campaign, Counts, Court, Guide, Limit, Source};
 use crate::cause::witnesses;
 use crate::cli::arguments::{Cases, Merge, Output, Run};
 use crate::cli::progress::Bar;
 use crate::cli::{Error, Verdict, input, print, provider};
-use crate::engine::{BridgeChoice, EngineError, Lineup, Setup, go_test, interrupt, note};
+use crate::engine::{Asker, BridgeChoice, EngineError, Lineup, Setup, go_test, interrupt, note};
 use crate::measure::quirks::{measured, prepare};
-use crate::quirk::{Profile, Release};
+use crate::quirk::Release;
 use crate::report::{self, Detail, Folder};
 use crate::results::{self, Ending, GoTest, Plan, Results, describe};
 
@@ -22,14 +23,25 @@ pub fn run(mut arguments: Run) -> Result<Verdict, Error> {
     arguments.lineup = arguments.lineup.checked().map_err(Error::Input)?;
     check(&arguments)?;
     let accept = arguments.accept.as_deref().map(input::accept_list).transpose()?.unwrap_or_default();
-    let mut source = Source { stored: input::corpus(&arguments.corpus)?, ..input::source(&arguments.source)? };
-    let (lineup, real_lineup) = lineups(&arguments, &mut source)?;
-    let folder = create(&arguments.output.out)?;
-
-    interrupt::watch();
-    if arguments.confirm {
+    let stored = input::corpus(&arguments.corpus)?;
+    let (lineup, real_lineup) = lineups(&arguments)?;
+    let module = arguments.source.provider.module();
+    if arguments.confirm || module.is_some() {
         Setup::check_terraform(&real_lineup.pair.terraform)?;
     }
+
+    interrupt::watch();
+    let (audit, asker) = audit(&arguments, &real_lineup.pair.bridge)?.unzip();
+    let mut source = Source { stored, ..input::source_of(&arguments.source, audit) };
+    source.fit();
+    let folder = create(&arguments.output.out)?;
+    // The CLI would take ten times as long over so many rows, so it has to be asked for.
+    let linked = module.map(|module| Lineup {
+        linked: Some(module.clone()),
+        engine: arguments.lineup.engine.clone(),
+        ..real_lineup.pair.clone().into()
+    });
+    let linked = linked.map(prepare).transpose()?;
     let setup = prepare(lineup)?;
     let (setup, guide) = match arguments.guided.then(|| setup.counting()).transpose()? {
         Some((counting, map)) => (counting, Some(Guide::new(map))),
@@ -47,6 +59,7 @@ pub fn run(mut arguments: Run) -> Result<Verdict, Error> {
     let limit = match (arguments.cases, arguments.time, &source.audit) {
         (Some(cases), ..) => Limit::Cases(cases),
         (_, None, Some(audit)) if setup.lineup.are_models() => Limit::Cases(audit.budget()),
+        (_, None, Some(audit)) if audit.crossings() > 0 => Limit::Cases(audit.crossings()),
         (_, time, _) => Limit::Time(time.unwrap_or(DEFAULT_TIME)),
     };
     let (shard, jobs) = (arguments.shard, arguments.jobs.count());
@@ -57,6 +70,10 @@ pub fn run(mut arguments: Run) -> Result<Verdict, Error> {
         jobs,
         setup: &setup,
         confirm_on: real.as_ref(),
+        court: linked
+            .as_ref()
+            .zip(asker.as_ref().and_then(Option::as_ref))
+            .map(|(setup, asker)| Court { setup, asker }),
         guide: guide.as_ref(),
     };
     if arguments.canary {
@@ -102,6 +119,14 @@ fn check(arguments: &Run) -> Result<(), Error> {
     if arguments.cases == Some(0) && arguments.corpus.is_empty() {
         return Err(Error::Input("--cases 0 needs --corpus, or nothing would run".into()));
     }
+    if arguments.source.provider.module().is_some()
+        && (arguments.shard.is_some() || arguments.source.provider.upgrade_from.is_some())
+    {
+        return Err(Error::Input(
+            "a linked provider's rows cannot be tried with --shard or --upgrade-from: give --provider its binary"
+                .into(),
+        ));
+    }
     if arguments.shard.is_some() && arguments.source.seed.is_none() {
         return Err(Error::Input("--shard needs --seed, the same for every shard".into()));
     }
@@ -110,21 +135,36 @@ fn check(arguments: &Run) -> Result<(), Error> {
 
 /// The engines that search, and those that confirm. Unless another bridge is chosen, a provider's
 /// checkout has its own confirm what the nearest model finds.
-fn lineups(arguments: &Run, source: &mut Source) -> Result<(Lineup, Lineup), Error> {
-    let (mut lineup, mut real) = (arguments.lineup.clone(), arguments.lineup.confirming());
-    let is_default = lineup.pair.bridge == BridgeChoice::model(Profile::default());
-    if let Some((repo, audit)) =
-        arguments.source.provider.provider_repo.as_ref().zip(source.audit.as_mut()).filter(|_| is_default)
-    {
-        real.pair.bridge = provider::pinned_bridge(repo)?;
-        lineup.pair.bridge = BridgeChoice::model(real.pair.bridge.profile());
-        audit.notes.push(format!(
-            "The provider is built with bridge {}; the nearest model is of {}",
-            real.pair.bridge,
-            real.pair.bridge.profile()
-        ));
+fn lineups(arguments: &Run) -> Result<(Lineup, Lineup), Error> {
+    let provider = &arguments.source.provider;
+    let mut lineup = Lineup { weighs_upgrades: provider.upgrade_from.is_some(), ..arguments.lineup.clone() };
+    let mut real = lineup.confirming();
+    if let Some(pinned) = provider.pinned_in_place_of(&lineup)? {
+        (lineup.pair.bridge, real.pair.bridge) = (BridgeChoice::model(pinned.profile()), pinned);
     }
     Ok((lineup, real))
+}
+
+fn audit(arguments: &Run, real: &BridgeChoice) -> Result<Option<(Audit, Option<Asker>)>, Error> {
+    let Cases { provider, sdk, .. } = &arguments.source;
+    let inquiry = provider::Inquiry {
+        bridge: real.clone(),
+        jobs: arguments.jobs.count(),
+        wanted: &|_, own| provider::has_sdk(*sdk, own),
+    };
+    let Some((mut audit, asker)) = provider::inquire(provider, &inquiry)? else { return Ok(None) };
+    if provider.pinned_in_place_of(&arguments.lineup)?.is_some() {
+        audit
+            .notes
+            .push(format!("The provider is built with bridge {real}; the nearest model is of {}", real.profile()));
+    }
+    if arguments.lineup.state_from.is_some() {
+        audit.ask_of_bridge_upgrade();
+    }
+    if provider.module().is_some() {
+        audit.expect_trials();
+    }
+    Ok(Some((audit, asker)))
 }
 
 fn warn_of_idle_filters(filters: &Cases, counts: &Counts) {

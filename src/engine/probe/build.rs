@@ -3,7 +3,7 @@
 use std::env::{self, consts::EXE_SUFFIX};
 use std::fmt;
 use std::fs::{self, File, TryLockError};
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
@@ -13,7 +13,8 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::go::Go;
-use super::module::{BridgeModule, Origin, go_mod, pins};
+use super::link::{ProviderModule, link};
+use super::module::{GoModule, Origin, go_mod, pins};
 use crate::audit::pin::BRIDGE_MODULE;
 use crate::engine::{EngineError, interrupt, note};
 use crate::quirk::Pins;
@@ -31,11 +32,13 @@ pub(crate) enum BridgeSource {
     Checkout(PathBuf),
 }
 
-/// Whether a probe counts which of the bridge's statements it reaches.
+/// What a probe has besides the bridge.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Counting {
-    Off,
-    On,
+pub(crate) enum Extra<'a> {
+    None,
+    /// Of the bridge's statements that it reaches.
+    Counters,
+    Provider(&'a ProviderModule),
 }
 
 #[derive(Clone, Debug)]
@@ -111,7 +114,7 @@ impl fmt::Display for BridgeSource {
 }
 
 /// The probe for a bridge. A release is built once; a checkout every time, as it may have changed.
-pub(crate) fn build(source: &BridgeSource, counting: Counting) -> Result<ProbeBinary, EngineError> {
+pub(crate) fn build(source: &BridgeSource, extra: Extra) -> Result<ProbeBinary, EngineError> {
     let checkout;
     let origin = match source {
         BridgeSource::Release(release) => Origin::Release(release),
@@ -121,13 +124,21 @@ pub(crate) fn build(source: &BridgeSource, counting: Counting) -> Result<ProbeBi
         }
     };
     let cache = cache_directory()?;
-    let name = name_in_cache(origin) + if counting == Counting::On { "-counting" } else { "" };
+    let name = match extra {
+        Extra::None => name_in_cache(origin),
+        Extra::Counters => name_in_cache(origin) + "-counting",
+        Extra::Provider(module) => {
+            format!("{}-linked-{:016x}", name_in_cache(origin), fnv::FnvBuildHasher::default().hash_one(module))
+        }
+    };
     let binary = ProbeBinary {
         path: cache.join(format!("{name}{EXE_SUFFIX}")),
         source: source.clone(),
         dynamic_bridge: Arc::default(),
     };
-    let cached = || matches!(origin, Origin::Release(_)) && binary.path.is_file();
+    let may_change =
+        matches!(origin, Origin::Checkout(_)) || matches!(extra, Extra::Provider(ProviderModule::Checkout(_)));
+    let cached = || !may_change && binary.path.is_file();
     if cached() {
         return Ok(binary);
     }
@@ -140,7 +151,7 @@ pub(crate) fn build(source: &BridgeSource, counting: Counting) -> Result<ProbeBi
     if !cached() {
         // Built beside its destination, so that the rename is atomic.
         let work = tempfile::tempdir_in(&cache).map_err(unusable)?;
-        let (built, pins) = compile(source, counting, work.path())?;
+        let (built, pins) = compile(source, extra, work.path())?;
         fs::write(binary.beside(PINS_FILE), serde_json::to_vec(&pins).expect("pins are JSON")).map_err(unusable)?;
         fs::rename(built, &binary.path).map_err(unusable)?;
     }
@@ -212,16 +223,23 @@ fn lock(path: &Path, source: &BridgeSource) -> io::Result<File> {
     }
 }
 
-fn compile(source: &BridgeSource, counting: Counting, work: &Path) -> Result<(PathBuf, Pins), EngineError> {
-    let what = if counting == Counting::On { "probe with coverage counters" } else { "probe" };
+fn compile(source: &BridgeSource, extra: Extra, work: &Path) -> Result<(PathBuf, Pins), EngineError> {
+    let what = match extra {
+        Extra::None => "probe".into(),
+        Extra::Counters => "probe with coverage counters".into(),
+        Extra::Provider(module) => format!("probe with {module}"),
+    };
     let go = Go::start(work, format!("Building the {what} for {source}; a first build takes a few minutes"));
     let pins = write_module(&go, source, work)?;
     probe_sources().try_for_each(|file| write_file(work, file.path(), file.contents()))?;
+    if let Extra::Provider(module) = extra {
+        link(&go, module, work)?;
+    }
     let (tags, output) = (Vec::from_iter(pins.tags.iter().map(<&str>::from)).join(","), format!("probe{EXE_SUFFIX}"));
     let mut arguments = vec!["build", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "-tags", &tags, "-o", &output];
     // Go reads and clears only atomic counters, and only if the main package has some.
     let counted = format!("-coverpkg={MODULE},{BRIDGE_MODULE}/...");
-    if counting == Counting::On {
+    if extra == Extra::Counters {
         arguments.extend(["-cover", "-covermode=atomic", &counted]);
     }
     let built = go.run(&[arguments, vec!["."]].concat());
@@ -261,7 +279,7 @@ fn write_module(go: &Go, source: &BridgeSource, work: &Path) -> Result<Pins, Eng
             (Origin::Checkout(&checkout), PathBuf::from(&checkout))
         }
     };
-    let module: BridgeModule = go.query(&["mod", "edit", "-json", &bridge.join("go.mod").to_string_lossy()])?;
+    let module: GoModule = go.query(&["mod", "edit", "-json", &bridge.join("go.mod").to_string_lossy()])?;
     if module.module.path != BRIDGE_MODULE {
         return Err(EngineError(format!("{source} holds the module {}, not {BRIDGE_MODULE}", module.module.path)));
     }
@@ -293,17 +311,8 @@ pub(crate) fn bridge_sources(source: &BridgeSource) -> Result<PathBuf, EngineErr
 
 /// Where Go has put a release's sources.
 fn download(go: &Go, release: &str) -> Result<PathBuf, EngineError> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Download {
-        dir: Option<PathBuf>,
-        #[serde(default)]
-        error: String,
-    }
-
-    let Download { dir, error } = go.query(&["mod", "download", "-json", &format!("{BRIDGE_MODULE}@{release}")])?;
-    dir.filter(|_| error.is_empty())
-        .ok_or_else(|| EngineError(format!("cannot download {release} of the bridge: {error}")))
+    go.download(&format!("{BRIDGE_MODULE}@{release}"))
+        .map_err(|error| EngineError(format!("cannot download {release} of the bridge: {error}")))
 }
 
 #[cfg(test)]
@@ -323,7 +332,7 @@ mod tests {
     #[test]
     fn a_directory_without_a_module_is_no_checkout() {
         let empty = tempfile::tempdir().unwrap();
-        let error = build(&BridgeSource::Checkout(empty.path().into()), Counting::Off).unwrap_err();
+        let error = build(&BridgeSource::Checkout(empty.path().into()), Extra::None).unwrap_err();
         assert!(error.0.contains("no go.mod"), "{error}");
     }
 }

@@ -1,11 +1,12 @@
 //! Runs the user's Go toolchain, and shows that something is happening.
 
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::engine::child::{Watched, tail};
@@ -37,6 +38,20 @@ impl<'a> Go<'a> {
         let mut json = Vec::new();
         answer.rewind().and_then(|()| answer.read_to_end(&mut json)).map_err(not_started)?;
         serde_json::from_slice(&json).map_err(|_| failed(arguments, &printed))
+    }
+
+    /// Where Go has put the sources of a module, which is given with its version.
+    pub(super) fn download(&self, module: &str) -> Result<PathBuf, EngineError> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "PascalCase")]
+        struct Download {
+            dir: Option<PathBuf>,
+            #[serde(default)]
+            error: String,
+        }
+
+        let Download { dir, error } = self.query(&["mod", "download", "-json", module])?;
+        dir.filter(|_| error.is_empty()).ok_or(EngineError(error))
     }
 
     pub(super) fn run(&self, arguments: &[&str]) -> Result<(), EngineError> {

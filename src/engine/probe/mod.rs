@@ -1,8 +1,10 @@
 //! The Go probe: building it against a bridge, and talking to it over a pipe.
 
+mod asker;
 mod batch;
 mod build;
 mod go;
+mod link;
 mod module;
 mod plugins;
 mod process;
@@ -13,11 +15,13 @@ mod recorded;
 mod repeats;
 mod wire;
 
+pub use asker::{Asker, ProviderChoice};
 pub(crate) use batch::{Observations, Served};
 pub(crate) use build::{
-    BridgeSource, Counting, MODULE, ProbeBinary, bridge_sources, build, forget, in_module, probe_sources, write_file,
+    BridgeSource, Extra, MODULE, ProbeBinary, bridge_sources, build, forget, in_module, probe_sources, write_file,
 };
 pub(crate) use go::Go;
+pub use link::ProviderModule;
 pub(crate) use plugins::{Plugin, PluginObservations};
 pub(crate) use process::Process;
 pub(crate) use property_json::{Struct, as_stored};

@@ -12,12 +12,13 @@ use crate::quirk::{BuildTag, Pins};
 /// The first with generics, which the probe uses.
 const OLDEST_GO: &str = "1.18";
 
-/// The bridge's own `go.mod`, as `go mod edit -json` prints it.
+/// A `go.mod`, as `go mod edit -json` prints it.
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct BridgeModule {
+pub(super) struct GoModule {
     pub module: Module,
     go: Option<String>,
+    require: Option<Vec<Module>>,
     replace: Option<Vec<Replace>>,
 }
 
@@ -45,7 +46,7 @@ pub(super) enum Origin<'a> {
 
 /// The probe's `go.mod`. Go ignores a dependency's `replace` directives, and the bridge does not
 /// compile without Pulumi's fork of the SDK, so they are repeated here.
-pub(super) fn go_mod(bridge: &BridgeModule, origin: Origin) -> String {
+pub(super) fn go_mod(bridge: &GoModule, origin: Origin) -> String {
     let version = match origin {
         Origin::Release(release) => release,
         Origin::Checkout(_) => "v3.0.0",
@@ -58,16 +59,41 @@ pub(super) fn go_mod(bridge: &BridgeModule, origin: Origin) -> String {
     if let Origin::Checkout(directory) = origin {
         lines.push(format!("replace {BRIDGE_MODULE} => {}", quoted(directory)));
     }
-    for Replace { old, new } in bridge.replace.iter().flatten() {
-        let target = match origin {
-            _ if new.version.is_some() => spelt(new),
-            Origin::Checkout(directory) => quoted(&Path::new(directory).join(&new.path).to_string_lossy()),
-            // A release's archive leaves out nested modules; their published versions are used.
-            Origin::Release(_) => continue,
-        };
-        lines.push(format!("replace {} => {target}", spelt(old)));
-    }
+    lines.extend(bridge.replace.iter().flatten().filter_map(|replace| replace.repeated(origin)));
     lines.join("\n") + "\n"
+}
+
+impl GoModule {
+    /// Its `replace` directives for another module, but for what that has settled.
+    pub(super) fn replacements(&self, origin: Origin, other: &Self) -> Vec<String> {
+        let is_settled =
+            |path: &str| path == BRIDGE_MODULE || other.replace.iter().flatten().any(|own| own.old.path == path);
+        self.replace
+            .iter()
+            .flatten()
+            .filter(|replace| !is_settled(&replace.old.path))
+            .filter_map(|replace| replace.repeated(origin))
+            .collect()
+    }
+
+    /// A directive that keeps the bridge at this module's release, whatever another module requires.
+    pub(super) fn hold_bridge(&self) -> Option<String> {
+        let required = self.require.iter().flatten().find(|module| module.path == BRIDGE_MODULE)?;
+        let is_replaced = self.replace.iter().flatten().any(|replace| replace.old.path == BRIDGE_MODULE);
+        (!is_replaced).then(|| format!("replace {BRIDGE_MODULE} => {}", spelt(required)))
+    }
+}
+
+impl Replace {
+    fn repeated(&self, origin: Origin) -> Option<String> {
+        let target = match origin {
+            _ if self.new.version.is_some() => spelt(&self.new),
+            Origin::Checkout(directory) => quoted(&Path::new(directory).join(&self.new.path).to_string_lossy()),
+            // A release's archive leaves out nested modules; their published versions are used.
+            Origin::Release(_) => return None,
+        };
+        Some(format!("replace {} => {target}", spelt(&self.old)))
+    }
 }
 
 fn spelt(module: &Module) -> String {
@@ -78,11 +104,11 @@ fn spelt(module: &Module) -> String {
 }
 
 /// Every JSON string is also a Go string.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-pub(super) fn pins(module: &BridgeModule, sources: &Path) -> Pins {
+pub(super) fn pins(module: &GoModule, sources: &Path) -> Pins {
     let fork = module.replace.iter().flatten().find(|replace| replace.new.path == SDK_FORK);
     Pins {
         go: module.go.as_deref().unwrap_or(OLDEST_GO).into(),
@@ -110,7 +136,7 @@ mod tests {
 
     use super::*;
 
-    fn bridge() -> BridgeModule {
+    fn bridge() -> GoModule {
         let replace = json!([
             {"Old": {"Path": "example.com/sdk"}, "New": {"Path": "example.com/fork", "Version": "v1.2.3"}},
             {"Old": {"Path": "example.com/muxer"}, "New": {"Path": "./x/muxer"}},

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
 use serde::de::DeserializeOwned;
@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::recorded::RecordedCalls;
 use super::wire::PulumiRequest;
 use super::{Plugin, ProbeBinary, Served};
+use crate::audit::Question;
 use crate::case::{Frame, Role};
 use crate::engine::EngineError;
 use crate::engine::child::{Watched, command_without_settings, tail};
@@ -77,6 +78,14 @@ pub(super) enum Request<'a> {
         plugins: &'a [Plugin<'a>],
     },
     CollectPlugins,
+    Open {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        binary: Option<&'a Path>,
+    },
+    Mapping,
+    Ask {
+        question: &'a Question<'a>,
+    },
     Blocks,
     Reached,
 }

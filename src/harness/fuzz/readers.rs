@@ -29,21 +29,21 @@ pub fn cases(input: &[u8]) -> Vec<Case> {
 /// A dump, and perhaps that of an older release.
 pub fn dump(input: &[u8]) -> Vec<Case> {
     let (dump, older) = two_files(input);
-    audit_cases(dump, older, &Files { metadata: None, mapping: None })
+    audit_cases(dump, older, &Files { metadata: None, mapping: None, ..Files::default() })
 }
 
 /// A `bridge-metadata.json`, and the dump that it is about.
 pub fn metadata(input: &[u8]) -> Vec<Case> {
     let (metadata, dump) = two_files(input);
     let Some(metadata) = read(metadata, read_metadata) else { return Vec::new() };
-    audit_cases(dump, &[], &Files { metadata: Some(metadata), mapping: None })
+    audit_cases(dump, &[], &Files { metadata: Some(metadata), mapping: None, ..Files::default() })
 }
 
 /// A mapping, and perhaps a dump beside it.
 pub fn mapping(input: &[u8]) -> Vec<Case> {
     let (mapping, dump) = two_files(input);
     let Some(mapping) = read(mapping, read_mapping) else { return Vec::new() };
-    audit_cases(dump, &[], &Files { metadata: None, mapping: Some(mapping) })
+    audit_cases(dump, &[], &Files { metadata: None, mapping: Some(mapping), ..Files::default() })
 }
 
 /// A form feed, which JSON never holds, ends the first.
@@ -56,8 +56,8 @@ fn two_files(input: &[u8]) -> (&[u8], &[u8]) {
 fn audit_cases(dump: &[u8], older: &[u8], files: &Files) -> Vec<Case> {
     // The seed changes only with the length, so most mutations leave it alone.
     let seed = dump.len() as u64;
-    let dump = read(dump, |text| read_dump_with(text, &|name| files.sdk(name)));
-    let older = read(older, |text| read_dump_with(text, &|_| None));
+    let dump = read(dump, |text| read_dump_with(text, &|name| files.told(name)));
+    let older = read(older, |text| read_dump_with(text, &|_| Default::default()));
     let Ok(audit) = assemble(dump, older, files, &|_, _| true) else { return Vec::new() };
     (0..2).map(|number| audit.case(seed, number, &Settings::default()).case).collect()
 }

@@ -1,7 +1,7 @@
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::{AWKWARD, Found, awkward, case, corpus_case, witnessed};
-use crate::case::Handover;
+use crate::case::{Case, Handover};
 use crate::oracle::Severity;
 use crate::quirk::Profile;
 use crate::reproduce::{Subject, files};

@@ -95,7 +95,14 @@ fn settings(campaign: &Campaign, plan: &Plan) -> Settings {
             tokens: audit.resources.iter().map(|resource| resource.token.clone()).collect(),
             settable_fields: audit.settable_fields(),
             notes: audit.notes.clone(),
-            gaps: audit.gaps.clone(),
+            gaps: audit.gaps(),
+            upgrade: audit.upgrade(),
+            breaks: audit.breaks(),
+            crossings: audit.crossings(),
+            tried_on: campaign
+                .court
+                .as_ref()
+                .and_then(|court| Some((court.setup.lineup.linked.as_ref()?.to_string(), court.setup.into()))),
         }),
         schema: short_hash(
             source.resources().iter().map(|resource| (&resource.schema, &resource.older)).collect::<Vec<_>>(),

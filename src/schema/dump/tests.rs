@@ -4,7 +4,7 @@ use super::*;
 use crate::schema::SchemaJson;
 
 fn read_dump(text: &str) -> Result<Dump, Problem> {
-    read_dump_with(text, &|_| None)
+    read_dump_with(text, &|_| Told::default())
 }
 
 fn dump_of(block: Json) -> String {
@@ -86,7 +86,7 @@ fn a_resource_that_no_case_can_describe_is_named() {
         (json!({"block_types": {"x": {"nesting_mode": "map"}}}), "`x` is a map or group of blocks"),
         (twice, "`x` is both"),
     ] {
-        let Dump { resources, left_out } = read_dump(&dump_of(block)).unwrap();
+        let Dump { resources, left_out, .. } = read_dump(&dump_of(block)).unwrap();
         assert!(resources.is_empty() && left_out[0].name == "thing");
         assert!(left_out[0].reason.to_string().contains(reason), "{}", left_out[0].reason);
     }

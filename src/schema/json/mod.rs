@@ -28,6 +28,8 @@ pub struct SchemaJson {
     private_state: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     timeouts: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    resource: Option<Text>,
     fields: SortedMap<Text, FieldJson>,
     #[serde(default, skip_serializing_if = "is_default")]
     bridge: BridgeJson,

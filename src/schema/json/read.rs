@@ -13,7 +13,7 @@ impl SchemaJson {
         let sdk = self.sdk.unwrap_or(case_sdk);
         let mut schema = Schema::new(sdk, read_block(self.fields, sdk, path)?.fields);
         (schema.version, schema.upgrade) = (self.version, self.upgrade);
-        (schema.private_state, schema.timeouts) = (self.private_state, self.timeouts);
+        (schema.private_state, schema.timeouts, schema.resource) = (self.private_state, self.timeouts, self.resource);
         schema.flags = BridgeFlags {
             plan_resource_change: self.bridge.plan_resource_change,
             raw_state_delta: self.bridge.raw_state_delta,

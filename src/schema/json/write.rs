@@ -13,6 +13,7 @@ impl From<&Schema> for SchemaJson {
             upgrade: schema.upgrade.clone(),
             private_state: schema.private_state,
             timeouts: schema.timeouts,
+            resource: schema.resource.clone(),
             fields: write_block(&schema.root),
             bridge: BridgeJson {
                 plan_resource_change: schema.flags.plan_resource_change,
