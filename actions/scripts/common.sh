@@ -26,7 +26,7 @@ campaign_flags() {
     [ -z "$line" ] || flags+=("$line")
   done <<<"${ARGUMENTS:-}"
   # Only a real bridge that is linked into the probe can guide, and an audit chooses its own cases.
-  if [[ ${GUIDED:-false} != false && ! $BRIDGE =~ ^model($|[@+]) && ! " ${flags[*]}" =~ \ --(guided|schema|mapping|dynamic-bridge) ]]; then
+  if [[ ${GUIDED:-false} != false && ! $BRIDGE =~ ^model($|[@+]) && ! " ${flags[*]}" =~ \ --(guided|schema|mapping|provider|dynamic-bridge) ]]; then
     flags+=(--guided)
   fi
 }

@@ -153,7 +153,7 @@ pub fn assemble(
             format!("{applied} lists are flattened as the metadata says, {corrected} of them against their schema; {unmatched} of its entries match no list")
         }),
         files.package.as_ref().map(|_| format!("{packaged} resources have their lists' shapes and their integers from schema.json")),
-        has_stale_sdks.then(|| "The other files are wrong about some resources' SDKs, so each SDK was inferred from the dump".into()),
+        has_stale_sdks.then(|| "The other files put resources on SDKv2 that have left it, so that was inferred from the dump".into()),
         files.computes_ids.then(|| "The provider sets ComputeID, so bugs that only a resource without one suffers are left out".into()),
         is_upgrade.then(|| format!("{upgraded} resources start from the older release's state; the others are new")),
     ];

@@ -17,7 +17,7 @@ pub use ask::{Answer, Mender, Question, Respondent};
 pub use assemble::{Files, assemble};
 pub use condition::{Condition, walk};
 pub use config::Names;
-pub use fit::{Fittings, Pattern, further_patterns};
+pub use fit::{FIELDS_NAMED, Fittings, Pattern, further_patterns};
 pub use gaps::Gap;
 pub use presentable::with_required_texts;
 pub use upgrade::{Break, without_upgrade};

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::config::{Sample, complete, wrapped};
 use crate::bridge::naming;
 use crate::case::{Case, Op, Step};
-use crate::schema::{Block, Field, FieldNaming, Migration, Naming, Schema, StateChange, Type};
+use crate::generate::capacity;
+use crate::schema::{Block, Field, FieldNaming, ID, Migration, Naming, Schema, StateChange, Type};
 use crate::value::{Literal, Literals, Number, Text};
 
 /// A property that a program can no longer write or read as it did.
@@ -93,10 +94,18 @@ impl Crossing {
     /// With one release, it is the bridge that is upgraded.
     pub(super) fn case(self, releases: Vec<Schema>) -> Case {
         let (older, schema) = (&releases[0], releases.len() - 1);
-        let is_wanted = |names: &[Text], field: &Field| {
-            self.sets_fields && field.presence.is_settable() && names != [crate::schema::ID]
-        };
+        let is_wanted =
+            |names: &[Text], field: &Field| self.sets_fields && field.presence.is_settable() && names != [ID];
         let mut config = Sample::First.object(&older.root, &is_wanted);
+        // A release may allow fewer elements than the one before.
+        let second = Sample::Second.object(&older.root, &is_wanted);
+        for field in older.root.declared().filter(|field| field.min_items < 2 && capacity(field) > 1) {
+            if let (Some(Literal::List(items)), Some(Literal::List(more))) =
+                (config.get_mut(&field.name), second.get(&field.name))
+            {
+                items.extend(more.iter().cloned());
+            }
+        }
         complete(&older.root, &mut config, older.sdk);
         let again = Step { schema, ..Step::new(Op::Up, rewritten(&config, &releases[schema])) };
         let refresh = self.refreshes.then(|| Step { schema, ..Step::new(Op::Refresh, Literals::new()) });
@@ -130,7 +139,12 @@ fn rewritten(config: &Literals, schema: &Schema) -> Literals {
 
 fn reshaped_object(object: &Literals, block: &Block, may_have: &dyn Fn(&Field) -> bool) -> Literals {
     let entry = |(name, value): (&Text, &Literal)| {
-        Some((name.clone(), reshaped(value, &block.find(name).filter(|field| may_have(field))?.ty, may_have)))
+        let field = block.find(name).filter(|field| may_have(field))?;
+        let mut value = reshaped(value, &field.ty, may_have);
+        if let Literal::List(items) = value.bare_mut() {
+            items.truncate(capacity(field));
+        }
+        Some((name.clone(), value))
     };
     object.iter().filter_map(entry).collect()
 }

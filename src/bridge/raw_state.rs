@@ -43,21 +43,33 @@ pub fn check_recovery(bridge: &Bridge, state: &Value, outputs: &Properties) -> R
         return Ok(());
     }
     let (root, switches) = (bridge.root(), bridge.switches);
+    // `None` if the delta does not even apply.
     let survives = |reserves_timeouts: bool| {
         let (whole, mut members) = (Property::Object(outputs.clone()), members(root, outputs, state, switches));
         let mut expected = state.clone();
         if reserves_timeouts {
             expected = set_timeouts_apart(&mut members, root, state, outputs, switches);
         }
-        Delta::Members(members).recover(&whole).is_some_and(|recovered| recovered.is(&expected))
+        Delta::Members(members).recover(&whole).map(|recovered| recovered.is(&expected))
     };
     let has_timeouts = root.by_terraform_name(TIMEOUTS).or(root.by_pulumi_name(TIMEOUTS)).is_some();
     // The name is reserved for the sake of real timeouts, so it is only a quirk where that does harm.
-    let survived = match has_timeouts && !survives(true) {
-        true if is_block_of_timeouts(root) || switches.fires(Quirk::TimeoutsNameReserved) => false,
+    let survived = match has_timeouts.then(|| survives(true)) {
+        Some(lost @ (None | Some(false)))
+            if is_block_of_timeouts(root) || switches.fires(Quirk::TimeoutsNameReserved) =>
+        {
+            lost
+        }
         _ => survives(false),
     };
-    if survived { Ok(()) } else { Err(Failure::Error("the raw state cannot be recovered from the outputs".into())) }
+    let (failure, whole) = ("the raw state cannot be recovered from the outputs", Property::Object(outputs.clone()));
+    match survived {
+        Some(true) => Ok(()),
+        None if whole.has_secret() && switches.fires(Quirk::ErrorsQuoteSecrets) => {
+            Err(Failure::Error(format!("{failure}: {}", serde_json::json!(outputs))))
+        }
+        _ => Err(Failure::Error(failure.into())),
+    }
 }
 
 fn is_block_of_timeouts(root: Named) -> bool {

@@ -2,15 +2,13 @@
 
 use super::source::FIRST_FITTED;
 use super::{Target, Trial};
-use crate::audit::{Condition, Names, Resource, walk};
+use crate::audit::{Condition, FIELDS_NAMED, Names, Resource, walk};
 use crate::case::Case;
 use crate::engine::{EngineError, Engines, interrupt};
 use crate::schema::Field;
 use crate::shrink::{Cuts, shrink_within};
 use crate::sorted::SortedSet;
 
-/// A table's row has room for no more.
-pub const FIELDS_NAMED: usize = 4;
 /// On the provider's own code, for each row.
 const CASES_TRIED: usize = 6;
 const BUDGET: usize = 80;

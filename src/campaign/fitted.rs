@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::counts::Numbered;
 use super::source::FIRST_FITTED;
 use super::tally::{Group, Origin, Tally};
-use super::{Blame, Campaign, FIELDS_NAMED, Judgement, Limit, Others, Progress, Target, Workers, judge};
+use super::{Blame, Campaign, Judgement, Limit, Others, Progress, Target, Workers, judge};
 use crate::audit::{Audit, Condition};
 use crate::case::{Case, Severity};
 use crate::engine::{EngineError, Engines, interrupt};
@@ -52,9 +52,10 @@ pub(super) fn judge_for(quirk: Quirk, case: &Case, models: &mut Engines) -> Resu
     Ok(Some(judgement).filter(|judgement| !judgement.sightings.is_empty()))
 }
 
-/// Nobody should have to look up a fact about their provider for less than a failure.
+/// Any field could suffer some small harm from a faulty program or an odd answer of the cloud.
 pub(super) fn makes_row(severity: Severity, conditions: &[Condition]) -> bool {
-    conditions.is_empty() || severity <= Severity::Failure
+    severity <= Severity::Failure
+        || !conditions.iter().any(|condition| condition.is_of_cloud() || *condition == Condition::InvalidProgram)
 }
 
 fn try_fitting(
@@ -65,8 +66,7 @@ fn try_fitting(
     tally: &mut Tally,
 ) -> Result<(), EngineError> {
     let (quirk, resources) = (audit.fittings.quirk(index), &audit.resources);
-    let Some((own, own_names)) = audit.fittings.fields(index, resources).next().map(|(own, names)| (own, names()))
-    else {
+    let Some((own, own_names)) = audit.fittings.fields(index, resources).next() else {
         return Ok(());
     };
     let Some(case) = audit.fittings.case(index, &resources[own], &own_names) else { return Ok(()) };
@@ -89,14 +89,7 @@ fn try_fitting(
         groups.push(group);
         let target = Target::of(&sighting.explained, Some(quirk)).with_standing(sighting.standing);
         let preference = (!conditions.is_empty(), conditions.len(), number);
-        let mut taken = (usize::MAX, 0);
         for (resource, names) in audit.fittings.fields(index, resources) {
-            // A row has room for only a few of a resource's fields, and one can have thousands that are alike.
-            taken = (resource, if taken.0 == resource { taken.1 + 1 } else { 0 });
-            if taken.1 >= FIELDS_NAMED {
-                continue;
-            }
-            let names = names();
             let conditions: Vec<_> = conditions.iter().map(|condition| condition.moved(&own_names, &names)).collect();
             let mut blame = Blame::new(preference, target, conditions.is_empty().then(|| names.clone()));
             blame.fitted.insert((preference, names.clone()));

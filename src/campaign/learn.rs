@@ -70,10 +70,8 @@ impl Row {
         let resources = slice::from_ref(resource);
         let fittings = Fittings::new(resources, patterns);
         for index in 0..fittings.count() {
-            let case = fittings
-                .fields(index, resources)
-                .next()
-                .and_then(|(_, names)| fittings.case(index, resource, &names()));
+            let case =
+                fittings.fields(index, resources).next().and_then(|(_, names)| fittings.case(index, resource, &names));
             if let Some(case) = case.filter(|case| self.is_conditional || resource.conditions(case).is_empty())
                 && let Some(judgement) = judge_for(self.quirk, &case, models)?
                 && judgement.sightings.iter().any(|sighting| sighting.explained.divergence.severity == self.severity)
@@ -95,9 +93,12 @@ impl Row {
         let fits = |case: &Case, models: &mut Engines| {
             self.is_foreseen(Pattern::new(self.quirk, case.clone()).into_iter().collect(), resource, models)
         };
-        for cuts in [Cuts::All, Cuts::KeepingDeclarations] {
+        let stays_real = resource.admits_cuts_of(case);
+        let ways: [(_, &dyn Fn(&Case) -> bool); 3] =
+            [(Cuts::All, &|_| true), (Cuts::KeepingDeclarations, &|_| true), (Cuts::KeepingDeclarations, &stays_real)];
+        for (cuts, admits) in ways {
             let start =
-                shrink_within(case, cuts, &|_| true, SHRINK_BUDGET, 1, |cases| target.first_to_keep(cases, models))?;
+                shrink_within(case, cuts, admits, SHRINK_BUDGET, 1, |cases| target.first_to_keep(cases, models))?;
             if fits(&start, models)? {
                 let kept = |cases: &[Case]| {
                     Ok::<_, EngineError>((target.may_keep(&cases[0], models)? && fits(&cases[0], models)?).then_some(0))

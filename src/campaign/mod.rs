@@ -19,7 +19,7 @@ mod workers;
 
 use std::time::{Duration, Instant};
 
-pub use blame::{Blame, FIELDS_NAMED, Preference, is_fitted};
+pub use blame::{Blame, Preference, is_fitted};
 pub use counts::Counts;
 pub use guide::{Ground, Guide};
 pub use judge::{Judgement, Others, Sighting, Standing, judge};

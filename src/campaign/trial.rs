@@ -187,6 +187,7 @@ fn charge(
         return Ok(Err(Trial::Untested("no case for it could be made".into())));
     };
     let (mut linked, is_wrong) = (resource.linked(case), features_of(case).contains(Feature::InvalidConfig));
+    mender.begin_case();
     for step in linked.steps.iter_mut().filter(|step| step.op.has_config()) {
         if let Err(complaint) = mender.mend(&mut step.config, kept, is_wrong).map_err(EngineError)? {
             return Ok(Err(Trial::untested("no config was found that its validators accept", &complaint)));

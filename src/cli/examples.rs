@@ -18,7 +18,8 @@ Examples:
   bridgefuzz run --bridge v3.137.0 --guided --time 10m         which of its lines are reached?
   bridgefuzz run --bridge v3.137.0 --state-from v3.105.0       is the upgrade safe for existing stacks?
   bridgefuzz run --seed 7 --cases 1000000 --shard 2/4 --out s2 a quarter of a campaign
-  tofu providers schema -json | bridgefuzz run --schema -      a real provider's resources";
+  tofu providers schema -json | bridgefuzz run --schema -      a real provider's resources
+  bridgefuzz run --provider ../terraform-provider-mine         the same, proven on its own code";
 
 pub const SHOW: &str = "\
 Examples:

@@ -41,7 +41,7 @@ pub use feature::{Feature, FeatureSet};
 pub use measure::{answers_otherwise, features_of};
 pub use mutant::mutant;
 pub use real::{Aim, Brief, nth_for};
-pub use validity::{is_needed, is_written, lacks_required};
+pub use validity::{capacity, is_needed, is_written, lacks_required};
 
 use crate::case::{Case, Class, Role};
 use crate::schema::{Packaging, Schema, Sdk};

@@ -88,6 +88,15 @@ mod tests {
     }
 
     #[test]
+    fn advice_that_changes_a_property_says_what_that_breaks() {
+        let changes = |advice: &str| advice.contains("MaxItemsOne to false") || advice.contains("Name override");
+        let mut advice =
+            Quirk::VARIANTS.iter().map(|quirk| &quirk.about().advice).filter(|advice| changes(advice)).peekable();
+        assert!(advice.peek().is_some());
+        assert_eq!(advice.find(|advice| !advice.contains("breaks every program")), None);
+    }
+
+    #[test]
     fn every_quirk_has_a_short_title_of_its_own() {
         let titles: SortedSet<_> = CATALOG.iter().map(|about| about.title.to_lowercase()).collect();
         assert_eq!(titles.len(), Quirk::VARIANTS.len());

@@ -12,7 +12,8 @@ const RESOURCES_NAMED: usize = 3;
 /// The resources are by name, the worst first.
 pub struct Task<'a, 'b> {
     pub bug: &'b Bug<'a>,
-    harm: Severity,
+    /// The worst, and how many of the resources that are named first suffer it.
+    harm: (Severity, usize),
     /// With no assumption, or proven if rows were tried.
     pub certain: Vec<&'a str>,
     doubtful: Vec<&'a str>,
@@ -32,9 +33,15 @@ pub fn tasks<'a, 'b>(bugs: &'b [Bug<'a>], rows: &[Row<'a>]) -> Vec<Task<'a, 'b>>
         });
         let names = |certain| own.iter().filter(|row| is_certain(row) == certain).map(|row| row.resource).collect();
         let worst = own.first()?;
+        let severity = worst.finding.id.severity;
         Some(Task {
             bug,
-            harm: worst.finding.id.severity,
+            harm: (
+                severity,
+                own.iter()
+                    .take_while(|row| (is_certain(row), row.finding.id.severity) == (is_certain(worst), severity))
+                    .count(),
+            ),
             certain: names(true),
             doubtful: names(false),
             are_tried: worst.trial.is_some(),
@@ -48,17 +55,18 @@ pub fn tasks<'a, 'b>(bugs: &'b [Bug<'a>], rows: &[Row<'a>]) -> Vec<Task<'a, 'b>>
 impl Task<'_, '_> {
     /// Such as "The provider panics, on 5 resources. Worst: a, b, c".
     pub fn reach(&self) -> String {
-        let resources = |names: &[&str]| counted(names.len(), "resource", "resources");
-        let (sure, unsure) = if self.are_tried { ("proven on", "untested") } else { ("on", "under an assumption") };
-        let (extent, names) = match (&self.certain[..], &self.doubtful[..]) {
-            ([], doubtful) => (format!("on {}, {unsure}", resources(doubtful)), doubtful),
-            (certain, []) => (format!("{sure} {}", resources(certain)), certain),
-            (certain, doubtful) => {
-                (format!("{sure} {}, and {} more {unsure}", resources(certain), doubtful.len()), certain)
-            }
-        };
-        let worst = names[..names.len().min(RESOURCES_NAMED)].join(", ");
-        format!("{}, {extent}. Worst: {worst}", harm_words(self.harm))
+        let ((harm, count), unsure) = (self.harm, if self.are_tried { "untested" } else { "under an assumption" });
+        let names = if self.certain.is_empty() { &self.doubtful } else { &self.certain };
+        let more = |count: usize, how: &str| (count > 0).then(|| format!(", {count} more {how}")).unwrap_or_default();
+        format!(
+            "{}, {} {}{}{}. Worst: {}",
+            harm_words(harm),
+            if self.are_tried && !self.certain.is_empty() { "proven on" } else { "on" },
+            counted(count, "resource", "resources"),
+            more(names.len() - count, "with less harm"),
+            if self.certain.is_empty() { format!(", all {unsure}") } else { more(self.doubtful.len(), unsure) },
+            names[..names.len().min(RESOURCES_NAMED)].join(", ")
+        )
     }
 
     pub fn advice(&self) -> &str {
@@ -74,8 +82,9 @@ pub fn notes(results: &Results) -> Vec<String> {
     let (asking, conditional) =
         (count(&|row| row.needs_action()), count(&|row| row.needs_action() && !row.conditions.is_empty()));
     let mut lines = vec![format!(
-        "{} to act on, {conditional} of them conditional; {} with nothing to do are folded away",
+        "{} to act on, {} of them conditional; {} with nothing to do are folded away",
         counted(asking, "row", "rows"),
+        indicatif::HumanCount(conditional as u64),
         counted(rows.len() - asking, "row", "rows"),
     )];
     lines.extend(audit.tried_on.iter().map(|(code, engines)| {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{Finding, Results, to_json};
-use crate::audit::Resource;
-use crate::campaign::{self, FIELDS_NAMED, Preference, Ruling, Standing, is_fitted};
+use crate::audit::{FIELDS_NAMED, Resource};
+use crate::campaign::{self, Preference, Ruling, Standing, is_fitted};
 use crate::case::Severity;
 use crate::quirk::{Kind, Quirk};
 use crate::sorted::{Sort, SortedMap, SortedSet};
@@ -62,8 +62,9 @@ impl Row<'_> {
     pub fn needs_action(&self) -> bool {
         let is_mendable =
             |quirk: Quirk| quirk.about().kind == Kind::Bug && !quirk.about().advice.starts_with("Nothing");
-        let is_harmful =
-            self.finding.id.severity < Severity::Advisory && self.finding.bug().parse().map_or(true, is_mendable);
+        // Nobody should have to look up a fact about their provider for less than a failure.
+        let least = if self.conditions.is_empty() { Severity::Value } else { Severity::Failure };
+        let is_harmful = self.finding.id.severity <= least && self.finding.bug().parse().map_or(true, is_mendable);
         (is_harmful || self.finding.new) && self.ruling() != Some(Ruling::Refuted)
     }
 }

@@ -16,7 +16,7 @@ const TIMEOUTS: &str = "timeouts";
 pub struct Dump {
     pub resources: Vec<DumpResource>,
     pub left_out: Vec<LeftOut>,
-    /// What it was told of the SDKs could not be right, and was not used.
+    /// It was told that resources are on SDKv2 which are not, so no such word was taken.
     pub has_stale_sdks: bool,
 }
 
@@ -75,15 +75,16 @@ pub fn read_dump_with(text: &str, told: &dyn Fn(&str) -> Told) -> Result<Dump, P
     let mut dump = Dump::default();
     for document in read_documents::<DumpJson>(text) {
         for (provider, json) in document?.provider_schemas {
-            // A table of SDKs that is wrong where the dump can tell is older than the dump, and no guide elsewhere.
-            let is_wrong = |(name, resource): (&String, &ResourceJson)| {
-                told(name).sdk.zip(proven_sdk(&resource.block)).is_some_and(|(told, proven)| told != proven)
-            };
-            let is_stale = json.resource_schemas.iter().any(is_wrong);
+            // Resources move to the framework. A table that has missed one such move, or all, may have missed any.
+            let roots = || json.resource_schemas.iter().map(|(name, resource)| (name, &resource.block));
+            let mut told_sdkv2 = roots().filter(|(name, _)| told(name).sdk == Some(Sdk::Sdkv2)).peekable();
+            let is_stale = told_sdkv2.peek().is_some()
+                && (told_sdkv2.any(|(_, root)| proven_sdk(root) == Some(Sdk::Framework))
+                    || roots().all(|(_, root)| choose_sdk(root, None) == Sdk::Framework));
             dump.has_stale_sdks |= is_stale;
             for (name, resource) in json.resource_schemas {
                 let (Told { sdk, id }, declares_id) = (told(&name), resource.block.attributes.contains_key(ID));
-                match read_resource(resource, Told { sdk: sdk.filter(|_| !is_stale), id }) {
+                match read_resource(resource, Told { sdk: sdk.filter(|&sdk| !is_stale || sdk == Sdk::Framework), id }) {
                     Ok(schema) => dump.resources.push(DumpResource {
                         name,
                         provider: Some(provider.clone()),

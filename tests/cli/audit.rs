@@ -286,3 +286,154 @@ fn a_resource_that_needs_countless_elements_is_out_of_scope() {
         }
     }
 }
+
+fn rows(campaign: &Campaign) -> &[Value] {
+    campaign.summary["resources"]["exposures"].as_array().unwrap()
+}
+
+#[test]
+fn a_known_bugs_rows_need_no_search_and_name_the_field_that_does_the_harm() {
+    let files = Files::new();
+    let schema = files.add("dump.json", dump(json!({"cloud_disk": disk()})));
+    let [one, other] = ["1", "2"].map(|seed| Campaign::run(&["--schema", &schema, "--cases", "1", "--seed", seed]));
+    assert_eq!(rows(&one), rows(&other));
+    let row = |id: &str| rows(&one).iter().find(|row| row["finding"] == id).unwrap();
+    let panic = row("ignore-changes-panics-on-empty-block.crash");
+    assert_eq!(
+        (&panic["fields"], &panic["needs_action"]),
+        (&json!([{"terraform": "spec", "pulumi": "spec"}]), &json!(true))
+    );
+    assert_eq!(row("null-map-entry-dropped.advisory")["needs_action"], false);
+    let table = fs::read_to_string(one.out.path().join("resources.md")).unwrap();
+    let (shown, folded) = table.split_once("<details>").unwrap();
+    assert!(!shown.contains(".advisory") && folded.contains("null-map-entry-dropped.advisory"));
+    assert!(one.printed.contains("What to fix") && one.printed.contains("Worst: cloud_disk"), "{}", one.printed);
+}
+
+#[test]
+fn a_checkouts_schema_json_says_which_lists_are_flattened() {
+    let files = Files::new();
+    let subject =
+        json!({"nesting_mode": "list", "block": {"attributes": {"days": attribute(json!("number"), "optional")}}});
+    let block = json!({"attributes": {"id": attribute(json!("string"), "computed")}, "block_types": {"subject": subject, "usage": subject}});
+    let schema = files.add("dump.json", dump(json!({"cloud_cert_request": {"block": block}})));
+    let reference = json!({"$ref": "#/types/c:index%2FSubject:Subject"});
+    let package = json!({
+        "resources": {"c:index/certRequest:CertRequest": {"inputProperties": {"subject": reference, "usages": {"type": "array", "items": reference}}}},
+        "types": {"c:index/Subject:Subject": {"type": "object", "properties": {"days": {"type": "integer"}}}},
+    });
+    files.add("repo/provider/cmd/pulumi-resource-c/schema.json", package);
+    files.add("repo/provider/go.mod", "module c\n");
+    let repo = files.0.path().join("repo").display().to_string();
+    let (_, request) = first_schema("cloud_cert_request", &["--schema", &schema, "--provider-repo", &repo]);
+    assert_eq!(request["bridge"]["fields"], json!({"subject": {"max_items_one": true}}));
+    assert_eq!(request["fields"]["usage"]["fields"]["days"]["type"], "int");
+}
+
+#[test]
+fn a_stale_mux_table_is_not_believed_and_a_renamed_id_is_in_scope() {
+    let files = Files::new();
+    let with_id = |ty, presence| json!({"block": {"attributes": {"id": attribute(json!(ty), presence), "text": attribute(json!("string"), "optional")}}});
+    let resources = json!({"cloud_note": with_id("string", "computed"), "cloud_key": with_id("string", "required"), "cloud_row": with_id("number", "computed")});
+    let schema = files.add("dump.json", dump(resources));
+    let metadata = files.add(
+        "metadata.json",
+        json!({
+            "auto-aliasing": {"resources": {"cloud_note": {"current": "c:index:Note"}}},
+            "mux": {"resources": {"c:index:Note": 0}},
+            "default-resource-schema-fixups": {"resources": {
+                "cloud_key": {"fields": {"id": {"name": "keyId"}}, "computeID": {"kind": "delegate", "field": "keyId"}},
+                "cloud_row": {"fields": {"id": {"type": "string"}}},
+                "cloud_note": {},
+            }},
+        }),
+    );
+    let given = ["--schema", &schema, "--metadata", &metadata];
+    assert_eq!(first_schema("cloud_note", &given).0, "framework");
+    assert_eq!(first_schema("cloud_key", &given).1["fields"]["key_id"]["required"], true);
+
+    let campaign = Campaign::run(&[&given[..], &["--cases", "3", "--seed", "1"]].concat());
+    assert_eq!(campaign.summary["resources"]["in_scope"], 3);
+}
+
+#[test]
+fn a_provider_that_computes_its_ids_is_not_told_of_invented_ones() {
+    let files = Files::new();
+    let attributes = json!({"id": {"type": "string", "computed": true, "sensitive": true}, "text": attribute(json!("string"), "optional")});
+    let schema = files.add("dump.json", dump(json!({"cloud_note": {"block": {"attributes": attributes}}})));
+    files.add("repo/go.mod", "module c\nrequire github.com/pulumi/pulumi-terraform-bridge/v3 v3.137.0\n");
+    let repo = files.0.path().join("repo").display().to_string();
+    let is_told = || {
+        let campaign = Campaign::run(&["--schema", &schema, "--provider-repo", &repo, "--cases", "20", "--seed", "1"]);
+        campaign.findings().iter().any(|finding| finding["id"] == "sensitive-id-panics.crash")
+    };
+    assert!(is_told());
+    files.add("repo/resources.go", "resource.ComputeID = byName");
+    assert!(!is_told());
+}
+
+#[test]
+fn a_compressed_dump_is_called_so() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, b"\xfd7zXZ\x00\x00\x04\xe6").unwrap();
+    bridgefuzz().args(["run", "--schema"]).arg(file.path()).assert().code(2).stderr(contains("compressed with xz"));
+}
+
+#[test]
+fn a_case_is_replayed_on_the_resource_as_it_is_declared_now() {
+    let files = Files::new();
+    let schema = files.add("dump.json", dump(json!({"cloud_disk": disk(), "cloud_tape": disk()})));
+    let campaign = Campaign::run(&["--schema", &schema, "--cases", "1", "--seed", "1"]);
+    let case = campaign.out.path().join("findings/returned-overflow-panics.crash");
+    let mut mended = disk();
+    mended["block"]["block_types"]["spec"]["max_items"] = json!(2);
+    let mended = files.add("mended.json", dump(json!({"cloud_disk": mended, "cloud_tape": mended})));
+    bridgefuzz().args(["replay", "--schema", &schema]).arg(&case).assert().code(1);
+    bridgefuzz().args(["replay", "--schema", &mended]).arg(&case).assert().code(0);
+    let stranger = case_file("changed-default");
+    bridgefuzz()
+        .args(["replay", "--schema", &schema])
+        .arg(stranger)
+        .assert()
+        .code(2)
+        .stderr(contains("choose one with --resource"));
+}
+
+#[test]
+fn an_upgrade_gets_yes_or_no_and_only_what_it_causes() {
+    let files = Files::new();
+    let upgrade = |older: Value, newer: Value| {
+        let [older, newer] = [("older.json", older), ("newer.json", newer)]
+            .map(|(name, disk)| files.add(name, dump(json!({"cloud_disk": disk}))));
+        Campaign::run(&["--schema", &newer, "--upgrade-from", &older, "--cases", "200", "--seed", "1"])
+    };
+    let mut wider = disk();
+    wider["block"]["attributes"]["note"] = attribute(json!("string"), "optional");
+    let harmless = upgrade(disk(), wider);
+    assert!(harmless.printed.starts_with("Audit of cloud: Yes, the upgrade is safe"), "{}", harmless.printed);
+    assert_eq!((harmless.status, &harmless.summary["resources"]["upgrade"]["safe"]), (0, &json!(true)));
+
+    let mut unlimited = disk();
+    unlimited["block"]["block_types"]["spec"]["max_items"] = json!(0);
+    let renamed = upgrade(disk(), unlimited.clone());
+    let breaks =
+        json!([{"resource": "cloud_disk", "field": "spec", "before": "spec: object", "after": "specs: object[]"}]);
+    assert_eq!((renamed.status, &renamed.summary["resources"]["upgrade"]["breaks"]), (1, &breaks));
+
+    let limited = upgrade(unlimited, disk());
+    assert!(limited.printed.starts_with("Audit of cloud: No, the upgrade is not safe"), "{}", limited.printed);
+    assert!(limited.findings().iter().all(|finding| finding["standing"] == "upgrade"));
+    assert!(limited.findings().iter().any(|finding| finding["new"] == true));
+}
+
+#[test]
+fn an_upgrade_of_the_bridge_is_not_called_safe_before_all_its_cases_have_run() {
+    let files = Files::new();
+    let schema = files.add("dump.json", dump(json!({"cloud_disk": disk()})));
+    let safe = |cases| {
+        let campaign =
+            Campaign::run(&["--schema", &schema, "--state-from", "model@v3.136.0", "--cases", cases, "--seed", "1"]);
+        campaign.summary["resources"]["upgrade"]["safe"].clone()
+    };
+    assert_eq!(["7", "8"].map(safe), [Value::Null, json!(true)]);
+}

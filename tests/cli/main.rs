@@ -14,6 +14,7 @@ mod history;
 mod input;
 mod layout;
 mod lifecycle;
+mod linked;
 mod real_cli;
 mod real_engines;
 mod real_faults;

@@ -1,6 +1,6 @@
 //! Strings of the formats that validators most often ask for, two of each.
 
-pub(super) const FORMATS: [[&str; 2]; 17] = [
+pub(super) const FORMATS: [[&str; 2]; 18] = [
     ["example", "another"],
     ["00000000-0000-4000-8000-000000000001", "00000000-0000-4000-8000-000000000002"],
     ["192.0.2.1", "192.0.2.2"],
@@ -11,6 +11,7 @@ pub(super) const FORMATS: [[&str; 2]; 17] = [
     ["PT5M", "PT15M"],
     ["5m", "15m"],
     ["example.com", "example.org"],
+    ["example.com.", "example.org."],
     ["a@example.com", "b@example.com"],
     ["YQ==", "Yg=="],
     ["2001:db8::1", "2001:db8::2"],

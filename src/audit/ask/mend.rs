@@ -24,6 +24,8 @@ struct Values {
     /// Each value that a config had, and what stands for it. Equal values stay equal, and the others stay apart.
     stand_ins: Vec<(Literal, Literal)>,
     refused: Vec<Literal>,
+    /// Those that stood in for an earlier case's.
+    accepted: Vec<Literal>,
 }
 
 /// The outer error is the respondent's, and the inner one the complaint that could not be met.
@@ -32,6 +34,13 @@ type Mended = Result<Result<(), String>, String>;
 impl<'a> Mender<'a> {
     pub fn new(name: &'a str, schema: &'a Schema, respondent: &'a mut dyn Respondent) -> Self {
         Self { name, schema, respondent, values: SortedMap::new() }
+    }
+
+    /// A field may have only two valid values, and the next case needs them for its own.
+    pub fn begin_case(&mut self) {
+        for Values { stand_ins, accepted, .. } in self.values.values_mut() {
+            accepted.extend(stand_ins.drain(..).map(|(_, valid)| valid));
+        }
     }
 
     /// `kept` stays set or unset as it is. If the config is wrong there on purpose, it stays wrong.
@@ -161,6 +170,7 @@ impl<'a> Mender<'a> {
             return false;
         };
         let ty = self.schema.root.field_at(&names).map_or(&Type::String, |field| field.ty.leaf());
+        let default = self.schema.root.field_at(&names).and_then(|field| field.default.clone());
         let values = self.values.get_or_default(names);
         values.refused.push(value.clone());
 
@@ -175,7 +185,11 @@ impl<'a> Mender<'a> {
         let is_free = |other: &Literal| {
             !values.refused.contains(other) && values.stand_ins.iter().all(|(_, valid)| valid != other)
         };
-        let Some(other) = complaint.offers(ty).into_iter().chain(formats).find(is_free) else { return false };
+        let Some(other) =
+            values.accepted.iter().cloned().chain(complaint.offers(ty)).chain(default).chain(formats).find(is_free)
+        else {
+            return false;
+        };
         match values.stand_ins.iter_mut().find(|(_, valid)| *valid == value) {
             Some((_, valid)) => *valid = other,
             None => values.stand_ins.push((value, other)),

@@ -16,71 +16,88 @@ use crate::case::Case;
 use crate::generate::{Feature, features_of};
 use crate::quirk::Quirk;
 use crate::schema::{Block, Field, Type};
-use crate::sorted::SortedSet;
+use crate::sorted::{Sort, SortedSet};
 use crate::value::Text;
+use link::Link;
+
+/// A row has room for no more, and a resource can have thousands that are alike.
+pub const FIELDS_NAMED: usize = 4;
 
 #[derive(Default)]
 pub struct Fittings {
     patterns: Vec<Pattern>,
-    /// The fields of each kind.
-    kinds: Vec<Vec<Place>>,
     fittings: Vec<Fitting>,
 }
 
 /// A field, by its resource's index and its number there.
 #[derive(Clone, Copy)]
 struct Place {
-    resource: usize,
+    resource: u32,
     field: u32,
 }
 
-/// A pattern, and the kinds of field on which it makes the same case but for names.
+/// A pattern, and the fields on which it makes the same case but for names.
 struct Fitting {
     pattern: usize,
-    kinds: Vec<usize>,
+    places: Vec<Place>,
+}
+
+/// Fields that are declared alike, in like surroundings.
+struct Kind {
+    around: Surroundings,
+    places: Vec<Place>,
+}
+
+impl Place {
+    fn found_in(self, resources: &[Resource]) -> (&Resource, Names) {
+        let resource = &resources[self.resource as usize];
+        (resource, resource.fields.names(self.field))
+    }
+}
+
+fn kinds(resources: &[Resource]) -> Vec<Kind> {
+    let (mut kinds, mut positions) = (Vec::<Kind>::new(), HashMap::new());
+    for (resource, index) in resources.iter().zip(0..) {
+        visit(&resource.schema.root, Surroundings::of(resource), &mut 0, &mut |number, field, around| {
+            // Few fields have relations, so each of those is a kind of its own.
+            let related = (around.parent == 0 && resource.is_related(&field.name)).then_some((index, number));
+            let position = *positions.entry((around, outline(field, 2), related)).or_insert_with(|| {
+                kinds.push(Kind { around, places: Vec::new() });
+                kinds.len() - 1
+            });
+            let places = &mut kinds[position].places;
+            if places.iter().nth_back(FIELDS_NAMED - 1).is_none_or(|place| place.resource != index) {
+                places.push(Place { resource: index, field: number });
+            }
+        });
+    }
+    // The least deep makes the smallest case.
+    kinds.iter_mut().for_each(|kind| kind.places.order_by_cached_key(|place| place.found_in(resources).1.len()));
+    kinds
 }
 
 impl Fittings {
     pub fn new(resources: &[Resource], patterns: Vec<Pattern>) -> Self {
-        let (mut kinds, mut surroundings) = (Vec::<Vec<Place>>::new(), Vec::new());
-        let mut positions = HashMap::new();
-        for (index, resource) in resources.iter().enumerate() {
-            let around = Surroundings::of(resource);
-            visit(&resource.schema.root, around, &mut 0, &mut |number, field, around| {
-                // Few fields have relations, so each of those is a kind of its own.
-                let related = (around.parent == 0 && resource.is_related(&field.name)).then_some((index, number));
-                let position = *positions.entry((around, outline(field, 2), related)).or_insert_with(|| {
-                    surroundings.push(around);
-                    kinds.push(Vec::new());
-                    kinds.len() - 1
-                });
-                kinds[position].push(Place { resource: index, field: number });
-            });
-        }
-        // The least deep makes the smallest case.
-        kinds.iter_mut().for_each(|kind| {
-            let depth = |place: &Place| resources[place.resource].fields.names(place.field).len();
-            let least = (0..kind.len()).min_by_key(|&position| depth(&kind[position])).unwrap_or_default();
-            kind.swap(0, least);
-        });
-
         let (mut fittings, mut positions) = (Vec::<Fitting>::new(), HashMap::new());
-        for (kind, places) in kinds.iter().enumerate() {
-            let resource = &resources[places[0].resource];
-            let names = resource.fields.names(places[0].field);
-            for (pattern, links) in
-                patterns.iter().enumerate().filter_map(|(index, one)| Some((index, one.links(resource, &names)?)))
-            {
-                let own = patterns[pattern].has_relations().then_some(kind);
-                let position =
-                    *positions.entry((pattern, surroundings[kind], links[0].outline(), own)).or_insert_with(|| {
-                        fittings.push(Fitting { pattern, kinds: Vec::new() });
+        for (kind, Kind { around, places }) in kinds(resources).into_iter().enumerate() {
+            let found: Vec<_> = places.iter().map(|place| place.found_in(resources)).collect();
+            for (index, pattern) in patterns.iter().enumerate() {
+                let Some(culprit) = pattern.culprit_link(found[0].0, &found[0].1).map(|link| link.outline()) else {
+                    continue;
+                };
+                for (&place, (resource, names)) in places.iter().zip(&found) {
+                    let Some(others) = pattern.other_links(resource, names) else { continue };
+                    let others = hash(Vec::from_iter(others.iter().map(Link::outline)));
+                    let key = (index, around, culprit, others, pattern.has_relations().then_some(kind));
+                    let position = *positions.entry(key).or_insert_with(|| {
+                        fittings.push(Fitting { pattern: index, places: Vec::new() });
                         fittings.len() - 1
                     });
-                fittings[position].kinds.push(kind);
+                    fittings[position].places.push(place);
+                }
             }
         }
-        Self { patterns, kinds, fittings }
+        Self { patterns, fittings }
     }
 
     pub fn count(&self) -> usize {
@@ -94,13 +111,8 @@ impl Fittings {
 
     /// Each field that a fitting stands for, by its resource's index and the names on the way to it. Its case is for
     /// the first.
-    pub fn fields<'a>(
-        &'a self,
-        index: usize,
-        resources: &'a [Resource],
-    ) -> impl Iterator<Item = (usize, impl FnOnce() -> Vec<Text>)> {
-        let places = self.fittings[index].kinds.iter().flat_map(|&kind| &self.kinds[kind]);
-        places.map(move |&Place { resource, field }| (resource, move || resources[resource].fields.names(field)))
+    pub fn fields<'a>(&'a self, index: usize, resources: &'a [Resource]) -> impl Iterator<Item = (usize, Names)> {
+        self.fittings[index].places.iter().map(|place| (place.resource as usize, place.found_in(resources).1))
     }
 
     /// `None` if the field's limits or its neighbours leave no such case that is as valid as the pattern.
@@ -132,10 +144,11 @@ struct Surroundings {
 
 impl Surroundings {
     fn of(resource: &Resource) -> Self {
-        let (schema, is_plain) =
-            (&resource.schema, |field: &Field| field.ty == Type::String && field.presence.is_optional());
-        let spare = schema.root.declared().filter(|field| is_plain(field) && !field.requires_replace()).take(2).count();
-        Self { resource: hash((schema.sdk, resource.facts, resource.computes_id, spare)), parent: 0, outer: [false; 7] }
+        Self {
+            resource: hash((resource.schema.sdk, resource.facts, resource.computes_id)),
+            parent: 0,
+            outer: [false; 7],
+        }
     }
 
     fn inside(self, field: &Field) -> Self {

@@ -2,10 +2,11 @@
 
 use super::link::Link;
 use crate::audit::Resource;
+use crate::audit::config::all_objects;
 use crate::case::{Case, Role, Step, read_cases};
 use crate::quirk::Quirk;
-use crate::schema::{Field, Rules};
-use crate::value::{Path, Text};
+use crate::schema::{Block, Field, Rules, Type};
+use crate::value::{Literal, Path, Text};
 
 /// A case that shows a quirk, and needs nothing of the provider that neither its files nor its answers could say.
 #[derive(Clone)]
@@ -34,7 +35,7 @@ impl Pattern {
             field.rules.references().any(|path| path.segments().len() > 1)
                 || field.ty.innermost_block().is_some_and(|block| block.any(&|inner| inner.rules != Rules::default()))
         };
-        if !case.steps.iter().all(is_ordinary)
+        if !case.steps.iter().all(|step| is_ordinary(step) && !is_misshapen(&schema.root, step))
             || schema.root.any(&has_code)
             || schema.root.declared().any(has_deep_relations)
         {
@@ -49,26 +50,41 @@ impl Pattern {
         self.case.schemas[0].root.declared().any(|field| field.rules != Rules::default())
     }
 
-    /// The culprit's link to the field at these names, and then each other field's to a top-level one.
+    /// The culprit's link to the field at these names, and then each other field's.
     pub(super) fn links<'a>(&'a self, resource: &'a Resource, names: &[Text]) -> Option<Vec<Link<'a>>> {
-        let (pattern, real, has_relations) = (&self.case.schemas[0], &resource.schema, self.has_relations());
-        (pattern.sdk == real.sdk && (!has_relations || names.len() == 1 && resource.is_related(&names[0])))
-            .then_some(())?;
-        let culprit = Link::between(&pattern.root.fields[self.culprit], real.root.field_at(names)?, resource)?;
-        let others = pattern
-            .root
-            .fields
-            .iter()
-            .enumerate()
-            .filter(|(position, field)| *position != self.culprit && !field.implicit);
-        let free = real
-            .root
-            .declared()
-            .filter(|field| field.name != names[0] && (!has_relations || resource.relates(&field.name, &names[0])));
         let links: Vec<_> =
-            [culprit].into_iter().chain(Link::each(others.map(|(_, field)| field), free, resource)?).collect();
+            [self.culprit_link(resource, names)?].into_iter().chain(self.other_links(resource, names)?).collect();
         links.iter().all(|link| has_its_relations(link, &links, resource)).then_some(links)
     }
+
+    pub(super) fn culprit_link<'a>(&'a self, resource: &'a Resource, names: &[Text]) -> Option<Link<'a>> {
+        let (pattern, real) = (&self.case.schemas[0], &resource.schema);
+        (pattern.sdk == real.sdk && (!self.has_relations() || names.len() == 1 && resource.is_related(&names[0])))
+            .then_some(())?;
+        Link::between(&pattern.root.fields[self.culprit], real.root.field_at(names)?, resource)
+    }
+
+    /// To top-level fields, which are related to the culprit's only if the pattern's are.
+    pub(super) fn other_links<'a>(&'a self, resource: &'a Resource, names: &[Text]) -> Option<Vec<Link<'a>>> {
+        let all = self.case.schemas[0].root.fields.iter().enumerate();
+        let others =
+            all.filter(|(position, field)| *position != self.culprit && !field.implicit).map(|(_, field)| field);
+        let is_free =
+            |field: &&Field| field.name != names[0] && resource.relates(&field.name, &names[0]) == self.has_relations();
+        Link::each(others, resource.schema.root.declared().filter(is_free), resource)
+    }
+}
+
+/// A value of the wrong shape could be given to any field, so it says nothing of one.
+fn is_misshapen(root: &Block, step: &Step) -> bool {
+    let mut found = false;
+    all_objects(root, &mut step.config.clone(), &mut |_, block, object| {
+        found |= object.iter().any(|(name, value)| {
+            let is_collection = matches!(value.bare(), Literal::List(_) | Literal::Map(_));
+            block.find(name).is_none_or(|field| field.ty.is_scalar() && is_collection)
+        });
+    });
+    found
 }
 
 /// How much there is to a field, beyond being an optional scalar.
@@ -79,7 +95,7 @@ fn intricacy(field: &Field) -> usize {
         field.is_computed(),
         field.default.is_some(),
         !field.ty.is_scalar(),
-        *field.ty.leaf() == crate::schema::Type::Int,
+        *field.ty.leaf() == Type::Int,
     ];
     let inside = field.ty.innermost_block().map_or(0, |inner| 1 + inner.fields.len());
     flags.into_iter().filter(|&flag| flag).count() + 2 * inside
@@ -107,5 +123,17 @@ impl Resource {
             self.relations.get(from).is_some_and(|rules| rules.references().any(|path| *path == Path::key(to)))
         };
         refers(one, other) || refers(other, one)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_further_pattern_is_one() {
+        let unfit: Vec<_> =
+            further_patterns().filter(|(quirk, case)| Pattern::new(*quirk, case.clone()).is_none()).collect();
+        assert_eq!(unfit, []);
     }
 }

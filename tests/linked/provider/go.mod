@@ -1,0 +1,3 @@
+module example.com/pulumi-shelf/provider
+
+go 1.21
