@@ -11,6 +11,8 @@ use crate::audit::{Audit, Condition};
 use crate::case::{Case, Severity};
 use crate::engine::{EngineError, Engines, interrupt};
 use crate::generate::features_of;
+use crate::oracle::Divergence;
+use crate::pulumi::written::needs_untyped_program;
 use crate::quirk::Quirk;
 
 impl Campaign<'_> {
@@ -52,10 +54,13 @@ pub(super) fn judge_for(quirk: Quirk, case: &Case, models: &mut Engines) -> Resu
     Ok(Some(judgement).filter(|judgement| !judgement.sightings.is_empty()))
 }
 
-/// Any field could suffer some small harm from a faulty program or an odd answer of the cloud.
-pub(super) fn makes_row(severity: Severity, conditions: &[Condition]) -> bool {
-    severity <= Severity::Failure
-        || !conditions.iter().any(|condition| condition.is_of_cloud() || *condition == Condition::InvalidProgram)
+/// Any field could suffer some small harm from a faulty program or an odd answer of the cloud. A faulty program that a
+/// language with types refuses too is no resource's fault at all.
+pub(super) fn makes_row(case: &Case, judgement: &Judgement, divergence: &Divergence, conditions: &[Condition]) -> bool {
+    let is_faulty = conditions.contains(&Condition::InvalidProgram);
+    let is_far_fetched = is_faulty || conditions.iter().any(Condition::is_of_cloud);
+    (!is_far_fetched || divergence.severity <= Severity::Failure)
+        && !(is_faulty && needs_untyped_program(case, &judgement.own.pulumi, divergence.step))
 }
 
 fn try_fitting(
@@ -81,9 +86,9 @@ fn try_fitting(
     for sighting in &judgement.sightings {
         let severity = sighting.explained.divergence.severity;
         let group = Group { standing: sighting.standing, severity, origin: Origin::Caused(quirk) };
-        let Some(bucket) =
-            tally.buckets.get_mut(&group).filter(|_| !groups.contains(&group) && makes_row(severity, &conditions))
-        else {
+        let Some(bucket) = tally.buckets.get_mut(&group).filter(|_| {
+            !groups.contains(&group) && makes_row(&case, &judgement, &sighting.explained.divergence, &conditions)
+        }) else {
             continue;
         };
         groups.push(group);

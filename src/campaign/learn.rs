@@ -40,13 +40,14 @@ pub fn learn_patterns(
             continue;
         };
         let case = source.case(number).case;
-        for sighting in
-            judge(slice::from_ref(&case), models, Others::Skip)?.into_iter().flatten().flat_map(|one| one.sightings)
-        {
+        let Ok(judgement) = judge(slice::from_ref(&case), models, Others::Skip)?.remove(0) else { continue };
+        for sighting in &judgement.sightings {
             let Some(quirk) = sighting.explained.causes.iter().next_back() else { continue };
             let (severity, conditions) = (sighting.explained.divergence.severity, resource.conditions(&case));
             let row = Row { quirk, severity, is_conditional: !conditions.is_empty() };
-            if !makes_row(severity, &conditions) || !settled.insert((index, row)) {
+            if !makes_row(&case, &judgement, &sighting.explained.divergence, &conditions)
+                || !settled.insert((index, row))
+            {
                 continue;
             }
             let own = patterns.iter().filter(|pattern| pattern.quirk == quirk).cloned().collect();
@@ -94,11 +95,12 @@ impl Row {
             self.is_foreseen(Pattern::new(self.quirk, case.clone()).into_iter().collect(), resource, models)
         };
         let stays_real = resource.admits_cuts_of(case);
-        let ways: [(_, &dyn Fn(&Case) -> bool); 3] =
-            [(Cuts::All, &|_| true), (Cuts::KeepingDeclarations, &|_| true), (Cuts::KeepingDeclarations, &stays_real)];
-        for (cuts, admits) in ways {
-            let start =
-                shrink_within(case, cuts, admits, SHRINK_BUDGET, 1, |cases| target.first_to_keep(cases, models))?;
+        for (cuts, is_whole) in
+            [(Cuts::All, false), (Cuts::KeepingDeclarations, false), (Cuts::KeepingDeclarations, true)]
+        {
+            let start = shrink_within(case, cuts, &|case| !is_whole || stays_real(case), SHRINK_BUDGET, 1, |cases| {
+                target.first_to_keep(cases, models)
+            })?;
             if fits(&start, models)? {
                 let kept = |cases: &[Case]| {
                     Ok::<_, EngineError>((target.may_keep(&cases[0], models)? && fits(&cases[0], models)?).then_some(0))

@@ -138,6 +138,7 @@ struct FindingSummary<'a> {
     new: bool,
     confirmed: Option<bool>,
     shrunk: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     untyped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     flaky: Option<Repeats>,

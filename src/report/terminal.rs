@@ -90,7 +90,8 @@ fn add_short(page: &mut Page, verdict: &Verdict, bugs: &[Bug], results: &Results
         page.heading(&format!("Programs must change ({}):", portion(KNOWN_SHOWN, breaks.len())));
         page.lines(1, breaks.iter().take(KNOWN_SHOWN).map(todo::break_words));
     }
-    if results.settings.audit.is_some() {
+    // Held against another bridge, what is known is only listed.
+    if results.settings.audit.is_some() && !results.settings.engines.has_baseline() {
         return add_tasks(page, bugs, results);
     }
 

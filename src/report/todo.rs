@@ -57,7 +57,7 @@ impl Task<'_, '_> {
     pub fn reach(&self) -> String {
         let ((harm, count), unsure) = (self.harm, if self.are_tried { "untested" } else { "under an assumption" });
         let names = if self.certain.is_empty() { &self.doubtful } else { &self.certain };
-        let more = |count: usize, how: &str| (count > 0).then(|| format!(", {count} more {how}")).unwrap_or_default();
+        let more = |count: usize, how: &str| if count > 0 { format!(", {count} more {how}") } else { String::new() };
         format!(
             "{}, {} {}{}{}. Worst: {}",
             harm_words(harm),

@@ -82,7 +82,7 @@ fn news(bugs: &[Bug], results: &Results) -> Option<String> {
     let phrases = counts.into_iter().map(|(novelty, count)| match novelty {
         Novelty::Regression => format!("{} since {against}", counted(count, "regression", "regressions")),
         Novelty::OldState => format!("{} on state from {state_from}", counted(count, "bug", "bugs")),
-        Novelty::Upgrade => counted(count, "bug harms existing stacks", "bugs harm existing stacks"),
+        Novelty::Upgrade => counted(count, "problem for existing stacks", "problems for existing stacks"),
         Novelty::Unexplained => counted(count, "new bug", "new bugs"),
         Novelty::Returned => counted(count, "old bug is back", "old bugs are back"),
         Novelty::Worse => counted(count, "known cause does worse harm", "known causes do worse harm"),

@@ -8,7 +8,6 @@ use super::{Finding, Results, to_json};
 use crate::audit::{FIELDS_NAMED, Resource};
 use crate::campaign::{self, Preference, Ruling, Standing, is_fitted};
 use crate::case::Severity;
-use crate::quirk::{Kind, Quirk};
 use crate::sorted::{Sort, SortedMap, SortedSet};
 
 /// By the resource's index.
@@ -60,11 +59,9 @@ impl Row<'_> {
 
     /// Whether it is a bug that harms users, and that somebody can do something about.
     pub fn needs_action(&self) -> bool {
-        let is_mendable =
-            |quirk: Quirk| quirk.about().kind == Kind::Bug && !quirk.about().advice.starts_with("Nothing");
         // Nobody should have to look up a fact about their provider for less than a failure.
         let least = if self.conditions.is_empty() { Severity::Value } else { Severity::Failure };
-        let is_harmful = self.finding.id.severity <= least && self.finding.bug().parse().map_or(true, is_mendable);
+        let is_harmful = self.finding.id.severity <= least && self.finding.is_mendable();
         (is_harmful || self.finding.new) && self.ruling() != Some(Ruling::Refuted)
     }
 }

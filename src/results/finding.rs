@@ -124,6 +124,13 @@ impl Finding {
         self.id == *id || self.former_id.as_ref() == Some(id)
     }
 
+    /// Whether its cause is a bug that somebody can do something about.
+    pub fn is_mendable(&self) -> bool {
+        let is_mendable =
+            |quirk: Quirk| quirk.about().kind == Kind::Bug && !quirk.about().advice.starts_with("Nothing");
+        self.id.name().parse().map_or(true, is_mendable)
+    }
+
     pub fn is_news(&self) -> bool {
         self.new && self.confirmed != Some(false)
     }

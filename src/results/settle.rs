@@ -32,7 +32,9 @@ impl From<Record> for Results {
                 .cloned();
             let unforeseen = match finding.standing {
                 Standing::Usual => !finding.known && !settings.engines.has_baseline(),
-                Standing::Upgrade => finding.id.severity < Severity::Advisory,
+                Standing::Upgrade => {
+                    finding.id.severity <= if finding.is_mendable() { Severity::Value } else { Severity::Failure }
+                }
                 _ => true,
             };
             finding.new = unforeseen && finding.accepted.is_none();

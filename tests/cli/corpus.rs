@@ -48,7 +48,6 @@ fn a_panic_or_a_leak_is_blamed_on_the_quirk_that_does_it_and_not_on_one_that_lea
     for (severity, leading, cause) in [
         ("leak", "fraction-truncated", "secret-marks-follow-request"),
         ("leak", "stray-inputs-ignored", "secret-marks-follow-request"),
-        ("leak", "stray-name", "no-op-keeps-old-state"),
         ("leak", "result-not-checked", "secret-marks-follow-request"),
         ("crash", "fraction-truncated", "malformed-inputs-reach-sdk"),
         ("crash", "auto-name-keeps-old-name", "returned-overflow-panics"),

@@ -43,7 +43,7 @@ fn a_finding_says_if_its_program_needs_a_language_without_types() {
     let witness = |id: &str| corpus().join(format!("witnesses/{id}.json")).display().to_string();
     let (untyped, typed) = ("config-overflow-panics.crash", "sensitive-id-panics.crash");
     let ran = Campaign::run(&["--cases", "0", "--full", "--corpus", &witness(untyped), &witness(typed)]);
-    let flag = |id: &str| ran.findings().iter().find(|finding| finding["id"] == id).unwrap()["untyped"].clone();
+    let flag = |id: &str| ran.findings().iter().find(|finding| finding["id"] == id).unwrap()["untyped"] == true;
     assert_eq!([flag(untyped), flag(typed)], [true, false]);
     assert!(ran.printed.contains("A language with types refuses this program"), "{}", ran.printed);
 }

@@ -45,7 +45,7 @@ fn the_page_marks_the_place_in_each_sides_own_names() {
     let home = tempfile::tempdir().unwrap();
     for (id, terraform, pulumi) in [
         ("old-default-kept.action", "update", "no change"),
-        ("no-op-keeps-old-state.leak", r#""rule": []"#, r#""rules": "a""#),
+        ("secret-marks-follow-request.leak", r#""p": ["hunter2"]"#, r#""p": "hunter2""#),
         ("unknown-one-item.advisory", r#""p": [{"$unknown": true}]"#, r#""p": {"$unknown": true}"#),
     ] {
         let page = Reports::edited(home.path(), id, |_| {}).read("report.html").replace("&#34;", "\"");

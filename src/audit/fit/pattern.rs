@@ -81,7 +81,11 @@ fn is_misshapen(root: &Block, step: &Step) -> bool {
     all_objects(root, &mut step.config.clone(), &mut |_, block, object| {
         found |= object.iter().any(|(name, value)| {
             let is_collection = matches!(value.bare(), Literal::List(_) | Literal::Map(_));
-            block.find(name).is_none_or(|field| field.ty.is_scalar() && is_collection)
+            let has_null =
+                matches!(value.bare(), Literal::List(items) if items.iter().any(|item| *item.bare() == Literal::Null));
+            block
+                .find(name)
+                .is_none_or(|field| (field.ty.is_scalar() && is_collection) || (field.is_block() && has_null))
         });
     });
     found

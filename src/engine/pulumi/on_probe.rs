@@ -64,6 +64,9 @@ impl PulumiSide for OnProbe {
     }
 }
 
+/// A step's names, and the faults of its Pulumi schema.
+type Described = (Arc<Naming>, Vec<Misdeclared>);
+
 impl OnProbe {
     pub(crate) fn start(
         binary: &ProbeBinary,
@@ -104,8 +107,8 @@ impl OnProbe {
         Ok(Ok(read_asset_files(case, pulumi::run::<_, AsItIs>(case, older, (&mut self.probe, switches))?)))
     }
 
-    /// The names and the faults of the Pulumi schema in each step, up to one whose provider does not start.
-    pub(super) fn describe(&mut self, case: &Case) -> Result<Vec<(Arc<Naming>, Vec<Misdeclared>)>, EngineError> {
+    /// For each step, up to one whose provider does not start.
+    pub(super) fn describe(&mut self, case: &Case) -> Result<Vec<Described>, EngineError> {
         let mut described = Vec::new();
         for (index, step) in case.steps.iter().enumerate() {
             let probe = self.older.as_mut().filter(|_| index == 0).unwrap_or(&mut self.probe);
