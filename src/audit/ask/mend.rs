@@ -6,7 +6,7 @@ use super::{Answer, Question, Respondent, decoded};
 use crate::audit::config::{Names, all_objects, complete, each_leaf, is_given, set};
 use crate::schema::{Schema, Type};
 use crate::sorted::SortedMap;
-use crate::value::{Literal, Literals, Text};
+use crate::value::{Literal, Literals, Number, Text};
 
 /// Enough to try every format on a field.
 const ROUNDS: usize = 60;
@@ -45,6 +45,12 @@ impl<'a> Mender<'a> {
 
     /// `kept` stays set or unset as it is. If the config is wrong there on purpose, it stays wrong.
     pub fn mend(&mut self, config: &mut Literals, kept: &[Names], is_wrong: bool) -> Mended {
+        // A fraction is to be all that is wrong with a number, so its whole part has to be valid.
+        let mut whole = config.clone();
+        self.each_value(&mut whole, &mut |names, value| *value = self.split(names, value).0);
+        if whole != *config {
+            self.mend_all_but(&mut whole, kept, &|_| false)?.ok();
+        }
         let is_meant = |complaint: &Complaint| is_wrong && kept.iter().any(|names| is_within(names, &complaint.names));
         self.mend_all_but(config, kept, &is_meant)
     }
@@ -100,11 +106,27 @@ impl<'a> Mender<'a> {
         let mut config = config.clone();
         self.each_value(&mut config, &mut |names, value| {
             let mut stand_ins = self.values.get(names).into_iter().flat_map(|values| &values.stand_ins);
-            if let Some((_, valid)) = stand_ins.find(|(given, _)| given == value) {
-                *value = valid.clone();
+            let (whole, fraction) = self.split(names, value);
+            match (stand_ins.find(|(given, _)| *given == whole), fraction) {
+                (Some((_, Literal::Number(valid))), Some(fraction)) => {
+                    *value = Literal::Number(Number::from_f64(valid.to_f64() + fraction))
+                }
+                (Some((_, valid)), _) => *value = valid.clone(),
+                (None, _) => {}
             }
         });
         config
+    }
+
+    /// A value without any fraction that its field does not allow, and that fraction.
+    fn split(&self, names: &[Text], value: &Literal) -> (Literal, Option<f64>) {
+        let is_int = self.schema.root.field_at(names).is_some_and(|field| *field.ty.leaf() == Type::Int);
+        match value {
+            Literal::Number(number) if is_int && number.to_f64().fract() != 0.0 => {
+                (Literal::Number(Number::from_f64(number.to_f64().trunc())), Some(number.to_f64().fract()))
+            }
+            _ => (value.clone(), None),
+        }
     }
 
     fn each_value(&self, config: &mut Literals, visit: &mut dyn FnMut(&Names, &mut Literal)) {
