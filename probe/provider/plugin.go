@@ -8,7 +8,7 @@ import (
 
 	"github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfbridge"
 	shim "github.com/pulumi/pulumi-terraform-bridge/v3/pkg/tfshim"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
+	pulumiplugin "github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/types/known/emptypb"
@@ -134,7 +134,7 @@ func answerForLater(request any) any {
 		return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_NONE}
 	case *pulumirpc.CreateRequest:
 		if request.Preview {
-			unknown := map[string]*structpb.Value{"value": structpb.NewStringValue(plugin.UnknownStringValue)}
+			unknown := map[string]*structpb.Value{"value": structpb.NewStringValue(pulumiplugin.UnknownStringValue)}
 			return &pulumirpc.CreateResponse{Properties: &structpb.Struct{Fields: unknown}}
 		}
 		return &pulumirpc.CreateResponse{Id: ResourceID, Properties: request.Properties}

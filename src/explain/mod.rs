@@ -27,7 +27,8 @@ pub enum Evidence {
 
 impl Evidence {
     pub fn read(text: &str) -> Result<Self, Problem> {
-        let is_json = text.trim_start().starts_with(['{', '[']);
+        // With something pasted before its JSON, such a file is refused, and not searched for an error's words.
+        let is_json = text.lines().take(2).any(|line| line.trim_start().starts_with(['{', '[']));
         Ok(match () {
             () if is_json && text.contains("\"/pulumirpc.") => Self::Log(log::read(text)?),
             () if is_json && text.contains("\"manifest\"") => Self::Export(export::read(text)?),

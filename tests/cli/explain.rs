@@ -132,5 +132,6 @@ fn what_cannot_be_run_is_refused_with_its_reason() {
     bridgefuzz().arg("explain").arg(recorded("export.json")).assert().code(2).stderr(contains("give --schema"));
     explain(&text[..text.len() / 2], out.path()).code(2).stderr(contains("standard input: ")).stderr(contains("line"));
     explain(text.replace(":Resource", ":Other"), out.path()).code(2).stderr(contains("which the schema lacks"));
+    explain(format!("```json\n{text}"), out.path()).code(2).stderr(contains("line 1"));
     explain(" ", out.path()).code(2).stderr(contains("it is empty"));
 }
