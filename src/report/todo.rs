@@ -82,10 +82,10 @@ pub fn notes(results: &Results) -> Vec<String> {
     let (asking, conditional) =
         (count(&|row| row.needs_action()), count(&|row| row.needs_action() && !row.conditions.is_empty()));
     let mut lines = vec![format!(
-        "{} to act on, {} of them conditional; {} with nothing to do are folded away",
+        "{} to act on, {} of them conditional, and {} with nothing to do",
         counted(asking, "row", "rows"),
         indicatif::HumanCount(conditional as u64),
-        counted(rows.len() - asking, "row", "rows"),
+        indicatif::HumanCount((rows.len() - asking) as u64),
     )];
     lines.extend(audit.tried_on.iter().map(|(code, engines)| {
         let [proven, refuted, untested] = [Ruling::Proven, Ruling::Refuted, Ruling::Untested]

@@ -111,19 +111,11 @@ fn without_news(bugs: &[Bug], results: &Results) -> (Tone, String) {
             let (rows, all) = (results.rows(), counted(results.settings.resources.len(), "resource", "resources"));
             let tasks = todo::tasks(bugs, &rows);
             let sure = SortedSet::from_iter(tasks.iter().flat_map(|task| &task.certain).copied()).len();
+            let known = |count| counted(count, "known bug", "known bugs");
             match tasks.iter().filter(|task| !task.certain.is_empty()).count() {
-                0 if tasks.is_empty() => (Tone::Clean, "Nothing to fix, and nothing new".into()),
-                0 => (
-                    Tone::Exposed,
-                    format!("{} to check, and nothing new", counted(tasks.len(), "known bug", "known bugs")),
-                ),
-                count => (
-                    Tone::Exposed,
-                    format!(
-                        "{} to fix, on {sure} of {all}, and nothing new",
-                        counted(count, "known bug", "known bugs")
-                    ),
-                ),
+                0 if tasks.is_empty() => (Tone::Clean, "Nothing to fix".into()),
+                0 => (Tone::Exposed, format!("{} to check", known(tasks.len()))),
+                count => (Tone::Exposed, format!("{} to fix, on {sure} of {all}", known(count))),
             }
         }
         _ => (Tone::Clean, "Nothing new".into()),

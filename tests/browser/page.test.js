@@ -191,13 +191,15 @@ onPage("filtering from far down the list shows its results", "plain", {}, async 
   assert.ok(await isOnScreen(page.locator(`[data-id="${bugs[0].id}"] > summary`)));
 });
 
-onPage("a search finds every exposed resource, with its bugs", "audit", {}, async (page, { resources: { exposures } }) => {
+onPage("a search finds every exposed resource, with its bugs", "audit", {}, async (page, { findings, resources: { exposures } }) => {
   const names = new Set(exposures.map((row) => row.resource));
   assert.equal(names.size, 12);
   for (const name of names) {
     await page.getByRole("searchbox").fill(name);
     const rows = exposures.filter((row) => row.resource === name);
-    assert.deepEqual((await shown(page)).sort(), [...new Set(rows.map((row) => row.finding.split(".")[0]))].sort());
+    // A finding that rests on an assumption may have its case on a resource, and no row there.
+    const ids = [...rows.map((row) => row.finding), ...findings.filter((finding) => finding.resource === name).map((finding) => finding.id)];
+    assert.deepEqual((await shown(page)).sort(), [...new Set(ids.map((id) => id.split(".")[0]))].sort());
     assert.equal(await page.locator(".resource tbody tr:visible").count(), rows.length);
   }
   const link = page.locator(".resource a:visible").first();

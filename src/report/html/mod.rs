@@ -15,7 +15,7 @@ use super::about::Told;
 use super::markup::printable_lines;
 use super::sections::sections;
 use super::verdict::Verdict;
-use super::{facts, resources};
+use super::{facts, resources, todo};
 use crate::results::{Results, Row, harm_words};
 use crate::sorted::SortedSet;
 use bug::Entry;
@@ -48,10 +48,11 @@ struct Group<'a> {
 pub fn html(results: &Results) -> String {
     let (shared, rows) = (SharedFiles::of(results), results.rows());
     let (bugs, fixed) = (results.bugs(), results.fixed_bugs());
+    let tasks = todo::tasks(&bugs, &rows);
     let groups = sections(&bugs, &fixed, results).into_iter().map(|section| Group {
         heading: section.heading,
         meaning: section.meaning,
-        entries: section.bugs.into_iter().map(|bug| Entry::of(bug, results, &shared)).collect(),
+        entries: section.bugs.into_iter().map(|bug| Entry::of(bug, &tasks, results, &shared)).collect(),
     });
     let page = Page {
         results,
