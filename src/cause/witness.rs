@@ -1,6 +1,6 @@
 //! Witnesses: for each quirk, a case for each severity that it is known to have.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use include_dir::{Dir, File, include_dir};
 use strum::VariantArray;
@@ -53,10 +53,13 @@ pub fn is_known(causes: QuirkSet, severity: Severity, expected: QuirkSet) -> boo
 
 /// Whether the witness of its usual harm needs a program that a language with types refuses.
 pub fn is_untyped(quirk: Quirk) -> bool {
-    let witness = witnesses(quirk).find(|witness| witness.severity == quirk.about().harm).map(|witness| witness.case());
-    witness.is_some_and(|case| {
-        let (trace, _) = model::pulumi(&case, case.steps.len(), Profile::default().quirks() | quirk);
-        needs_untyped_program(&case, &trace, case.steps.len())
+    static ANSWERS: LazyLock<Vec<OnceLock<bool>>> = LazyLock::new(|| vec![OnceLock::new(); QuirkSet::all().len()]);
+    *ANSWERS[quirk as usize].get_or_init(|| {
+        let witness = witnesses(quirk).find(|witness| witness.severity == quirk.about().harm);
+        witness.map(|witness| witness.case()).is_some_and(|case| {
+            let (trace, _) = model::pulumi(&case, case.steps.len(), Profile::default().quirks() | quirk);
+            needs_untyped_program(&case, &trace, case.steps.len())
+        })
     })
 }
 

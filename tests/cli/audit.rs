@@ -311,6 +311,27 @@ fn a_known_bugs_rows_need_no_search_and_name_the_field_that_does_the_harm() {
 }
 
 #[test]
+fn a_block_that_can_be_left_empty_is_told_from_one_that_cannot() {
+    let with_rules = |attributes: Value| {
+        let rule = json!({"nesting_mode": "set", "block": {"attributes": attributes}});
+        sdkv2(json!({"note": attribute(json!("string"), "optional")}), json!({"rule": rule}))
+    };
+    let ports = attribute(json!(["list", "string"]), "required");
+    let bare = with_rules(json!({"ports": ports}));
+    let named = with_rules(json!({"ports": ports, "name": attribute(json!("string"), "required")}));
+    // One case stands for fields that are alike, so neither order may decide.
+    for (resources, exposed) in [
+        (json!({"cloud_a": bare, "cloud_b": named}), "cloud_a"),
+        (json!({"cloud_a": named, "cloud_b": bare}), "cloud_b"),
+    ] {
+        let files = Files::new();
+        let audit = Campaign::run(&["--schema", &files.add("dump.json", dump(resources)), "--cases=1", "--seed=1"]);
+        let panics = rows(&audit).iter().filter(|row| row["finding"] == "ignore-changes-panics-on-empty-block.crash");
+        assert_eq!(Vec::from_iter(panics.map(|row| &row["resource"])), [exposed]);
+    }
+}
+
+#[test]
 fn a_checkouts_schema_json_says_which_lists_are_flattened() {
     let files = Files::new();
     let subject =

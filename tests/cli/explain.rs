@@ -51,6 +51,19 @@ fn a_message_is_known_whatever_its_names_colours_layout_and_encoding() {
 }
 
 #[test]
+fn bugs_that_share_a_message_are_told_apart_by_its_circumstances() {
+    let duplicate = |value: &str| {
+        format!("error: Duplicate Set Element - This attribute contains duplicate values of: tftypes.{value}")
+    };
+    let place = |text: String, bug: &str| bugs_of(text).iter().position(|other| other == bug).unwrap();
+    let numbers = "numbers-as-doubles";
+    assert!(place(duplicate("Number<1>"), numbers) < place(duplicate("String<a>"), numbers));
+    let lost = |status: &str| format!("acme:dns:Zone prod {status} error: panic: missing field in set: rule.1.tags");
+    let replacing = "replace-without-change";
+    assert!(place(lost("creating replacement"), replacing) < place(lost("**updating failed**"), replacing));
+}
+
+#[test]
 fn a_panic_of_gos_own_fits_only_with_the_bridges_stack() {
     let panic = |function: &str| {
         format!("panic: runtime error: invalid memory address or nil pointer dereference\n{function}(0x0)\n\tx.go:1")

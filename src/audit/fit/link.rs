@@ -14,7 +14,7 @@ pub(super) struct Link<'a> {
     pub real: &'a Field,
     /// For each field inside the pattern's.
     pub inner: Vec<Link<'a>>,
-    /// A config cannot leave the real field's objects empty.
+    /// The real field's objects need more in them than the pattern gives.
     has_needs: bool,
 }
 
@@ -46,8 +46,9 @@ impl<'a> Link<'a> {
         fits.then_some(())?;
         let [wanted, free] =
             [pattern, real].map(|field| field.ty.innermost_block().into_iter().flat_map(Block::declared));
-        let has_needs = free.clone().any(|field| is_needed(field, sdk));
-        Some(Self { pattern, real, inner: Self::each(wanted, free, resource)?, has_needs })
+        let inner = Self::each(wanted, free.clone(), resource)?;
+        let mut unlinked = free.filter(|field| inner.iter().all(|link| link.real.name != field.name));
+        Some(Self { pattern, real, has_needs: unlinked.any(|field| is_needed(field, sdk)), inner })
     }
 
     /// Gives each wanted field the plainest free one that can stand in for it.

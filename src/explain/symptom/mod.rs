@@ -13,6 +13,8 @@ use crate::quirk::{Quirk, QuirkSet, Release};
 use crate::sorted::Sort;
 
 #[cfg(test)]
+mod clues;
+#[cfg(test)]
 mod phrases;
 #[cfg(test)]
 mod record;
@@ -37,6 +39,9 @@ struct Symptom {
     /// For a panic, the function that panics and the bridge's nearest to it, such as `tfbridge.extractID`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     functions: Vec<String>,
+    /// Words that are not needed for a fit, but tell apart the bugs that share a message.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    clues: Vec<String>,
     /// How many of the recorded cases failed so.
     cases: u32,
 }
@@ -54,13 +59,11 @@ pub struct Fit {
 /// Likeliest first.
 pub fn diagnose(text: &str) -> Vec<Fit> {
     let words = Words::of(text);
-    // The CLI's first line says which command it runs.
-    let commands = [
-        (Op::Refresh, ["refreshing", "previewing refresh"]),
-        (Op::Import, ["importing", "previewing import"]),
-        (Op::Up, ["updating", "previewing update"]),
-    ];
-    let op = commands.iter().find(|(_, headings)| headings.iter().any(|heading| words.has(heading))).map(|(op, _)| *op);
+    // The CLI's first line says which command it runs. A paste without it is likeliest of an update.
+    let commands =
+        [(Op::Refresh, ["refreshing", "previewing refresh"]), (Op::Import, ["importing", "previewing import"])];
+    let named = commands.iter().find(|(_, headings)| headings.iter().any(|heading| words.has(heading)));
+    let op = named.map_or(Op::Up, |(op, _)| *op);
     let release =
         text.split_once(&format!("{BRIDGE_MODULE}@")).and_then(|(_, rest)| rest.split('/').next()?.parse().ok());
 
@@ -83,9 +86,9 @@ pub fn diagnose(text: &str) -> Vec<Fit> {
             phrase: Some(message.clone()),
             functions: in_place.then(|| about.location.function.clone()).into_iter().collect(),
             lacked_by: None,
-            score: 120 + 30 * usize::from(in_place),
+            score: 130 + 30 * usize::from(in_place),
         });
-        let fit = recorded.chain(by_catalog).max_by_key(|fit| fit.score)?;
+        let fit = recorded.max_by_key(|fit| fit.score).or(by_catalog)?;
         let lacked_by = release.filter(|release: &Release| {
             (Release::oldest()..=Release::newest()).contains(release)
                 && !quirk.releases().contains(&Release::nearest(&release.to_string()))
@@ -106,8 +109,9 @@ pub fn diagnose(text: &str) -> Vec<Fit> {
 }
 
 impl Symptom {
-    /// Up to 100 points are for the message, 60 for the stack, 20 for the command and some 20 for how common it is.
-    fn fit(&self, text: &Words, op: Option<Op>) -> Option<Fit> {
+    /// Up to 100 points are for the message, 60 for the stack, 30 for the command and for each clue, and some 15 for how
+    /// common it is.
+    fn fit(&self, text: &Words, op: Op) -> Option<Fit> {
         let length = |phrase: &&String| phrase.split(' ').count();
         let found: Vec<_> = self.phrases.iter().filter(|phrase| text.has(phrase)).collect();
         let share = 100 * found.iter().map(length).sum::<usize>()
@@ -119,11 +123,10 @@ impl Symptom {
             || self.phrases.iter().any(|phrase| GO_RUNTIME.iter().any(|words| phrase.contains(words)));
         let has_message =
             share >= LEAST_SHARE || phrase.as_ref().is_some_and(|phrase| length(phrase) >= TELLING_PHRASE);
-        let is_command =
-            op.is_none_or(|op| op == self.op || (op == Op::Up && !matches!(self.op, Op::Refresh | Op::Import)));
+        let is_command = op == self.op || (op == Op::Up && !matches!(self.op, Op::Refresh | Op::Import));
         let score = share
             + 60 * functions.len() / self.functions.len().max(1)
-            + 20 * usize::from(is_command)
+            + 30 * (usize::from(is_command) + self.clues.iter().filter(|clue| text.has(clue)).count())
             + 3 * self.cases.ilog2() as usize;
         // A paste may begin below the panic's message. Then only a function of the bridge's own can tell.
         let is_cut_off = !text.has_panic_message;

@@ -1,6 +1,7 @@
 //! Writes `corpus/symptoms.jsonl` from what the newest real bridge says on the witnesses and on generated cases.
 
 use super::Symptom;
+use super::clues::clues;
 use super::phrases::fixed_phrases;
 use crate::audit::pin::BRIDGE_MODULE;
 use crate::bridge::plural;
@@ -59,7 +60,7 @@ fn nightly_the_symptoms_can_be_recorded() {
     for (case, examined) in cases.iter().zip(examined) {
         let examined = examined.unwrap();
         let Some(Explained { divergence: Divergence { step, .. }, causes, .. }) = failure(&examined) else { continue };
-        for seen in causes.iter().map(|quirk| symptom(quirk, case, *step, &examined.traces.pulumi.steps[*step])) {
+        for seen in causes.iter().map(|quirk| symptom(quirk, case, *step, &examined.traces.pulumi.steps)) {
             match symptoms.iter_mut().find(|other| Symptom { cases: 1, ..(*other).clone() } == seen) {
                 Some(earlier) => earlier.cases += 1,
                 None => {
@@ -82,7 +83,8 @@ fn failure(Examined { traces, analysis }: &Examined) -> Option<&Explained> {
     explained.filter(|one| traces.pulumi.steps[one.divergence.step].outcome != Outcome::Ok)
 }
 
-fn symptom(quirk: Quirk, case: &Case, step: usize, taken: &PulumiStep) -> Symptom {
+fn symptom(quirk: Quirk, case: &Case, step: usize, steps: &[PulumiStep]) -> Symptom {
+    let (taken, existed) = (&steps[step], steps[..step].last().is_some_and(|before| before.view.state.is_some()));
     let mut names = SortedSet::from_iter([RESOURCE_NAME.to_owned()]);
     for schema in &case.schemas {
         schema.root.visit(&mut |field| names.extend([field.name.to_string(), plural(&field.name).to_string()]));
@@ -96,5 +98,5 @@ fn symptom(quirk: Quirk, case: &Case, step: usize, taken: &PulumiStep) -> Sympto
     let frames = stack.clone().take(1).chain(stack.filter(|frame| frame.function.starts_with(BRIDGE_MODULE)).take(3));
     let mut functions: Vec<String> = frames.map(|frame| frame.function.rsplit('/').next().unwrap().into()).collect();
     functions.dedup();
-    Symptom { quirk, op: case.steps[step].op, phrases, functions, cases: 1 }
+    Symptom { quirk, op: case.steps[step].op, phrases, functions, clues: clues(taken, existed), cases: 1 }
 }
