@@ -159,6 +159,11 @@ impl Resource {
         format!("{TITLE_PREFIX}{}", self.name)
     }
 
+    /// Whether the provider answered every plan that it was asked for, though it had no client.
+    pub fn was_planned(&self) -> bool {
+        self.facts.defaults
+    }
+
     fn is_changed(&self) -> bool {
         self.older.as_ref().is_some_and(|older| *older != self.schema)
     }

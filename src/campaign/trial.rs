@@ -39,6 +39,8 @@ pub enum Ruling {
 pub enum Trial {
     Proven(Case),
     Untested(String),
+    /// Untested, because the provider fails or varies under Terraform too. That says nothing against the bridge.
+    Excused(String),
     Refuted(String),
 }
 
@@ -50,21 +52,32 @@ struct Charge {
     expected: Explained,
     outcomes: Vec<Outcome>,
     is_changed: bool,
+    /// If not, a failure may only mean that the provider misses its client.
+    was_planned: bool,
 }
 
 impl Trial {
     pub fn ruling(&self) -> Ruling {
         match self {
             Self::Proven(_) => Ruling::Proven,
-            Self::Untested(_) => Ruling::Untested,
+            Self::Untested(_) | Self::Excused(_) => Ruling::Untested,
             Self::Refuted(_) => Ruling::Refuted,
         }
     }
 
-    fn untested(reason: &str, detail: &str) -> Self {
-        let detail = detail.split_whitespace().collect::<Vec<_>>().join(" ");
-        Self::Untested(format!("{reason}: {detail:.REASON_LENGTH$}"))
+    /// Less tells more against the bridge.
+    fn weight(&self) -> (Ruling, bool) {
+        (self.ruling(), matches!(self, Self::Excused(_)))
     }
+
+    fn untested(reason: &str, detail: &str) -> Self {
+        Self::Untested(detailed(reason, detail))
+    }
+}
+
+fn detailed(reason: &str, detail: &str) -> String {
+    let detail = detail.split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("{reason}: {detail:.REASON_LENGTH$}")
 }
 
 impl Campaign<'_> {
@@ -162,7 +175,7 @@ impl Blame {
                 self.needed = vec![field];
             }
         }
-        if self.trial.as_ref().is_none_or(|known| trial.ruling() < known.ruling()) {
+        if self.trial.as_ref().is_none_or(|known| trial.weight() < known.weight()) {
             self.trial = Some(trial);
         }
     }
@@ -201,7 +214,15 @@ fn charge(
     }
     let outcomes = judgement.own.terraform.steps.iter().map(|step| step.outcome).collect();
     let is_changed = linked.steps != case.steps;
-    Ok(Ok(Charge { row: 0, field: None, case: linked, expected: expected.clone(), outcomes, is_changed }))
+    Ok(Ok(Charge {
+        row: 0,
+        field: None,
+        case: linked,
+        expected: expected.clone(),
+        outcomes,
+        is_changed,
+        was_planned: resource.was_planned(),
+    }))
 }
 
 /// Real providers panic and vary by themselves, so a case that shows its harm is run again.
@@ -213,7 +234,7 @@ fn hear(charges: &[Charge], engines: &mut Engines) -> Result<Vec<Trial>, EngineE
         for (index, judged) in open.into_iter().zip(judge(&cases, engines, Others::Skip)?) {
             let objection = charges[index].objection(&judged);
             trials[index] = objection.map(|trial| {
-                if run == 0 { trial } else { Trial::Untested("the provider varies from run to run".into()) }
+                if run == 0 { trial } else { Trial::Excused("the provider varies from run to run".into()) }
             });
         }
     }
@@ -236,7 +257,11 @@ impl Charge {
         if let Some((step, _)) =
             terraform.into_iter().find(|(step, outcome)| step.outcome != **outcome && step.outcome != Outcome::Ok)
         {
-            return Some(Trial::untested("it fails under Terraform too", step.error.as_deref().unwrap_or_default()));
+            let error = step.error.as_deref().unwrap_or_default();
+            return Some(match self.was_planned {
+                true => Trial::Excused(detailed("it fails under Terraform too", error)),
+                false => Trial::untested("it fails under Terraform too, perhaps for want of a client", error),
+            });
         }
         let shown = || judgement.own_divergences();
         let has_same_cause =

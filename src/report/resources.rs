@@ -86,7 +86,10 @@ pub(super) fn markdown(results: &Results) -> String {
         not check. A row names up to four of the fields that are exposed.";
     let rows = results.rows();
     let (asking, idle) = rows.split_at(rows.partition_point(Row::needs_action));
-    let summary = format!("Nothing to do: {} rows that are slight, by design, inherent or refuted", idle.len());
+    let summary = format!(
+        "Nothing to do: {} rows that are slight, by design, inherent, refuted or the provider's own doing",
+        idle.len()
+    );
     let idle = (!idle.is_empty()).then(|| folded(&summary, &tables(idle, "###").join("\n\n")));
     [intro.to_owned()].into_iter().chain(tables(asking, "##")).chain(idle).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -172,6 +172,9 @@ fn trust(results: &Results) -> Vec<String> {
                 counted(all, "finding", "findings"),
             )),
             None if all == 0 => None,
+            None if results.settings.audit.as_ref().is_some_and(|audit| audit.tried_on.is_some()) => {
+                Some("Only the rows were tried: add --confirm to prove each finding's minimal case too".into())
+            }
             None if engines.bridge_is_real => {
                 Some("Nothing is confirmed: add --confirm to check it against OpenTofu".into())
             }

@@ -29,6 +29,9 @@ struct Exposure {
 pub struct Trial {
     pub ruling: Ruling,
     pub reason: Option<String>,
+    /// Whether the provider's own code is what kept it from being tested.
+    #[serde(default)]
+    is_excused: bool,
     /// The case that proves it.
     pub case: Option<Json>,
 }
@@ -62,17 +65,19 @@ impl Row<'_> {
         // Nobody should have to look up a fact about their provider for less than a failure.
         let least = if self.conditions.is_empty() { Severity::Value } else { Severity::Failure };
         let is_harmful = self.finding.id.severity <= least && self.finding.is_mendable();
-        (is_harmful || self.finding.new) && self.ruling() != Some(Ruling::Refuted)
+        let is_cleared = self.trial.is_some_and(|trial| trial.is_excused || trial.ruling == Ruling::Refuted);
+        (is_harmful || self.finding.new) && !is_cleared
     }
 }
 
 impl From<campaign::Trial> for Trial {
     fn from(trial: campaign::Trial) -> Self {
-        let ruling = trial.ruling();
+        use campaign::Trial::{Excused, Proven, Refuted, Untested};
+        let (ruling, is_excused) = (trial.ruling(), matches!(trial, Excused(_)));
         match trial {
-            campaign::Trial::Proven(case) => Self { ruling, reason: None, case: Some(to_json(&case)) },
-            campaign::Trial::Untested(reason) | campaign::Trial::Refuted(reason) => {
-                Self { ruling, reason: Some(reason), case: None }
+            Proven(case) => Self { ruling, reason: None, is_excused, case: Some(to_json(&case)) },
+            Untested(reason) | Excused(reason) | Refuted(reason) => {
+                Self { ruling, reason: Some(reason), is_excused, case: None }
             }
         }
     }

@@ -27,7 +27,9 @@ fn a_linked_providers_rows_are_proven_refuted_or_untested_with_a_reason() {
     // The provider suppresses every change to its tags.
     assert_eq!(row("shelf_box", "ignore-changes-filters-diff.action")["trial"], "refuted");
     let unplanned = row("shelf_crate", "fraction-truncated.failure");
-    assert_eq!(unplanned["trial"], "untested", "{unplanned}");
+    assert_eq!((&unplanned["trial"], &unplanned["needs_action"]), (&json!("untested"), &json!(true)), "{unplanned}");
+    let own = row("shelf_rack", "ignore-changes-panics-on-empty-block.crash");
+    assert_eq!((&own["trial"], &own["needs_action"]), (&json!("untested"), &json!(false)), "{own}");
 
     let conflict = row("shelf_box", "empty-block-list-validated.failure");
     let proof = campaign.out.path().join(conflict["proof"].as_str().unwrap());

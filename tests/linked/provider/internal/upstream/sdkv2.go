@@ -25,6 +25,10 @@ func Provider() *schema.Provider {
 		ConfigureContextFunc: func(context.Context, *schema.ResourceData) (any, diag.Diagnostics) { panic("it was configured") },
 		ResourcesMap: map[string]*schema.Resource{
 			"shelf_crate": crate,
+			// Its hash panics on an empty block, under Terraform too.
+			"shelf_rack": resource(map[string]*schema.Schema{
+				"slot": {Type: schema.TypeSet, Optional: true, Elem: block(), Set: func(slot any) int { return int(slot.(map[string]any)["name"].(string)[0]) }},
+			}),
 			"shelf_box": resource(map[string]*schema.Schema{
 				"colour":     {Type: schema.TypeString, Required: true, ForceNew: true, ValidateFunc: validation.StringInSlice([]string{"red", "blue"}, false)},
 				"size":       {Type: schema.TypeInt, Optional: true, Default: 20, ValidateFunc: validation.IntBetween(10, 90)},
