@@ -134,6 +134,7 @@ pub fn assemble(
             token,
             schema,
             older,
+            needs_client: false,
             is_mapped,
             computes_id,
             facts,

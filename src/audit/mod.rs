@@ -63,6 +63,8 @@ pub struct Resource {
     pub schema: Schema,
     /// The release that creates the state, if the audit is of an upgrade and that has the resource.
     pub older: Option<Schema>,
+    /// The provider could not plan even its required fields, having no client.
+    pub needs_client: bool,
     is_mapped: bool,
     /// The bridged provider has a `ComputeID` for it.
     computes_id: bool,
@@ -157,11 +159,6 @@ pub fn resource_named_in(case: &Case) -> Option<&str> {
 impl Resource {
     fn title(&self) -> String {
         format!("{TITLE_PREFIX}{}", self.name)
-    }
-
-    /// Whether the provider answered every plan that it was asked for, though it had no client.
-    pub fn was_planned(&self) -> bool {
-        self.facts.defaults
     }
 
     fn is_changed(&self) -> bool {

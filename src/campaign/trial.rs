@@ -52,8 +52,7 @@ struct Charge {
     expected: Explained,
     outcomes: Vec<Outcome>,
     is_changed: bool,
-    /// If not, a failure may only mean that the provider misses its client.
-    was_planned: bool,
+    needs_client: bool,
 }
 
 impl Trial {
@@ -221,7 +220,7 @@ fn charge(
         expected: expected.clone(),
         outcomes,
         is_changed,
-        was_planned: resource.was_planned(),
+        needs_client: resource.needs_client,
     }))
 }
 
@@ -258,9 +257,9 @@ impl Charge {
             terraform.into_iter().find(|(step, outcome)| step.outcome != **outcome && step.outcome != Outcome::Ok)
         {
             let error = step.error.as_deref().unwrap_or_default();
-            return Some(match self.was_planned {
-                true => Trial::Excused(detailed("it fails under Terraform too", error)),
-                false => Trial::untested("it fails under Terraform too, perhaps for want of a client", error),
+            return Some(match self.needs_client {
+                true => Trial::untested("its plan code needs a client", error),
+                false => Trial::Excused(detailed("it fails under Terraform too", error)),
             });
         }
         let shown = || judgement.own_divergences();

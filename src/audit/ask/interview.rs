@@ -44,7 +44,9 @@ impl Resource {
         let mut interview = Interview { mender, learnt: self.schema.clone(), facts: self.facts };
         let relations = interview.relations()?;
         let integers = self.facts.integers || interview.integers()?;
-        let is_planned = interview.plans()?;
+        let plans = interview.plans()?;
+        let is_planned = plans == Planned::Everything;
+        self.needs_client = plans == Planned::Nothing;
         let mut learnt = interview.learnt;
         learnt.resolve();
         if learnt.check(&mut Path::default()).is_ok() {
@@ -61,6 +63,14 @@ struct Interview<'a> {
     learnt: Schema,
     /// As they were before.
     facts: Facts,
+}
+
+/// How much of a resource the provider planned when asked.
+#[derive(PartialEq, Eq)]
+enum Planned {
+    Everything,
+    Part,
+    Nothing,
 }
 
 /// The top-level fields that a question is about, beside those that are required.
@@ -147,18 +157,18 @@ impl Interview<'_> {
     }
 
     /// All fields at once if the provider's plan code lets them be, and otherwise each by itself, with valid values.
-    fn plans(&mut self) -> Result<bool, String> {
+    fn plans(&mut self) -> Result<Planned, String> {
         if self.plans_of(&|_| true, false)? {
-            return Ok(true);
+            return Ok(Planned::Everything);
         } else if !self.plans_of(&|_| false, true)? {
-            return Ok(false);
+            return Ok(Planned::Nothing);
         }
         let mut unplanned = 0;
         for alone in self.names_of(|names, _| names.len() == 1) {
             unplanned +=
                 usize::from(unplanned < MOST_UNPLANNED_FIELDS && !self.plans_of(&|name| *name == alone[0], true)?);
         }
-        Ok(unplanned == 0)
+        Ok(if unplanned == 0 { Planned::Everything } else { Planned::Part })
     }
 
     fn plans_of(&mut self, scope: Scope, mends: bool) -> Result<bool, String> {
