@@ -65,8 +65,13 @@ impl Row<'_> {
         // Nobody should have to look up a fact about their provider for less than a failure.
         let least = if self.conditions.is_empty() { Severity::Value } else { Severity::Failure };
         let is_harmful = self.finding.id.severity <= least && self.finding.is_mendable();
-        let is_cleared = self.trial.is_some_and(|trial| trial.is_excused || trial.ruling == Ruling::Refuted);
-        (is_harmful || self.finding.new) && !is_cleared
+        (is_harmful || self.finding.new) && !self.trial.is_some_and(Trial::clears_bridge)
+    }
+}
+
+impl Trial {
+    fn clears_bridge(&self) -> bool {
+        self.is_excused || self.ruling == Ruling::Refuted
     }
 }
 
@@ -104,10 +109,7 @@ impl Exposures {
 
     /// Each resource's index, and whether it is exposed with no assumption.
     pub(super) fn resources(&self) -> impl Iterator<Item = (usize, bool)> {
-        let standing = self
-            .0
-            .iter()
-            .filter(|(_, exposure)| exposure.trial.as_ref().is_none_or(|trial| trial.ruling != Ruling::Refuted));
+        let standing = self.0.iter().filter(|(_, exposure)| !exposure.trial.as_ref().is_some_and(Trial::clears_bridge));
         standing.map(|(&index, exposure)| (index, !exposure.seen.is_empty() || exposure.conditions.is_empty()))
     }
 
