@@ -233,7 +233,12 @@ fn hear(charges: &[Charge], engines: &mut Engines) -> Result<Vec<Trial>, EngineE
         for (index, judged) in open.into_iter().zip(judge(&cases, engines, Others::Skip)?) {
             let objection = charges[index].objection(&judged);
             trials[index] = objection.map(|trial| {
-                if run == 0 { trial } else { Trial::Excused("the provider varies from run to run".into()) }
+                // An engine that broke says nothing of the provider, so it cannot excuse the bridge.
+                if run == 0 || judged.is_err() {
+                    trial
+                } else {
+                    Trial::Excused("the provider varies from run to run".into())
+                }
             });
         }
     }
