@@ -22,8 +22,8 @@ pub fn clues(taken: &PulumiStep, existed: bool) -> Vec<String> {
     };
     // Such as `tftypes.Number`, for the value that the framework complains of.
     let quoted_type = words(error).skip_while(|word| word != "tftypes").nth(1).map(|ty| format!("of tftypes {ty}"));
+    let quoted_type = quoted_type.filter(|clue| said.has(clue));
     let mut own = taken.view.stack.iter().filter_map(|frame| frame.function.strip_prefix(BRIDGE_MODULE));
     let call = own.rfind(|function| function.contains("/tfbridge.")).and_then(|function| function.rsplit('/').next());
-    let quoted_type = quoted_type.filter(|clue| said.has(clue));
     moment.into_iter().chain(call).map(String::from).chain(quoted_type).collect()
 }
